@@ -1,0 +1,233 @@
+//! The pipeline: survey, shortlist, measure, check the shortlist, score.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::audit::{Audit, AuditOptions, Checker, LoadPlan};
+use crate::error::{Error, Result};
+use crate::finding::{Finding, Rule, Severity};
+use crate::ingest::{Coverage, Input, Note, ReadOptions, Reading};
+use crate::profile::{Partial, Plan, Profile};
+use crate::report::{InputTotals, Report};
+use crate::score::advice::{Advice, KeyAdvice};
+use crate::score::{self, Context, Key, MOST_BYTES, Scenario, Size};
+use crate::units::{percent, plural};
+use crate::workload::{self, Workload};
+
+/// The first full pass nearly always suffices, and the second nearly always after it.
+const MOST_PASSES: usize = 5;
+/// The scanner recurses once for each level of nesting.
+const STACK_BYTES: usize = 16 << 20;
+/// Remote reads spend most of their time waiting.
+const LEAST_REMOTE_THREADS: usize = 8;
+
+/// Everything that can be said about a run. The default is what `pkadvise FILE` does.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// How to read the input.
+    pub read: ReadOptions,
+    /// What the input stands for.
+    pub scenario: Scenario,
+    /// What the application does.
+    pub workload: Workload,
+    /// Check every document against the one key of `scenario`, or else the best.
+    pub audit: Option<AuditOptions>,
+    /// Read only about this many bytes, from blocks all over the input.
+    pub quick_bytes: Option<u64>,
+    /// By default, one for each core.
+    pub threads: Option<usize>,
+}
+
+/// Inputs that have been found and recognised, ready to be read.
+pub struct Advisor<'a> {
+    input: Input,
+    options: &'a Options,
+    pool: ThreadPool,
+}
+
+/// Decides what each pass measures, and when there have been enough. It does not care who does the reading.
+pub(crate) struct Rounds {
+    pub plan: Plan,
+    /// Not counting the survey.
+    passes: Option<usize>,
+}
+
+/// A profile that has measured its own shortlist.
+pub(crate) struct Measured {
+    profile: Profile,
+    keys: Vec<Key>,
+    share: f64,
+}
+
+impl Options {
+    pub(crate) fn pool(&self, least_threads: usize) -> Result<ThreadPool> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from).max(least_threads);
+        ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or_else(cores)).stack_size(STACK_BYTES).build().map_err(Error::new)
+    }
+
+    fn check(&self) -> Result<()> {
+        if matches!(self.scenario.size, Some(Size::Bytes(bytes)) if !(1.0..=MOST_BYTES).contains(&bytes)) {
+            return Err(Error::new("the size is not between 1 byte and 10 PB"));
+        }
+        if self.audit.is_some() && self.quick_bytes.is_some() {
+            return Err(Error::new("an audit reads every document").help("leave out --quick"));
+        }
+        if self.workload.account.regions == 0 || self.workload.account.ru == Some(0) {
+            return Err(Error::new("regions and ru must be at least 1"));
+        }
+        Ok(())
+    }
+}
+
+impl Rounds {
+    pub fn new(options: &Options) -> Result<Self> {
+        options.check()?;
+        Ok(Self { plan: Plan::survey(), passes: None })
+    }
+
+    pub fn is_surveying(&self) -> bool {
+        self.passes.is_none()
+    }
+
+    /// Takes the result of following `self.plan` over `share` of the input, of which full passes cover `coverage`.
+    pub fn accept(&mut self, partial: Partial, share: f64, coverage: f64, options: &Options) -> Result<Option<Measured>> {
+        let passes = self.passes.map_or(0, |passes| passes + 1);
+        self.passes = Some(passes);
+        if partial.documents() == 0 {
+            let empty = Error::new("there are no documents in the input").help("check that the export finished, and that this is its data");
+            return if passes == 0 { Ok(None) } else { Err(empty) };
+        }
+        let profile = Profile::new(partial, &self.plan, options.scenario.time_path.as_ref());
+        let keys = Context::new(&profile, &options.scenario, &options.workload, if share > 0.0 { share } else { 1.0 }).shortlist();
+        let groupings = score::groupings(&keys);
+        if passes > 0 && (profile.is_final(&groupings) || (passes >= MOST_PASSES && profile.has_measured(&groupings))) {
+            return Ok(Some(Measured { profile, keys, share }));
+        }
+        if passes > MOST_PASSES {
+            return Err(Error::new("the input is different each time it is read").help("run again when nothing writes to it"));
+        }
+        self.plan = profile.plan(groupings, &self.plan, (share / coverage).min(1.0));
+        Ok(None)
+    }
+}
+
+impl Measured {
+    /// `audit` is given the key to check, if there is one.
+    pub fn report(
+        self,
+        options: &Options,
+        skipped: u64,
+        mut findings: Vec<Finding>,
+        audit: impl FnOnce(&Context, &Advice, &KeyAdvice) -> Result<Option<Audit>>,
+    ) -> Result<Report> {
+        let context = Context::new(&self.profile, &options.scenario, &options.workload, self.share);
+        let mut advice = context.advise(self.keys);
+        let chosen = advice.keys.iter().find(|key| key.asked || options.scenario.keys.len() != 1);
+        let audit = chosen.map(|key| audit(&context, &advice, key)).transpose()?.flatten();
+        let load_plan = chosen.map(|key| LoadPlan::new(&context, key, audit.as_ref().map(|audit| audit.clustering)));
+        findings.append(&mut advice.findings);
+        findings.sort_by_key(|finding| finding.severity);
+        let weight = self.profile.totals.weight;
+        Ok(Report::new(InputTotals { documents: weight.documents, bytes: weight.bytes, skipped }, findings, advice, audit, load_plan))
+    }
+}
+
+/// What the last full pass said beyond its profile.
+struct Passes {
+    measured: Measured,
+    reading: Reading<()>,
+    /// Filled if the key to audit was known before the pass.
+    checkers: Vec<Checker>,
+}
+
+impl<'a> Advisor<'a> {
+    /// Each input is a file, a folder, a glob, a URL, or `-` for standard input.
+    pub fn open(inputs: &[String], options: &'a Options) -> Result<Self> {
+        options.check()?;
+        let pool = options.pool(if inputs.iter().any(|input| input.contains("://")) { LEAST_REMOTE_THREADS } else { 1 })?;
+        Ok(Self { input: pool.install(|| Input::open(inputs, &options.read))?, options, pool })
+    }
+
+    /// The files that will be read.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.input.file_names()
+    }
+
+    /// Ranks the keys, and audits one if the options say so.
+    pub fn advise(&self) -> Result<Report> {
+        self.pool.install(|| {
+            let Passes { measured, reading, mut checkers } = self.measure()?;
+            let findings = self.notes(&reading, measured.share);
+            measured.report(self.options, reading.skipped, findings, |context, advice, key| {
+                let Some(options) = &self.options.audit else { return Ok(None) };
+                if checkers.is_empty() {
+                    checkers = self.input.read(Coverage::InOrder, || Checker::new(&key.key, options.keep_places))?.sinks;
+                }
+                Audit::new(&self.input, context, advice, key, checkers, options).map(Some)
+            })
+        })
+    }
+
+    /// A commented workload file to start from.
+    pub fn starter_workload(&self) -> Result<String> {
+        self.pool.install(|| Ok(workload::starter(&self.measure()?.measured.profile)))
+    }
+
+    fn measure(&self) -> Result<Passes> {
+        let (options, total) = (self.options, self.input.bytes());
+        let quick = match (options.quick_bytes, total) {
+            (Some(_), None) => return Err(Error::new("--quick needs to know the input's size, and a pipe has none").help("name the files")),
+            (quick, total) => quick.zip(total).filter(|(quick, total)| quick < total),
+        };
+        let coverage = quick.map_or(1.0, |(quick, total)| quick as f64 / total as f64);
+        let mut audited = options.audit.as_ref().zip(<&[_; 1]>::try_from(&options.scenario.keys[..]).ok());
+        let (mut rounds, mut checkers) = (Rounds::new(options)?, Vec::new());
+        loop {
+            let audit_now = audited.take_if(|_| !rounds.is_surveying());
+            let how = match (quick, audit_now) {
+                _ if rounds.is_surveying() => Coverage::Survey,
+                (Some((bytes, _)), _) => Coverage::Spread(bytes),
+                (None, Some(_)) => Coverage::InOrder,
+                (None, None) => Coverage::Whole,
+            };
+            let checker = || audit_now.map(|(audit, [key])| Checker::new(&Key::plain(key), audit.keep_places));
+            let (sinks, reading) = self.input.read(how, || (Partial::new(&rounds.plan), checker()))?.split();
+            let (partials, more): (Vec<Partial>, Vec<_>) = sinks.into_iter().unzip();
+            checkers.extend(more.into_iter().flatten());
+            let share = if matches!(how, Coverage::Whole | Coverage::InOrder) { 1.0 } else { reading.share };
+            let accepted = rounds.accept(Partial::merge_all(partials), share, coverage, options);
+            if let Some(measured) = accepted.map_err(|error| self.explain_empty(error, &reading))? {
+                return Ok(Passes { measured, reading, checkers });
+            }
+        }
+    }
+
+    fn explain_empty(&self, error: Error, reading: &Reading<()>) -> Error {
+        let names: Vec<&str> = self.files().take(2).collect();
+        match (&reading.first_skipped, &names[..]) {
+            (Some(first), _) => error.help(format!("every record was malformed; the first was at {first}")),
+            (None, [only]) => error.at(only),
+            _ => error,
+        }
+    }
+
+    fn notes(&self, reading: &Reading<()>, share: f64) -> Vec<Finding> {
+        let standard = |rule: Rule, severity, message: String| rule.found(severity, message, rule.explanation().remedy);
+        let of_note = |note: &Note| match note {
+            Note::Unwrapped(message) => standard(Rule::Unwrapped, Severity::Note, message.clone()),
+            Note::PassedOver(message) => standard(Rule::FilesPassedOver, Severity::Note, message.clone()),
+        };
+        let mut findings: Vec<Finding> = self.input.notes.iter().map(of_note).collect();
+        if reading.met_json_strings {
+            findings.push(standard(Rule::Unwrapped, Severity::Note, "Strings that hold JSON objects or arrays were read as that JSON.".into()));
+        }
+        if let Some(first) = &reading.first_skipped {
+            let message = format!("Skipped {}. The first was at {first}.", plural(reading.skipped as f64, "malformed record"));
+            findings.push(standard(Rule::SkippedRecords, Severity::Warning, message));
+        }
+        if share < 1.0 {
+            let message = format!("Only {} of the input was read, in blocks. The totals are of those blocks.", percent(share));
+            findings.push(standard(Rule::PartialRead, Severity::Note, message));
+        }
+        findings
+    }
+}

@@ -1,0 +1,92 @@
+//! Flags to checked options.
+
+use super::args::{InputArgs, Run, SamplingArg, WorkloadArgs};
+use crate::workload::DEFAULT_RATE;
+use crate::{Account, Disclosure, Error, Options, ReadOptions, Result, Sampling, Scenario, Size, Workload};
+
+impl InputArgs {
+    pub fn options(&self) -> Options {
+        Options {
+            read: ReadOptions {
+                unwrap: self.unwrap.clone(),
+                header: self.header,
+                skip_invalid: self.skip_invalid,
+                managed_identity: self.managed_identity,
+                progress: None,
+            },
+            quick_bytes: self.quick.map(|bytes| bytes as u64),
+            threads: self.threads.map(usize::from),
+            ..Options::default()
+        }
+    }
+}
+
+impl WorkloadArgs {
+    fn workload(&self) -> Result<Workload> {
+        let mut workload = self.workload.as_deref().map(Workload::from_file).transpose()?.unwrap_or_default();
+        if self.rate.len() > 1 && self.rate.len() != self.query.len() {
+            return Err(Error::new("--rate and --query do not pair up").help("give --rate once, or once for each query"));
+        }
+        for (index, sql) in self.query.iter().enumerate() {
+            workload.add_query(sql, *self.rate.get(index).or(self.rate.first()).unwrap_or(&DEFAULT_RATE))?;
+        }
+        self.writes.into_iter().try_for_each(|rate| workload.add_writes(rate))?;
+        let file = workload.account;
+        workload.account = Account {
+            capacity: self.capacity.unwrap_or(file.capacity),
+            consistency: self.consistency.unwrap_or(file.consistency),
+            regions: self.regions.unwrap_or(file.regions),
+            ru: self.ru.map(|ru| ru as u64).or(file.ru),
+        };
+        Ok(workload)
+    }
+}
+
+impl Run {
+    pub fn options(&self) -> Result<Options> {
+        let scale = &self.scale;
+        let mut keys = Vec::new();
+        for key in self.key.iter().chain(&self.why) {
+            if !keys.contains(&key.0) {
+                keys.push(key.0.clone());
+            }
+        }
+        let scenario = Scenario {
+            keys,
+            size: scale.size.map(Size::Bytes).or(scale.documents.map(Size::Documents)),
+            sampling: match (&scale.sampled_by, scale.sampling) {
+                (Some(path), _) => Sampling::Groups(path.clone()),
+                (None, SamplingArg::Random) => Sampling::Random,
+                (None, SamplingArg::Window) => Sampling::Window,
+            },
+            growth: scale.growth,
+            ttl_days: scale.ttl,
+            horizon_days: scale.horizon,
+            time_path: scale.time.clone(),
+            disclosure: match (self.output.redact, self.output.show_personal) {
+                (true, _) => Disclosure::Nothing,
+                (_, true) => Disclosure::All,
+                _ => Disclosure::Impersonal,
+            },
+        };
+        Ok(Options { scenario, workload: self.workload.workload()?, ..self.input.options() })
+    }
+}
+
+/// Reads the ranking command's options, and any inputs among them, as another program gives them.
+#[cfg(feature = "python")]
+pub fn parse(words: &[String]) -> Result<(Options, Vec<String>)> {
+    #[derive(clap::Parser)]
+    #[command(name = "pkadvise", no_binary_name = true)]
+    struct Flags {
+        #[command(flatten)]
+        run: Run,
+    }
+    let mistake = |error: clap::Error| Error::new(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "));
+    let Flags { run } = clap::Parser::try_parse_from(words).map_err(mistake)?;
+    let output = &run.output;
+    if output.output.is_some() || output.emit.is_some() || output.fail_on.is_some() {
+        return Err(Error::new("--output, --emit and --fail-on belong to the command").help("use the report that is returned"));
+    }
+    Ok((run.options()?, run.input.inputs))
+}

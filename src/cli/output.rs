@@ -1,0 +1,54 @@
+//! Where a report goes. A file is written whole or not at all, and never over an input.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use same_file::Handle;
+
+use crate::{Error, Result};
+
+/// Fails early, so that a long run is not wasted.
+pub fn check<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    if output.is_dir() || !folder(output).is_dir() {
+        return Err(Error::new("cannot be written: it is a folder, or its folder does not exist").at(output.display()));
+    }
+    let Some(existing) = output.is_file().then(|| Handle::from_path(output).ok()).flatten() else { return Ok(()) };
+    let is_it = |input: io::Result<Handle>| input.is_ok_and(|input| input == existing);
+    if is_it(Handle::stdin()) || inputs.any(|input| input.is_file() && is_it(Handle::from_path(input))) {
+        return Err(Error::new("is an input, and would be overwritten").at(output.display()).help("write to another file, outside the input"));
+    }
+    Ok(())
+}
+
+fn folder(file: &Path) -> &Path {
+    file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn to_file(output: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let attempt = || -> Result<()> {
+        // A device or a pipe cannot be replaced.
+        if output.exists() && !output.is_file() {
+            return write(&mut std::fs::OpenOptions::new().write(true).open(output)?);
+        }
+        let target = output.canonicalize().unwrap_or(output.into());
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(target.metadata().map_or(std::os::unix::fs::PermissionsExt::from_mode(0o666), |known| known.permissions()));
+        let mut draft = BufWriter::new(builder.tempfile_in(folder(&target))?);
+        write(&mut draft)?;
+        draft.into_inner().map_err(io::Error::from)?.persist(target).map_err(io::Error::from)?;
+        Ok(())
+    };
+    attempt().map_err(|error| error.at(output.display()))
+}
+
+pub fn print(text: &[u8], output: Option<&Path>) -> Result<()> {
+    match output {
+        Some(file) => to_file(file, |out| Ok(out.write_all(text)?)),
+        None => match io::stdout().write_all(text).and_then(|()| io::stdout().flush()) {
+            // Whoever was reading has seen enough.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => Ok(written?),
+        },
+    }
+}

@@ -1,0 +1,146 @@
+//! The same pipeline for rows that someone else reads: a driver plans each pass, tasks follow the plan over
+//! their Arrow batches, and their partial profiles merge in any order.
+//!
+//! Plans and partial profiles are a checked wire format between equal versions. They are not for storing.
+
+use std::collections::HashMap;
+
+use arrow::array::RecordBatch;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::advisor::{Options, Rounds};
+use crate::error::{Error, Result};
+use crate::ingest::arrow::{Conversion, Rows};
+use crate::ingest::{Batch, Places, Sink, Unwrap};
+use crate::profile::{Partial, Plan};
+use crate::report::Report;
+
+const HEADER: &[u8] = concat!("pkadvise ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
+const BATCH_ROWS: usize = 2048;
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = postcard::to_extend(value, HEADER.to_vec()).expect("memory is writable");
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let damaged = || Error::new("a partial profile or plan was damaged on its way").help("run the job again");
+    let (body, _) = bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum)).ok_or_else(damaged)?;
+    let other_version = || Error::new("the driver and a task have different versions of pkadvise").help("install the same one on both");
+    postcard::from_bytes(body.strip_prefix(HEADER).ok_or_else(other_version)?).map_err(|_| damaged())
+}
+
+/// A partial profile, with the checksum of the plan that it followed.
+type Stamped = (u32, Partial);
+
+fn same_plan(expected: u32, found: u32) -> Result<()> {
+    if expected == found { Ok(()) } else { Err(Error::new("partial profiles from different passes were mixed")) }
+}
+
+fn stamp(plan: &[u8]) -> u32 {
+    plan.last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum))
+}
+
+/// Plans the passes and makes the report.
+pub struct Driver {
+    options: Options,
+    rounds: Rounds,
+    documents: u64,
+}
+
+impl Driver {
+    /// `documents` is how many rows there are in all.
+    pub fn new(options: Options, documents: u64) -> Result<Self> {
+        if options.audit.is_some() || options.quick_bytes.is_some() {
+            return Err(Error::new("an audit and --quick need files").help("write the rows out, or sample them first"));
+        }
+        Ok(Self { rounds: Rounds::new(&options)?, options, documents })
+    }
+
+    /// What every task of the next pass is to follow.
+    pub fn plan(&self) -> Vec<u8> {
+        encode(&(&self.rounds.plan, self.options.read.unwrap != Unwrap::Nothing))
+    }
+
+    /// Whether the next pass needs only a few rows from each part of the data.
+    pub fn is_surveying(&self) -> bool {
+        self.rounds.is_surveying()
+    }
+
+    /// Takes the merged result of a pass, and gives the report unless another pass is needed.
+    pub fn accept(&mut self, partial: &[u8]) -> Result<Option<Report>> {
+        let (followed, partial): Stamped = decode(partial)?;
+        same_plan(stamp(&self.plan()), followed)?;
+        if !self.is_surveying() && partial.documents() != self.documents {
+            return Err(Error::new(format!("a pass saw {} rows of {}", partial.documents(), self.documents))
+                .help("the data changed between passes; cache it, or write it out first"));
+        }
+        let share = partial.documents() as f64 / self.documents.max(1) as f64;
+        self.options.pool(1)?.install(|| {
+            let measured = self.rounds.accept(partial, share, 1.0, &self.options)?;
+            measured.map(|measured| measured.report(&self.options, 0, Vec::new(), |_, _, _| Ok(None))).transpose()
+        })
+    }
+}
+
+/// Follows a plan over one part of the rows.
+pub struct Task {
+    stamp: u32,
+    partial: Partial,
+    open_json_strings: bool,
+    rows: Rows,
+    part: u32,
+    before: u64,
+}
+
+impl Task {
+    /// `part` is this part's place among the others.
+    pub fn new(plan: &[u8], part: u32) -> Result<Self> {
+        let (decoded, open_json_strings): (Plan, bool) = decode(plan)?;
+        Ok(Self { stamp: stamp(plan), partial: Partial::new(&decoded), open_json_strings, rows: Rows::default(), part, before: 0 })
+    }
+
+    /// Counts a batch.
+    pub fn add(&mut self, batch: &RecordBatch) -> Result<()> {
+        let how = Conversion { renames: &HashMap::new(), open_json_strings: self.open_json_strings };
+        for start in (0..batch.num_rows()).step_by(BATCH_ROWS) {
+            let slice = batch.slice(start, BATCH_ROWS.min(batch.num_rows() - start));
+            let places = Places::Rows { before: self.before };
+            self.rows.convert(&slice, &how, |documents, columns| self.partial.take(&Batch { documents, columns, file: self.part, places }))?;
+            self.before += slice.num_rows() as u64;
+        }
+        Ok(())
+    }
+
+    /// Adds another task's partial profile of the same pass.
+    pub fn merge(&mut self, partial: &[u8]) -> Result<()> {
+        let (followed, other): Stamped = decode(partial)?;
+        same_plan(self.stamp, followed)?;
+        self.partial.absorb(other);
+        Ok(())
+    }
+
+    /// The partial profile of all that was added and merged.
+    pub fn partial(&self) -> Vec<u8> {
+        encode(&(self.stamp, &self.partial))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damage_and_other_versions_are_refused() {
+        let mut bytes = encode(&7u32);
+        assert_eq!(decode::<u32>(&bytes).unwrap(), 7);
+        bytes[HEADER.len()] ^= 1;
+        assert!(decode::<u32>(&bytes).unwrap_err().message.contains("damaged"));
+
+        let mut other = b"pkadvise 0.0.0\n\x07".to_vec();
+        other.extend(crc32fast::hash(&other).to_le_bytes());
+        assert!(decode::<u32>(&other).unwrap_err().message.contains("different versions"));
+    }
+}

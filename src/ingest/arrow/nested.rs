@@ -1,0 +1,87 @@
+//! The JSON size of lists, maps and whatever is inside them.
+
+use std::ops::Range;
+
+use arrow::array::{Array, ArrayRef, AsArray, StructArray};
+use arrow::datatypes::DataType;
+
+use super::scalars;
+use crate::ingest::json::escaped_length;
+
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub bytes: u32,
+    pub leaves: u32,
+    pub depth: u32,
+}
+
+impl Size {
+    const NULL: Self = Self::scalar(4);
+
+    #[inline(always)]
+    pub const fn scalar(bytes: u32) -> Self {
+        Self { bytes, leaves: 1, depth: 0 }
+    }
+
+    /// A container before its items are added. Each item brings a comma, and the last one's closes it.
+    fn container(is_empty: bool) -> Self {
+        Self { bytes: 1 + u32::from(is_empty), leaves: 0, depth: 1 }
+    }
+
+    pub fn of_braces(object: &StructArray, row: usize) -> Self {
+        if object.is_null(row) { Self::NULL } else { Self::container(object.num_columns() == 0) }
+    }
+
+    fn with(self, item: Self) -> Self {
+        Self { bytes: self.bytes + item.bytes + 1, leaves: self.leaves + item.leaves, depth: self.depth.max(item.depth + 1) }
+    }
+
+    fn named(self, name_bytes: u32) -> Self {
+        Self { bytes: self.bytes + name_bytes + 1, ..self }
+    }
+}
+
+pub fn sizes(array: &ArrayRef) -> Vec<Size> {
+    let lists = |items: Vec<Size>, range: &dyn Fn(usize) -> Range<usize>| -> Vec<Size> {
+        let list = |items: &[Size]| items.iter().fold(Size::container(items.is_empty()), |list, &item| list.with(item));
+        (0..array.len()).map(|row| list(&items[range(row)])).collect()
+    };
+    let between = |offsets: &[i32], row: usize| offsets[row] as usize..offsets[row + 1] as usize;
+    let mut result = match array.data_type() {
+        DataType::Struct(fields) => {
+            let mut objects = vec![Size::container(fields.is_empty()); array.len()];
+            for (field, member) in fields.iter().zip(array.as_struct().columns()) {
+                let name_bytes = escaped_length(field.name().as_bytes()) as u32;
+                objects.iter_mut().zip(sizes(member)).for_each(|(object, size)| *object = object.with(size.named(name_bytes)));
+            }
+            objects
+        }
+        DataType::List(_) => {
+            let list = array.as_list::<i32>();
+            lists(sizes(list.values()), &|row| between(list.offsets(), row))
+        }
+        DataType::LargeList(_) => {
+            let (list, offsets) = (array.as_list::<i64>(), array.as_list::<i64>().offsets());
+            lists(sizes(list.values()), &|row| offsets[row] as usize..offsets[row + 1] as usize)
+        }
+        &DataType::FixedSizeList(_, length) => {
+            let length = length as usize;
+            lists(sizes(array.as_fixed_size_list().values()), &|row| row * length..(row + 1) * length)
+        }
+        DataType::Map(..) => {
+            let map = array.as_map();
+            let quotes = if map.key_type().is_numeric() { 2 } else { 0 };
+            let members = sizes(map.keys()).into_iter().zip(sizes(map.values()));
+            lists(members.map(|(name, value)| value.named(name.bytes + quotes)).collect(), &|row| between(map.offsets(), row))
+        }
+        _ => {
+            let mut leaves = vec![Size::NULL; array.len()];
+            scalars::each(array, None, |row, _, bytes| leaves[row] = Size::scalar(bytes));
+            return leaves;
+        }
+    };
+    if let Some(nulls) = array.nulls() {
+        result.iter_mut().zip(nulls).filter(|(_, is_valid)| !is_valid).for_each(|(size, _)| *size = Size::NULL);
+    }
+    result
+}

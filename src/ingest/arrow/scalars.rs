@@ -1,0 +1,205 @@
+//! Arrow scalars as JSON values: dates become ISO 8601 strings, and bytes become text or base64.
+
+use arrow::array::{Array, ArrayRef, AsArray, StringArray, downcast_dictionary_array, downcast_integer_array};
+use arrow::datatypes::{
+    ArrowNativeType, DataType, Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type, TimeUnit,
+};
+use arrow::util::display::array_value_to_string;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
+use jiff::fmt::temporal::DateTimePrinter;
+
+use crate::cosmos::limits::SAFE_INTEGER;
+use crate::cosmos::{Value, ValueHash};
+use crate::ingest::json::escaped_length;
+
+/// A dictionary's values, hashed and sized once.
+#[derive(Default)]
+pub struct Dictionary {
+    values: Option<ArrayRef>,
+    encoded: Vec<(ValueHash, u32)>,
+    pub has_json_strings: bool,
+}
+
+impl Dictionary {
+    pub fn prepare(&mut self, values: &ArrayRef) {
+        if !self.values.as_ref().is_some_and(|known| known.to_data().ptr_eq(&values.to_data())) {
+            self.encoded.clear();
+            each(values, None, |_, hash, bytes| self.encoded.push((hash, bytes)));
+            self.has_json_strings = has_json_strings(values);
+            self.values = Some(values.clone());
+        }
+    }
+}
+
+/// Gives `found` each row's hash and JSON length, in order.
+#[inline(always)]
+pub fn each(array: &ArrayRef, dictionary: Option<&Dictionary>, mut found: impl FnMut(usize, ValueHash, u32)) {
+    #[inline(always)]
+    fn rows(array: &ArrayRef, found: &mut impl FnMut(usize, ValueHash, u32), encode: impl Fn(usize) -> (ValueHash, u32)) {
+        let nulls = array.nulls().filter(|nulls| nulls.null_count() > 0);
+        for row in 0..array.len() {
+            let (hash, bytes) = if nulls.is_some_and(|nulls| nulls.is_null(row)) { (ValueHash::NULL, 4) } else { encode(row) };
+            found(row, hash, bytes);
+        }
+    }
+    let integer = |value: i64| (Value::integer(value.into()).hash(), integer_length(value));
+    match (array.data_type(), dictionary) {
+        (DataType::Dictionary(keys, _), Some(dictionary)) if **keys == DataType::Int32 => {
+            let keys = array.as_dictionary::<Int32Type>().keys().values();
+            rows(array, &mut found, |row| dictionary.encoded[keys[row] as usize]);
+        }
+        (DataType::Utf8, _) => {
+            let strings = array.as_string::<i32>();
+            let is_plain = is_plain(strings);
+            rows(array, &mut found, |row| {
+                let text = strings.value(row).as_bytes();
+                (ValueHash::of_string(text), if is_plain { text.len() + 2 } else { escaped_length(text) } as u32)
+            });
+        }
+        (DataType::Int32, _) => {
+            let values = array.as_primitive::<Int32Type>().values();
+            rows(array, &mut found, |row| integer(values[row].into()));
+        }
+        (DataType::Int64, _) => {
+            let values = array.as_primitive::<Int64Type>().values();
+            rows(array, &mut found, |row| integer(values[row]));
+        }
+        (DataType::Float64, _) => {
+            let values = array.as_primitive::<Float64Type>().values();
+            rows(array, &mut found, |row| (ValueHash::of_number(values[row]), number_length(values[row])));
+        }
+        (DataType::Boolean, _) => {
+            let values = array.as_boolean().values();
+            rows(array, &mut found, |row| (ValueHash::of_bool(values.value(row)), 5 - u32::from(values.value(row))));
+        }
+        _ => rows(array, &mut found, |row| encode(&value(array, row))),
+    }
+}
+
+/// Whether no string needs an escape. One look at the whole buffer is cheaper than one at each string.
+fn is_plain(strings: &StringArray) -> bool {
+    let offsets = strings.offsets();
+    let all = &strings.values()[offsets[0] as usize..offsets[strings.len()] as usize];
+    all.chunks(4096).all(|chunk| escaped_length(chunk) == chunk.len() + 2)
+}
+
+fn encode(value: &Value) -> (ValueHash, u32) {
+    let bytes = match *value {
+        Value::Number(number) => number_length(number),
+        Value::UnsafeInteger(integer) => itoa::Buffer::new().format(integer).len() as u32,
+        Value::String(ref text) => escaped_length(text.as_bytes()) as u32,
+        Value::Bool(false) => 5,
+        _ => 4,
+    };
+    (value.hash(), bytes)
+}
+
+#[inline(always)]
+fn integer_length(value: i64) -> u32 {
+    (value.unsigned_abs() | 1).ilog10() + 1 + u32::from(value < 0)
+}
+
+#[inline(always)]
+fn number_length(value: f64) -> u32 {
+    // Most numbers are prices or readings with a few decimals, and need no printing to be measured.
+    let scaled = (value.abs() * 1e4 + 0.5) as i64;
+    if scaled < 1 << 46 && scaled as f64 / 1e4 == value.abs() {
+        let fraction = (scaled % 10_000) as u32;
+        let decimals: u32 = [10, 100, 1000, 10_000].iter().map(|unit| u32::from(!fraction.is_multiple_of(*unit))).sum();
+        return integer_length(scaled / 10_000) + u32::from(value < 0.0) + decimals + u32::from(decimals > 0);
+    }
+    zmij::Buffer::new().format(value).trim_end_matches(".0").len() as u32
+}
+
+pub fn value(array: &dyn Array, row: usize) -> Value<'_> {
+    let parsed = |text: &str| text.parse().map_or_else(|_| Value::Number(text.parse().unwrap_or(f64::NAN)), Value::integer);
+    let shown = || array_value_to_string(array, row).unwrap_or_default();
+    if array.is_null(row) {
+        return Value::Null;
+    }
+    match array.data_type() {
+        DataType::Utf8 => Value::String(array.as_string::<i32>().value(row).into()),
+        DataType::LargeUtf8 => Value::String(array.as_string::<i64>().value(row).into()),
+        DataType::Utf8View => Value::String(array.as_string_view().value(row).into()),
+        DataType::Dictionary(..) => downcast_dictionary_array!(
+            array => value(array.values(), array.keys().value(row).as_usize()),
+            _ => unreachable!("it is a dictionary")
+        ),
+        DataType::Null => Value::Null,
+        DataType::Boolean => Value::Bool(array.as_boolean().value(row)),
+        DataType::Float64 => Value::Number(array.as_primitive::<Float64Type>().value(row)),
+        // Written as JSON, 1.1f32 is 1.1, not the 1.100000023841858 that widening gives.
+        DataType::Float32 => parsed(zmij::Buffer::new().format(array.as_primitive::<Float32Type>().value(row))),
+        DataType::Float16 => parsed(zmij::Buffer::new().format(array.as_primitive::<Float16Type>().value(row).to_f32())),
+        &DataType::Decimal128(_, scale @ 1..=22)
+            if let units = array.as_primitive::<Decimal128Type>().value(row)
+                && units.unsigned_abs() <= SAFE_INTEGER.into() =>
+        {
+            Value::Number(units as i64 as f64 / 10f64.powi(scale.into()))
+        }
+        DataType::Decimal32(..) | DataType::Decimal64(..) | DataType::Decimal128(..) | DataType::Decimal256(..) => parsed(&shown()),
+        DataType::Binary => bytes(array.as_binary::<i32>().value(row)),
+        DataType::LargeBinary => bytes(array.as_binary::<i64>().value(row)),
+        DataType::BinaryView => bytes(array.as_binary_view().value(row)),
+        DataType::FixedSizeBinary(_) => {
+            let fixed = array.as_fixed_size_binary().value(row);
+            fixed.try_into().map_or_else(|_| bytes(fixed), |uuid| Value::String(uuid_text(uuid).into()))
+        }
+        DataType::Timestamp(unit, zone) => timestamp(array, row, *unit, zone.is_some()),
+        _ => downcast_integer_array!(array => Value::integer(array.value(row).into()), _ => Value::String(shown().into())),
+    }
+}
+
+fn bytes(bytes: &[u8]) -> Value<'_> {
+    Value::String(str::from_utf8(bytes).map_or_else(|_| BASE64_STANDARD.encode(bytes).into(), Into::into))
+}
+
+pub fn uuid_text(bytes: [u8; 16]) -> String {
+    let hex = format!("{:032x}", u128::from_be_bytes(bytes));
+    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
+}
+
+fn timestamp(array: &dyn Array, row: usize, unit: TimeUnit, is_utc: bool) -> Value<'static> {
+    use arrow::datatypes::{TimestampMicrosecondType, TimestampMillisecondType, TimestampNanosecondType, TimestampSecondType};
+    let (ticks, per_second) = match unit {
+        TimeUnit::Second => (array.as_primitive::<TimestampSecondType>().value(row), 1),
+        TimeUnit::Millisecond => (array.as_primitive::<TimestampMillisecondType>().value(row), 1_000),
+        TimeUnit::Microsecond => (array.as_primitive::<TimestampMicrosecondType>().value(row), 1_000_000),
+        TimeUnit::Nanosecond => (array.as_primitive::<TimestampNanosecondType>().value(row), 1_000_000_000),
+    };
+    let nanoseconds = ticks.rem_euclid(per_second) * (1_000_000_000 / per_second);
+    let Ok(time) = Timestamp::new(ticks.div_euclid(per_second), nanoseconds as i32) else {
+        return Value::integer(ticks.into());
+    };
+    let mut text = DateTimePrinter::new().timestamp_to_string(&time);
+    text.truncate(text.len() - usize::from(!is_utc));
+    Value::String(text.into())
+}
+
+pub fn looks_like_json(text: &[u8]) -> bool {
+    matches!(text, [b'{', .., b'}'] | [b'[', .., b']'])
+}
+
+pub fn has_json_strings(array: &ArrayRef) -> bool {
+    match array.data_type() {
+        DataType::Utf8 => {
+            let strings = array.as_string::<i32>();
+            (0..strings.len()).any(|row| looks_like_json(strings.value(row).as_bytes()))
+        }
+        DataType::LargeUtf8 | DataType::Utf8View => {
+            (0..array.len()).any(|row| matches!(value(array, row), Value::String(text) if looks_like_json(text.as_bytes())))
+        }
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_are_sized_by_their_shortest_spelling() {
+        for spelt in ["0", "150", "-0.5", "19.99", "0.0001", "1234.5678", "0.30000000000000004", "-90", "1e+21"] {
+            assert_eq!(super::number_length(spelt.parse().unwrap()) as usize, spelt.len(), "{spelt}");
+        }
+    }
+}

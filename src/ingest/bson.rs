@@ -1,0 +1,134 @@
+//! mongodump's BSON, rewritten as the plain JSON Lines that would be loaded.
+
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bson::{RawBsonRef, RawDocument};
+
+use super::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
+use super::json::date_text;
+use super::{MOST_DEPTH, MOST_RECORD_BYTES};
+use crate::error::Error;
+
+const EMPTY_DOCUMENT_BYTES: usize = 5;
+
+fn document_length(bytes: &[u8]) -> Option<usize> {
+    bytes.first_chunk().map(|&length| u32::from_le_bytes(length) as usize)
+}
+
+pub fn is_bson(head: &[u8]) -> bool {
+    let is_type = |tag: &u8| (1..=0x13).contains(tag);
+    document_length(head).is_some_and(|length| {
+        let is_closed = head.get(length.wrapping_sub(1)).is_none_or(|&last| last == 0);
+        // The first name is text, which UTF-16 would break with a zero.
+        let is_named = head.get(4).is_some_and(is_type) && head.get(5).is_some_and(|&byte| byte > b' ');
+        (EMPTY_DOCUMENT_BYTES..MOST_RECORD_BYTES).contains(&length) && is_closed && is_named
+    })
+}
+
+/// Cuts a stream between documents. A block's `first_line` is the number of its first document.
+pub fn split<'a>(mut window: Window<'a, '_>, emit: &mut dyn FnMut(Block<'a>) -> bool) -> Result<(), Fault> {
+    let mut number = 1;
+    window.unread.first_line = None;
+    loop {
+        window.fill(BLOCK_BYTES)?;
+        let (text, mut end, mut count) = (window.text(), 0, 0);
+        while let Some(length) = document_length(&text[end..])
+            && (EMPTY_DOCUMENT_BYTES..=text.len() - end).contains(&length)
+        {
+            (end, count) = (end + length, count + 1);
+        }
+        let is_plausible = |length| (EMPTY_DOCUMENT_BYTES..=MOST_RECORD_BYTES).contains(&length);
+        if count > 0 {
+            let mut block = window.take(end);
+            block.first_line = Some(number);
+            number += count;
+            if !emit(block) {
+                return Ok(());
+            }
+        } else if text.is_empty() {
+            return Ok(());
+        } else if !window.ended && document_length(text).is_some_and(is_plausible) {
+            window.grow()?;
+        } else {
+            let cause = Error::new("the BSON is cut short or damaged").help("run mongodump again");
+            return Err(Fault { offset: window.unread.offset, first_line: Some(number), lines_in: 0, cause });
+        }
+    }
+}
+
+/// Writes a line for each document. A bad one that may be skipped leaves its line empty.
+pub fn to_json(block: &Block, out: &mut Vec<u8>, on_invalid: OnInvalid) -> Result<(), Fault> {
+    out.clear();
+    let (mut rest, mut lines_in) = (block.text(), 0);
+    while let Some((bytes, after)) = document_length(rest).and_then(|length| rest.split_at_checked(length)) {
+        let start = out.len();
+        let document = RawDocument::from_bytes(bytes).map_err(Into::into);
+        if let Err(error) = document.and_then(|document| write(RawBsonRef::Document(document), 0, out)) {
+            let cause = Error::new(format!("the BSON document is malformed ({error})"))
+                .help("run mongodump again, or pass --skip-invalid to count such documents and go on");
+            let fault = Fault { offset: block.offset, first_line: block.first_line, lines_in, cause };
+            if !on_invalid(&|| fault.clone()) {
+                return Err(fault);
+            }
+            out.truncate(start);
+        }
+        out.push(b'\n');
+        (rest, lines_in) = (after, lines_in + 1);
+    }
+    Ok(())
+}
+
+fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn std::error::Error>> {
+    fn plain(value: impl serde::Serialize, out: &mut Vec<u8>) {
+        serde_json::to_writer(out, &value).expect("memory is writable");
+    }
+    fn close(bracket: u8, out: &mut Vec<u8>) {
+        out.pop_if(|last| *last == b',');
+        out.push(bracket);
+    }
+    match value {
+        RawBsonRef::Document(_) | RawBsonRef::Array(_) if depth > MOST_DEPTH => {
+            return Err(format!("nesting is deeper than {MOST_DEPTH} levels").into());
+        }
+        RawBsonRef::Document(document) => {
+            out.push(b'{');
+            for member in document {
+                let (name, value) = member?;
+                plain(name.as_str(), out);
+                out.push(b':');
+                write(value, depth + 1, out)?;
+                out.push(b',');
+            }
+            close(b'}', out);
+        }
+        RawBsonRef::Array(array) => {
+            out.push(b'[');
+            for element in array {
+                write(element?, depth + 1, out)?;
+                out.push(b',');
+            }
+            close(b']', out);
+        }
+        RawBsonRef::String(text) | RawBsonRef::Symbol(text) | RawBsonRef::JavaScriptCode(text) => plain(text, out),
+        RawBsonRef::JavaScriptCodeWithScope(script) => plain(script.code, out),
+        RawBsonRef::RegularExpression(regex) => plain(regex.pattern.as_str(), out),
+        RawBsonRef::Boolean(value) => plain(value, out),
+        RawBsonRef::Int32(value) => plain(value, out),
+        RawBsonRef::Int64(value) => plain(value, out),
+        RawBsonRef::Double(value) if value.is_finite() => plain(value, out),
+        RawBsonRef::Double(value) => plain(value.to_string().replace("inf", "Infinity"), out),
+        RawBsonRef::Decimal128(value) => write!(out, r#"{{"$numberDecimal":"{value}"}}"#)?,
+        RawBsonRef::ObjectId(id) => write!(out, "\"{:024x}\"", id.bytes().iter().fold(0, |n, &byte| n << 8 | u128::from(byte)))?,
+        RawBsonRef::Binary(binary) => plain(BASE64_STANDARD.encode(binary.bytes), out),
+        RawBsonRef::Timestamp(stamp) => plain(u64::from(stamp.time) << 32 | u64::from(stamp.increment), out),
+        RawBsonRef::DateTime(time) => match date_text(time.timestamp_millis()) {
+            Some(text) => plain(text, out),
+            None => plain(time.timestamp_millis(), out),
+        },
+        RawBsonRef::Null | RawBsonRef::Undefined | RawBsonRef::MinKey | RawBsonRef::MaxKey | RawBsonRef::DbPointer(_) => {
+            plain((), out);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! JSON text: one validating scanner for every layout and dialect.
+
+mod brackets;
+mod envelope;
+mod records;
+mod scanner;
+pub(super) mod split;
+mod token;
+mod tree;
+mod wrappers;
+
+pub use envelope::Dialect;
+pub use records::Run;
+pub use scanner::Scanner;
+pub use token::escaped_length;
+pub(super) use wrappers::date_text;
+
+use super::block::Pool;
+use super::Batch;
+
+/// Scans top-level objects as they are, and gives `then` the batch. For fuzzing and benchmarks.
+pub fn scan_text<T>(text: &[u8], then: impl FnOnce(&Batch) -> T) -> crate::Result<T> {
+    let (pool, mut scanner) = (Pool::default(), Scanner::default());
+    let mut block = pool.block();
+    block.extend(text);
+    scanner.scan(&block, Run::Values, &Dialect::default(), &mut |_| false).map_err(|fault| fault.cause)?;
+    let scanned = scanner.finish(block.padded());
+    Ok(then(&Batch { documents: scanned.documents(), columns: scanned.columns(), file: 0, places: block.places() }))
+}

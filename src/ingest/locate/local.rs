@@ -1,0 +1,62 @@
+//! Files, folders, globs and pipes on this machine.
+
+use std::fs::{File, Metadata};
+use std::path::{MAIN_SEPARATOR, Path};
+
+use super::{Listing, Located, Location, STDIN, Source, is_glob, literal_prefix};
+use crate::error::{Error, Result};
+
+pub fn stdin() -> Result<Located> {
+    // `< file` can be read in place.
+    #[cfg(unix)]
+    if let Ok(file) = std::os::fd::AsFd::as_fd(&std::io::stdin()).try_clone_to_owned().map(File::from)
+        && file.metadata()?.is_file()
+        && std::io::Seek::stream_position(&mut &file)? == 0
+    {
+        let bytes = file.metadata()?.len();
+        return Ok(Located::new(STDIN.into(), Location::Open(Source::File(file.into())), Some(bytes)));
+    }
+    Ok(Located::new(STDIN.into(), Location::Open(Source::pipe(std::io::stdin())?), None))
+}
+
+pub fn list(input: &str) -> Result<Listing> {
+    let mut files = Vec::new();
+    if Path::new(input).exists() || !is_glob(input) {
+        add(Path::new(input), &mut files)?;
+        return Ok(Listing { files, typed_length: input.len() });
+    }
+    for path in glob::glob(input).map_err(|error| Error::new(error).at(input))? {
+        add(&path.map_err(Error::new)?, &mut files)?;
+    }
+    if files.is_empty() {
+        return Err(Error::new("no file matches").at(input).help("check the pattern and the current folder"));
+    }
+    Ok(Listing { files, typed_length: literal_prefix(input.trim_start_matches("./")).len() })
+}
+
+fn add(path: &Path, files: &mut Vec<Located>) -> Result<()> {
+    let unreadable = |error: &dyn std::fmt::Display| {
+        Error::new(error).at(path.display()).help("check the name, and that you may read it")
+    };
+    let metadata = path.metadata().map_err(|error| unreadable(&error))?;
+    if !metadata.is_dir() {
+        files.push(locate(path, &metadata).map_err(|error| unreadable(&error))?);
+        return Ok(());
+    }
+    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by(|a, b| a.file_name().cmp(b.file_name())) {
+        let entry = entry.map_err(|error| unreadable(&error))?;
+        let metadata = entry.path().metadata().map_err(|error| unreadable(&error))?;
+        if metadata.is_file() {
+            files.push(locate(entry.path(), &metadata)?);
+        }
+    }
+    Ok(())
+}
+
+fn locate(path: &Path, metadata: &Metadata) -> std::io::Result<Located> {
+    let name = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    Ok(match metadata.is_file() {
+        true => Located::new(name, Location::Local(path.into()), Some(metadata.len())),
+        false => Located::new(name, Location::Open(Source::pipe(File::open(path)?)?), None),
+    })
+}

@@ -1,0 +1,237 @@
+//! One parallel pass over the input.
+//!
+//! Each thread takes the next unit. A unit that has to be read in order hands its blocks to idle threads,
+//! and decodes them itself when there are none, so one large stream and many small files both fill the cores.
+
+use std::io::{self, BufRead, Read};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use rayon::Scope;
+
+use super::block::{Block, Fault, Pool, Window, newlines, unreadable};
+use super::format::{Format, decoded, decompressed};
+use super::input::{DataFile, Input};
+use super::json::split::{self, Splitter};
+use super::schedule::{Coverage, Part, Unit};
+use super::worker::{Work, Worker};
+use super::{Place, Sink, bson, csv};
+use crate::error::{Error, Result};
+
+const READ_AHEAD_BYTES: usize = 8 << 20;
+
+/// What a pass did.
+pub struct Reading<S> {
+    pub sinks: Vec<S>,
+    pub skipped: u64,
+    /// The place and cause of the first record skipped.
+    pub first_skipped: Option<String>,
+    /// The share of the input's bytes that was read.
+    pub share: f64,
+    pub met_json_strings: bool,
+}
+
+impl<S> Reading<S> {
+    pub fn split(self) -> (Vec<S>, Reading<()>) {
+        let Self { sinks, skipped, first_skipped, share, met_json_strings } = self;
+        (sinks, Reading { sinks: Vec::new(), skipped, first_skipped, share, met_json_strings })
+    }
+}
+
+/// The earliest of several faults, so that the message does not depend on which thread got there first.
+#[derive(Default)]
+pub(super) struct FirstFault(Option<(u32, Fault)>);
+
+impl FirstFault {
+    pub fn precedes(&self, file: u32, offset: u64) -> bool {
+        self.0.as_ref().is_some_and(|(first, fault)| (*first, fault.offset) < (file, offset))
+    }
+
+    pub fn offer(&mut self, file: u32, fault: Fault) {
+        if self.0.as_ref().is_none_or(|(first, known)| (file, fault.offset, fault.lines_in) < (*first, known.offset, known.lines_in)) {
+            self.0 = Some((file, fault));
+        }
+    }
+}
+
+struct Pass<'a, S> {
+    input: &'a Input,
+    pool: &'a Pool,
+    workers: Vec<Mutex<Worker<S>>>,
+    queued: AtomicUsize,
+    bytes_read: AtomicU64,
+    failure: Mutex<FirstFault>,
+}
+
+impl Input {
+    /// Runs on the current rayon pool, with a sink for each thread.
+    pub fn read<S: Sink>(&self, coverage: Coverage, new_sink: impl Fn() -> S) -> Result<Reading<S>> {
+        let skip_invalid = self.options.skip_invalid || coverage == Coverage::Survey;
+        let workers = (0..rayon::current_num_threads()).map(|_| Mutex::new(Worker::new(new_sink(), skip_invalid))).collect();
+        let pool = Pool::default();
+        let pass = Pass { input: self, pool: &pool, workers, queued: 0.into(), bytes_read: 0.into(), failure: Mutex::default() };
+        match (&self.options.progress, coverage) {
+            (Some(progress), Coverage::Whole | Coverage::InOrder) => progress.start(self.bytes()),
+            (Some(progress), _) => progress.start(None),
+            _ => {}
+        }
+
+        let units = Mutex::new(self.units(coverage));
+        let next = || units.lock().expect("not poisoned").next();
+        rayon::scope(|scope| {
+            for _ in &pass.workers {
+                scope.spawn(|scope| std::iter::from_fn(next).for_each(|unit| pass.unit(scope, unit)));
+            }
+        });
+
+        if let FirstFault(Some((file, fault))) = pass.failure.into_inner().expect("not poisoned")
+            && coverage != Coverage::Survey
+        {
+            return Err(self.place(file, fault));
+        }
+        let share = self.bytes().map_or(0.0, |total| (pass.bytes_read.into_inner() as f64 / total.max(1) as f64).min(1.0));
+        let mut reading = Reading { sinks: Vec::new(), skipped: 0, first_skipped: None, share, met_json_strings: false };
+        let mut first_skipped = FirstFault::default();
+        for worker in pass.workers.into_iter().map(|worker| worker.into_inner().expect("not poisoned")) {
+            reading.skipped += worker.skipped;
+            reading.met_json_strings |= worker.rows.met_json_strings;
+            worker.first_skipped.0.into_iter().for_each(|(file, fault)| first_skipped.offer(file, fault));
+            reading.sinks.push(worker.sink);
+        }
+        if coverage != Coverage::Survey {
+            reading.first_skipped = first_skipped.0.map(|(file, fault)| self.place(file, fault).message);
+        }
+        Ok(reading)
+    }
+
+    /// Puts the file and line before a fault's cause. Lines before a range are counted only now.
+    fn place(&self, file: u32, fault: Fault) -> Error {
+        let name = self.file_name(Place::new(file, 0));
+        let DataFile { located, format } = &self.files[file as usize];
+        let count_lines = || -> io::Result<u64> {
+            let mut before = located.location.open()?.reader(0, READ_AHEAD_BYTES).take(fault.offset);
+            let mut line = 1;
+            while let text @ [_, ..] = before.fill_buf()? {
+                let length = text.len();
+                line += newlines(text);
+                before.consume(length);
+            }
+            Ok(line)
+        };
+        let unit = match format {
+            Format::Parquet(_) => "row",
+            Format::Bson => "document",
+            _ => "line",
+        };
+        match fault.first_line.or_else(|| count_lines().ok()) {
+            Some(line @ 1..) => fault.cause.at(format!("{name}, {unit} {}", line + fault.lines_in)),
+            _ => fault.cause.at(name),
+        }
+    }
+}
+
+impl<'a, S: Sink> Pass<'a, S> {
+    fn unit<'s>(&'s self, scope: &Scope<'s>, (index, part): Unit) where 'a: 's {
+        let start = if let Part::Range(range) = &part { range.start.saturating_sub(64) } else { 0 };
+        if self.is_wanted(index, start)
+            && let Err(fault) = self.produce(scope, index, part)
+        {
+            self.failure.lock().expect("not poisoned").offer(index, fault);
+        }
+    }
+
+    /// Work that comes before a fault still runs, in case it holds an earlier one.
+    fn is_wanted(&self, file: u32, offset: u64) -> bool {
+        !self.failure.lock().expect("not poisoned").precedes(file, offset)
+    }
+
+    fn advance(&self, bytes: u64) {
+        self.bytes_read.fetch_add(bytes, Relaxed);
+        self.input.options.progress.iter().for_each(|progress| progress.advance(bytes));
+    }
+
+    fn produce<'s>(&'s self, scope: &Scope<'s>, index: u32, part: Part) -> std::result::Result<(), Fault> where 'a: 's {
+        let file = &self.input.files[index as usize];
+        let source = file.located.location.open().map_err(|error| Fault::of_file(unreadable(error)))?;
+        let most_bytes = match (part, &file.format) {
+            (Part::Range(range), &Format::Json { first_record: Some(first), .. }) => {
+                self.advance(range.end - range.start);
+                self.consume(index, Work::Json(split::range(&source, first, range, self.pool)?, super::json::Run::Values));
+                return Ok(());
+            }
+            (Part::RowGroup { index: group, most_rows, size }, Format::Parquet(parquet)) => {
+                let mut rows = 0;
+                return parquet.read_group(&source, group, &mut |batch, before| {
+                    let bytes_in = |rows: u64| (size.stored_bytes as f64 * rows as f64 / size.rows.max(1) as f64) as u64;
+                    self.advance(bytes_in(rows + batch.num_rows() as u64) - bytes_in(rows));
+                    rows += batch.num_rows() as u64;
+                    self.hand_on(scope, index, before, Work::Rows { batch, before }) && rows < most_rows
+                });
+            }
+            (Part::Stream { most_bytes }, _) => most_bytes,
+            _ => unreachable!("a part fits its file's format"),
+        };
+
+        let counted = Counted { inner: source.reader(0, READ_AHEAD_BYTES), count: &|bytes| self.advance(bytes as u64) };
+        let bytes = decompressed(counted).map_err(|error| Fault::of_file(unreadable(error)))?;
+        let emit = |block: Block<'a>, work: &dyn Fn(Block<'a>) -> Work<'a>| {
+            let (start, end) = (block.offset, block.offset + block.text().len() as u64);
+            self.hand_on(scope, index, start, work(block)) && end < most_bytes
+        };
+        match &file.format {
+            Format::Bson => bson::split(Window::new(bytes, self.pool), &mut |block| emit(block, &Work::Bson)),
+            Format::Csv(dialect) => csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| emit(block, &Work::Csv)),
+            Format::Json { dialect, .. } => {
+                let mut window = Window::new(decoded(bytes), self.pool);
+                window.skip(dialect.header_bytes)?;
+                Splitter { window, names: &dialect.names, emit: &mut |block, run| emit(block, &|block| Work::Json(block, run)) }.run()
+            }
+            Format::Empty | Format::Parquet(_) => unreachable!("never streamed"),
+        }
+    }
+
+    /// Returns whether the rest of the unit is wanted.
+    fn hand_on<'s>(&'s self, scope: &Scope<'s>, file: u32, offset: u64, work: Work<'a>) -> bool where 'a: 's {
+        if self.queued.load(Relaxed) < 2 * (self.workers.len() - 1) && !work.is_small() {
+            self.queued.fetch_add(1, Relaxed);
+            scope.spawn(move |_| {
+                self.queued.fetch_sub(1, Relaxed);
+                self.consume(file, work);
+            });
+        } else {
+            self.consume(file, work);
+        }
+        self.is_wanted(file, offset)
+    }
+
+    fn consume(&self, index: u32, work: Work) {
+        let mut worker = self.workers[rayon::current_thread_index().unwrap_or(0)].lock().expect("not poisoned");
+        if let Err(fault) = worker.consume(&self.input.files[index as usize], index, work, &self.input.options) {
+            self.failure.lock().expect("not poisoned").offer(index, fault);
+        }
+    }
+}
+
+/// Reports the bytes that are taken from a reader, rather than those that it has read ahead.
+struct Counted<'a, R> {
+    inner: R,
+    count: &'a dyn Fn(usize),
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, space: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(space).inspect(|&bytes| (self.count)(bytes))
+    }
+}
+
+impl<R: BufRead> BufRead for Counted<'_, R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.inner.fill_buf()
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        (self.count)(bytes);
+        self.inner.consume(bytes);
+    }
+}

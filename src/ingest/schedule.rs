@@ -1,0 +1,121 @@
+//! Divides a pass over the input into units that threads take in turn.
+
+use std::ops::Range;
+
+use super::block::BLOCK_BYTES;
+use super::format::Format;
+use super::input::{DataFile, Input};
+use super::locate::{Location, Source};
+use super::parquet::GroupSize;
+
+const SURVEY_BYTES: Range<u64> = 2 << 20..6 << 20;
+const SURVEY_ROWS: u64 = 8192;
+const PROBES: Range<u64> = 256..16_384;
+const PROBE_BYTES: u64 = 256 << 10;
+/// Opening a row group decodes a page of every column, so a few rows cost as much as this.
+const ROW_GROUP_COST_BYTES: u64 = 2 << 20;
+/// A request takes longer to start than a local block takes to read.
+const REMOTE_RANGE_BYTES: u64 = 4 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverage {
+    /// Every document.
+    Whole,
+    /// Every document, each file from its start, so that line numbers are known.
+    InOrder,
+    /// About this many bytes, from blocks all over the input, because exports are sorted.
+    Spread(u64),
+    /// A small spread. Bad input is left for the next pass to report.
+    Survey,
+}
+
+pub(super) enum Part {
+    Range(Range<u64>),
+    Stream { most_bytes: u64 },
+    RowGroup { index: usize, most_rows: u64, size: GroupSize },
+}
+
+pub(super) type Unit = (u32, Part);
+
+impl Input {
+    pub(super) fn units(&self, coverage: Coverage) -> Box<dyn Iterator<Item = Unit> + Send + '_> {
+        let total = self.bytes();
+        let budget = match coverage {
+            Coverage::Spread(bytes) => bytes,
+            Coverage::Survey => (total.unwrap_or(u64::MAX) / 64).clamp(SURVEY_BYTES.start, SURVEY_BYTES.end),
+            _ => u64::MAX,
+        };
+        let is_small = total.is_some_and(|total| total <= budget);
+        // A small archive can still hold a great deal, and a survey is no reason to read it twice.
+        if budget == u64::MAX || (is_small && coverage != Coverage::Survey) {
+            let whole = move |(index, file)| whole_file(file, coverage).map(move |part| (index, part));
+            return Box::new((0..).zip(&self.files).flat_map(whole));
+        }
+        Box::new(self.spread(budget, coverage).into_iter())
+    }
+
+    /// Spends the budget evenly over the input. A part that is dear to open waits until enough has accrued.
+    fn spread(&self, budget: u64, coverage: Coverage) -> Vec<Unit> {
+        let length = |file: &DataFile| file.located.bytes.unwrap_or(budget);
+        let rate = budget as f64 / self.files.iter().map(length).sum::<u64>().max(1) as f64;
+        let probe = (budget / (budget / PROBE_BYTES).clamp(PROBES.start, PROBES.end)).max(1024);
+        let (mut units, mut credit, mut is_first) = (Vec::new(), 0.0, true);
+        let mut afford = |bytes: u64, least: u64| {
+            credit += bytes as f64 * rate;
+            let spent = credit.max(least as f64);
+            (credit >= least as f64 || std::mem::take(&mut is_first)).then(|| {
+                (credit, is_first) = (credit - spent, false);
+                spent as u64
+            })
+        };
+        for (index, file) in (0..).zip(&self.files) {
+            let mut add = |part| units.push((index, part));
+            match &file.format {
+                Format::Empty => {}
+                Format::Json { first_record: Some(_), .. } => {
+                    let stride = ((probe as f64 / rate) as u64).max(probe);
+                    for start in (0..length(file)).step_by(stride as usize) {
+                        let room = stride.min(length(file) - start);
+                        if let Some(bytes) = afford(room, (probe * 9 / 10).min(room)) {
+                            ranges(file, start..start + bytes.min(room)).for_each(&mut add);
+                        }
+                    }
+                }
+                Format::Parquet(parquet) => {
+                    for (index, size) in parquet.groups().enumerate() {
+                        let Some(bytes) = afford(size.stored_bytes, ROW_GROUP_COST_BYTES.min(size.stored_bytes)) else { continue };
+                        let rows_in = |whole: u64| (size.rows as f64 * bytes as f64 / whole as f64).ceil() as u64;
+                        let most_rows = match coverage {
+                            Coverage::Survey => rows_in(size.decoded_bytes).min(SURVEY_ROWS),
+                            _ => rows_in(size.stored_bytes),
+                        };
+                        add(Part::RowGroup { index, most_rows, size });
+                    }
+                }
+                _ => {
+                    if let Some(most_bytes) = afford(length(file), length(file).min(BLOCK_BYTES as u64)) {
+                        add(Part::Stream { most_bytes });
+                    }
+                }
+            }
+        }
+        units
+    }
+}
+
+fn whole_file(file: &DataFile, coverage: Coverage) -> Box<dyn Iterator<Item = Part> + Send + '_> {
+    match (&file.format, file.located.bytes) {
+        (Format::Empty, _) => Box::new(std::iter::empty()),
+        (Format::Json { first_record: Some(_), .. }, Some(bytes)) if coverage != Coverage::InOrder => Box::new(ranges(file, 0..bytes)),
+        (Format::Parquet(parquet), _) => {
+            Box::new(parquet.groups().enumerate().map(|(index, size)| Part::RowGroup { index, most_rows: u64::MAX, size }))
+        }
+        _ => Box::new(std::iter::once(Part::Stream { most_bytes: u64::MAX })),
+    }
+}
+
+fn ranges(file: &DataFile, whole: Range<u64>) -> impl Iterator<Item = Part> + use<> {
+    let is_remote = matches!(file.located.location, Location::Open(Source::Remote(_)));
+    let step = if is_remote { REMOTE_RANGE_BYTES } else { BLOCK_BYTES as u64 };
+    whole.clone().step_by(step as usize).map(move |start| Part::Range(start..whole.end.min(start + step)))
+}

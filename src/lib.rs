@@ -1,0 +1,78 @@
+//! Measures data and ranks partition keys for an Azure Cosmos DB container.
+//!
+//! ```
+//! use pkadvise::{Options, Size};
+//!
+//! let mut options = Options::default();
+//! options.scenario.size = Some(Size::Bytes(1e12));
+//! options.workload.add_query("SELECT * FROM c WHERE c.customerId = @id", 500.0)?;
+//!
+//! let report = pkadvise::advise(&["samples/orders.jsonl"], &options)?;
+//! assert_eq!(report.keys[0].paths, ["/customerId"]);
+//! # Ok::<(), pkadvise::Error>(())
+//! ```
+//!
+//! [`Advisor`] does the same in steps, and [`cluster`] does it for Arrow batches that live elsewhere.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+// Data flows down this list: each module uses only those above it.
+mod units;
+
+mod error;
+
+#[allow(missing_docs, reason = "public only through `internals`")]
+mod cosmos;
+
+mod finding;
+
+#[allow(missing_docs, reason = "public only through `internals`")]
+mod sketch;
+
+mod ingest;
+
+mod profile;
+
+mod workload;
+
+mod score;
+
+mod audit;
+
+pub mod report;
+
+mod advisor;
+
+pub mod cluster;
+
+#[doc(hidden)]
+pub mod cli;
+
+#[cfg(feature = "python")]
+mod python;
+
+pub use advisor::{Advisor, Options};
+pub use audit::AuditOptions;
+pub use cosmos::Path;
+pub use cosmos::price::{Capacity, Consistency};
+pub use error::{Error, Result};
+pub use finding::Rule;
+pub use ingest::{Header, Progress, ReadOptions, Unwrap};
+pub use report::Report;
+pub use score::{Disclosure, Growth, Sampling, Scenario, Size};
+pub use workload::{Account, Workload};
+
+/// Ranks the keys of these files, folders, globs or URLs.
+pub fn advise(inputs: &[impl AsRef<str>], options: &Options) -> Result<Report> {
+    let inputs: Vec<String> = inputs.iter().map(|input| input.as_ref().into()).collect();
+    Advisor::open(&inputs, options)?.advise()
+}
+
+/// What the fuzz targets, benchmarks and reference checks reach for. It is not part of the API.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::cosmos::{Value, charge::Charges, epk};
+    pub use crate::ingest::json::scan_text;
+    pub use crate::sketch::{Distinct, Tally};
+}

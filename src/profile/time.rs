@@ -1,0 +1,128 @@
+//! Times as people store them, in seconds since 1970.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use crate::cosmos::Value;
+use crate::units::DAY_SECONDS;
+
+/// 1995 to 2045: a number in here may be a time in seconds, or in a thousandth, millionth or billionth of one.
+const LIKELY_SECONDS: std::ops::Range<f64> = 7.9e8..2.37e9;
+
+/// How to read `01/02/2024`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DateOrder {
+    Unknown,
+    DayFirst,
+    MonthFirst,
+}
+
+pub fn parse(value: &Value, order: DateOrder) -> Option<f64> {
+    match value {
+        Value::Number(number) => of_number(*number),
+        Value::UnsafeInteger(number) => of_number(*number as f64),
+        Value::String(text) => of_text(text, order).or_else(|| of_number(text.parse().ok()?)).or_else(|| of_words(text)),
+        _ => None,
+    }
+}
+
+/// As `2027-01-02`, in UTC.
+pub fn date(seconds: f64) -> Option<String> {
+    Some(jiff::tz::Offset::UTC.to_datetime(Timestamp::from_second(seconds.floor() as i64).ok()?).date().to_string())
+}
+
+fn of_date(year: u32, month: u32, day: u32) -> Option<f64> {
+    let date = Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    (year >= 1800).then(|| date.duration_since(Date::constant(1970, 1, 1)).as_secs_f64())
+}
+
+fn of_number(number: f64) -> Option<f64> {
+    if (19_950_101.0..20_450_101.0).contains(&number) && number.fract() == 0.0 {
+        let digits = number as u32;
+        return of_date(digits / 10_000, digits / 100 % 100, digits % 100);
+    }
+    [1.0, 1e3, 1e6, 1e9].into_iter().map(|unit| number / unit).find(|seconds| LIKELY_SECONDS.contains(seconds))
+}
+
+/// Takes up to `most` digits, and returns them with how many there were.
+fn digits(text: &mut &str, most: usize) -> Option<(u32, usize)> {
+    let length = text.bytes().take_while(u8::is_ascii_digit).count();
+    let (number, rest) = text.split_at(length);
+    *text = rest;
+    (length <= most).then_some((number.parse().ok()?, length))
+}
+
+fn after(text: &mut &str, marks: &[char], most: usize) -> Option<(u32, usize)> {
+    *text = text.strip_prefix(marks)?;
+    digits(text, most)
+}
+
+fn of_text(mut text: &str, order: DateOrder) -> Option<f64> {
+    let (first, first_length) = digits(&mut text, 4)?;
+    let mark = [text.chars().next().filter(|mark| "-/.".contains(*mark))?];
+    let (second, second_length) = after(&mut text, &mark, 2)?;
+    if text.is_empty() {
+        return (second_length == 2 && mark == ['-']).then(|| of_date(first, second, 1))?;
+    }
+    let (third, third_length) = after(&mut text, &mark, 4)?;
+    let year = if third_length == 2 && mark == ['/'] { 2000 + third } else { third };
+    let midnight = match order {
+        _ if first_length == 4 => of_date(first, second, third),
+        DateOrder::DayFirst => of_date(year, second, first),
+        DateOrder::MonthFirst => of_date(year, first, second),
+        DateOrder::Unknown => None,
+    }?;
+    if text.is_empty() {
+        return Some(midnight);
+    }
+    text = text.strip_prefix(',').unwrap_or(text);
+    let (mut hour, _) = after(&mut text, &['T', ' '], 2)?;
+    let mut part = |marks: &[char], most| after(&mut text, marks, most).unwrap_or((0, 0));
+    let (minute, second, (fraction, places)) = (part(&[':'], 2).0, part(&[':'], 2).0, part(&['.', ','], 9));
+    let zone = text.trim_start();
+    let mut offset = 0.0;
+    if zone.eq_ignore_ascii_case("am") || zone.eq_ignore_ascii_case("pm") {
+        hour = hour % 12 + if zone.starts_with(['p', 'P']) { 12 } else { 0 };
+    } else if let Some(hours) = zone.strip_prefix(['+', '-']).and_then(|zone| zone.get(..2)?.parse::<f64>().ok()) {
+        let minutes: f64 = zone[3..].trim_start_matches(':').parse().unwrap_or(0.0);
+        offset = (hours * 3600.0 + minutes * 60.0) * if zone.starts_with('-') { -1.0 } else { 1.0 };
+    }
+    let seconds = f64::from(hour * 3600 + minute * 60 + second) + f64::from(fraction) / 10f64.powi(places as i32);
+    (seconds <= DAY_SECONDS).then_some(midnight + seconds - offset)
+}
+
+/// Dates with the month in English.
+fn of_words(text: &str) -> Option<f64> {
+    const FORMATS: [&str; 7] =
+        ["%a, %d %b %Y %T", "%a %b %d %T %z %Y", "%d-%b-%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"];
+    if !text.as_bytes().windows(3).any(|run| run[1..].iter().all(u8::is_ascii_digit) && b" -".contains(&run[0])) {
+        return None;
+    }
+    FORMATS.iter().find_map(|format| {
+        let time = jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, text).ok()?.0.to_datetime().ok()?;
+        Some(time.duration_since(Date::constant(1970, 1, 1).into()).as_secs_f64())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_instant_is_read_from_every_spelling() {
+        let spellings = [
+            "2024-02-13T15:04:05Z",
+            "2024-02-13 16:34:05+01:30",
+            "2024/02/13 15:04:05.000",
+            "2/13/2024, 3:04:05 PM",
+            "Tue, 13 Feb 2024 15:04:05 GMT",
+            "1707836645000",
+        ];
+        for text in spellings {
+            assert_eq!(parse(&Value::String(text.into()), DateOrder::MonthFirst), Some(1_707_836_645.0), "{text}");
+        }
+        for text in ["1.2.3", "10.0.0.1", "2024-13-01", "555-12-3456", "01/02/2024"] {
+            assert_eq!(parse(&Value::String(text.into()), DateOrder::Unknown), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What a workload asks of a key: each operation's route and charge, summed by how the load spreads.
+
+use std::collections::BTreeMap;
+
+use super::Context;
+use super::advice::Route;
+use super::key::Key;
+use super::placement::{Mass, Partition};
+use crate::cosmos::charge::QUERY_RU_PER_PARTITION;
+use crate::cosmos::{Value, epk};
+use crate::profile::{Grouping, Level};
+use crate::workload::{Busy, Kind, Lookup, Operation, Term};
+
+/// Requests that visit partitions by prefix: the levels that they fix, and how many values they name.
+type Reach = (usize, usize);
+
+pub struct Routed {
+    pub route: Route,
+    /// The charge on each partition visited.
+    pub visit_ru: f64,
+    /// The charge for the documents, wherever they are.
+    pub document_ru: f64,
+    pub reach: Vec<Reach>,
+}
+
+/// Load on one named value or prefix.
+pub struct Focus {
+    pub values: Vec<Value<'static>>,
+    pub positions: Vec<f64>,
+    /// Paid by each partition that holds it.
+    pub each_ru: f64,
+    /// Divided among those partitions.
+    pub shared_ru: f64,
+}
+
+#[derive(Default)]
+pub struct Demand {
+    pub operations: Vec<Routed>,
+    /// RU/s for visits that follow the data.
+    visits: BTreeMap<Reach, f64>,
+    /// RU/s for query results, which follow the documents.
+    results: f64,
+    /// RU/s for point reads and writes, which follow the documents and their sizes.
+    points: f64,
+    /// The part of `points` that makes new documents, and so follows the data of its moment.
+    pub creates: f64,
+    pub focused: Vec<Focus>,
+}
+
+impl Demand {
+    pub fn new(context: &Context, key: &Key) -> Self {
+        let mut demand = Self::default();
+        for operation in &context.workload.operations {
+            demand.add(context, key, operation);
+        }
+        let busy: Vec<_> = context.workload.busy.iter().flat_map(|busy| follow(context, key, busy)).collect();
+        demand.concentrate(key, busy);
+        demand
+    }
+
+    fn add(&mut self, context: &Context, key: &Key, operation: &Operation) {
+        let (rate, depth) = (operation.per_second, key.prefixes().count());
+        let lookups = operation.filter.lookups(&key.paths());
+        let is_whole = |lookups: &Vec<Lookup>| lookups.iter().all(|lookup| lookup.len() == key.levels.len());
+        let route = match &lookups {
+            _ if operation.kind.is_write() => Route::Single,
+            Some(lookups) if is_whole(lookups) => Route::Single,
+            Some(_) if !key.is_synthetic => Route::Prefix,
+            _ => Route::FanOut,
+        };
+        if operation.kind.is_write() || (operation.kind == Kind::Read && route == Route::Single) {
+            let document_ru = point_charge(context, operation);
+            self.points += rate * document_ru;
+            self.creates += if matches!(operation.kind, Kind::Create | Kind::Upsert) { rate * document_ru } else { 0.0 };
+            return self.operations.push(Routed { route, visit_ru: 0.0, document_ru, reach: vec![(depth, 1)] });
+        }
+
+        let multiplier = context.workload.account.consistency.read_multiplier();
+        let measured = operation.ru.filter(|_| operation.kind == Kind::Query);
+        let charge = measured.unwrap_or(context.charges.query(operation.documents) * multiplier);
+        let visit_ru = charge.min(QUERY_RU_PER_PARTITION * multiplier);
+        let document_ru = charge - visit_ru;
+        let (mut reach, mut following, mut named) = (BTreeMap::<usize, usize>::new(), BTreeMap::new(), 0.0);
+        match (route, lookups, key.levels.last()) {
+            // A caller who knows all but the suffix can ask for each of its values.
+            (Route::FanOut, Some(lookups), Some(&Level::Suffix(_, count))) if lookups.iter().all(|lookup| lookup.len() + 1 >= key.levels.len()) => {
+                reach.insert(depth, lookups.len() * count as usize);
+                following.clone_from(&reach);
+            }
+            (Route::Single | Route::Prefix, Some(lookups), _) => {
+                for lookup in &lookups {
+                    let fixed = lookup.len().min(depth);
+                    *reach.entry(fixed).or_default() += 1;
+                    let values = literals(key, lookup);
+                    if values.is_empty() {
+                        *following.entry(fixed).or_default() += 1;
+                        continue;
+                    }
+                    let (visit, documents) = (rate * visit_ru, rate * document_ru / lookups.len() as f64);
+                    let is_all_named = values.len() == lookup.len();
+                    self.focus(key, values, if is_all_named { visit } else { 0.0 }, documents + if is_all_named { 0.0 } else { visit });
+                    named += 1.0 / lookups.len() as f64;
+                }
+            }
+            _ => {
+                reach.insert(0, 1);
+                following.clone_from(&reach);
+            }
+        }
+        following.into_iter().for_each(|reach| *self.visits.entry(reach).or_default() += rate * visit_ru);
+        self.results += rate * document_ru * (1.0 - named);
+        self.operations.push(Routed { route, visit_ru, document_ru, reach: reach.into_iter().collect() });
+    }
+
+    fn focus(&mut self, key: &Key, values: Vec<Value<'static>>, each_ru: f64, shared_ru: f64) {
+        let positions: Vec<f64> = key.hashed(values.clone()).iter().map(epk::position).collect();
+        match self.focused.iter_mut().find(|focus| focus.positions == positions) {
+            Some(focus) => (focus.each_ru, focus.shared_ru) = (focus.each_ru + each_ru, focus.shared_ru + shared_ru),
+            None => self.focused.push(Focus { values, positions, each_ru, shared_ru }),
+        }
+    }
+
+    /// Moves each busy value's share of the routed load onto it.
+    fn concentrate(&mut self, key: &Key, busy: Vec<(Vec<Value<'static>>, f64)>) {
+        let rest = 1.0 - busy.iter().map(|(_, share)| share).sum::<f64>();
+        for (values, share) in busy {
+            let known = key.hashed(values.clone()).len();
+            let visits = |depths: std::ops::RangeInclusive<usize>| -> f64 {
+                self.visits.iter().filter(|((depth, _), _)| depths.contains(depth)).map(|(_, ru)| ru).sum()
+            };
+            self.focus(key, values, share * visits(1..=known), share * (visits(known + 1..=usize::MAX) + self.results + self.points));
+        }
+        self.visits.iter_mut().filter(|((depth, _), _)| *depth > 0).for_each(|(_, ru)| *ru *= rest);
+        (self.results, self.points, self.creates) = (self.results * rest, self.points * rest, self.creates * rest);
+    }
+
+    /// The RU/s that a partition is asked for, apart from named values.
+    pub fn on(&self, partition: &Partition) -> f64 {
+        let visits = self.visits.iter().map(|(&(depth, values), ru)| ru * (partition.visited[depth] * values as f64).min(1.0));
+        visits.sum::<f64>() + self.results * partition.mass.requests + self.points * partition.mass.charge
+    }
+
+    /// The same for a partition that holds just this share of the documents.
+    pub fn on_share(&self, requests: f64, charge: f64) -> f64 {
+        let mut partition = Partition { mass: Mass { stored: 0.0, requests, charge }, ..Default::default() };
+        partition.visited.fill(requests);
+        partition.visited[0] = 1.0;
+        self.on(&partition)
+    }
+
+    /// What every partition pays for queries that visit them all.
+    pub fn fan_out_ru(&self) -> f64 {
+        self.on_share(0.0, 0.0)
+    }
+
+    /// The RU/s of the whole workload on one partition.
+    pub fn total(&self) -> f64 {
+        self.on_share(1.0, 1.0) + self.focused.iter().map(|focus| focus.each_ru + focus.shared_ru).sum::<f64>()
+    }
+}
+
+pub fn point_charge(context: &Context, operation: &Operation) -> f64 {
+    let charges = &context.charges;
+    let changed = if operation.changes.is_empty() { 2.0 } else { operation.changes.len() as f64 };
+    let each = match operation.kind {
+        Kind::Read | Kind::Query => charges.read() * context.workload.account.consistency.read_multiplier(),
+        Kind::Create | Kind::Delete | Kind::Transaction => charges.create(),
+        Kind::Upsert => charges.create().max(charges.replace(changed)),
+        Kind::Replace => charges.replace(changed),
+        Kind::Patch => charges.patch(changed),
+    };
+    operation.ru.unwrap_or(each * operation.documents)
+}
+
+/// The leading levels that a lookup gives as literals, if they are enough to place it.
+fn literals(key: &Key, lookup: &Lookup) -> Vec<Value<'static>> {
+    let values: Vec<_> = lookup.iter().map_while(|term| if let Term::Literal(value) = term { Some(value.clone()) } else { None }).collect();
+    let is_computed = key.levels.iter().any(|level| !matches!(level, Level::Path(_)));
+    if key.is_synthetic && (is_computed || values.len() < key.levels.len()) { Vec::new() } else { values }
+}
+
+/// The key values that a busy value's requests go to, each with its share of all requests.
+fn follow(context: &Context, key: &Key, busy: &Busy) -> Vec<(Vec<Value<'static>>, f64)> {
+    const TELLING_ROWS: u64 = 5;
+    let sample = &context.profile.sample;
+    // Compared as text, because a CSV file has no numbers.
+    let text = busy.value.text();
+    let column = sample.column(&busy.path);
+    let rows: Vec<usize> = (0..sample.rows()).filter(|&row| column.is_some_and(|column| column.value_in(row).rounded().text() == text)).collect();
+    let mut prefixes = key.prefixes();
+    let levels = key.prefixes().find(|levels| levels.last().is_some_and(|level| *level == Level::Path(busy.path.clone())));
+    let levels = levels.or(prefixes.next()).expect("a key has a level");
+    if rows.is_empty() && levels == [Level::Path(busy.path.clone())] {
+        return vec![(vec![busy.value.clone()], busy.share)];
+    }
+    let total: u64 = rows.iter().map(|&row| sample.weights[row].documents).sum();
+    let tally = sample.tally_of(&sample.hashes(&Grouping::new(levels)), rows.iter().copied());
+    let telling = tally.into_iter().filter(|(.., weight)| weight.documents >= TELLING_ROWS || (weight.documents == total && levels.len() == 1 && context.profile.determines(&busy.path, levels[0].source())));
+    telling.take(256).map(|(_, row, weight)| (sample.values(levels, row), busy.share * weight.documents as f64 / total as f64)).collect()
+}

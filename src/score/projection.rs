@@ -1,0 +1,254 @@
+//! From the logical partitions of the input to those of the full container.
+//!
+//! Multiplying is right only for the heavy values of a random sample. A light value is shrunk toward what its
+//! like suggest, a unique one stays one document, and one that the sample holds whole stays as it is.
+
+use std::collections::BTreeMap;
+
+use super::scenario::{Sampling, Scale};
+use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
+use crate::profile::{Grouping, Level, Lifetime, Listed, Partitions, Profile};
+use crate::sketch::mixture::Mixture;
+use crate::sketch::poisson::{self, CAUTIOUS_Z};
+use crate::sketch::{Estimate, Weight};
+
+/// From this many sampled documents on, a value is simply multiplied.
+const HEAVY_DOCUMENTS: u64 = 60;
+/// The window cut some values short, and the rest of history will have larger ones.
+const WHOLE_VALUE_MARGIN: f64 = 3.0;
+
+/// A logical partition at full size.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Full {
+    pub bytes: f64,
+    pub documents: f64,
+    pub stored: f64,
+}
+
+pub struct Projection<'a> {
+    pub partitions: &'a Partitions,
+    /// One for each of `partitions.listed`.
+    pub listed: Vec<Full>,
+    /// The index of the listed partition that is largest at full size.
+    pub top: usize,
+    /// As JSON, and with system properties and the index.
+    pub largest: Estimate,
+    pub stored: Estimate,
+    pub distinct: Estimate,
+    /// The largest share of the documents that one value has.
+    pub top_share: f64,
+    /// Whether the largest partition grows in step with the container.
+    pub scales: bool,
+    /// How many sampled rows would settle whether it fits, if these do not.
+    pub rows_needed: Option<f64>,
+}
+
+struct Projector<'a> {
+    profile: &'a Profile,
+    partitions: &'a Partitions,
+    scale: Scale,
+    sampling: &'a Sampling,
+    /// The sample has every document of the values that it has at all.
+    has_whole_groups: bool,
+    is_unique: bool,
+    /// A unique grouping that holds the id is unique by design, not by the luck of the sample.
+    has_identity: bool,
+    mixture: Option<Mixture>,
+    /// For each light count, the count to expect of the same value in another sample.
+    shrunk: Vec<f64>,
+}
+
+impl<'a> Projection<'a> {
+    pub fn new(profile: &'a Profile, grouping: &Grouping, scale: Scale, sampling: &'a Sampling) -> Self {
+        let partitions = profile.partitions(grouping);
+        let paths = || grouping.levels().iter().filter_map(|level| if let Level::Path(path) = level { Some(path) } else { None });
+        let mut projector = Projector {
+            profile,
+            partitions,
+            scale,
+            sampling,
+            has_whole_groups: matches!(sampling, Sampling::Groups(by) if paths().any(|path| profile.determines(path, by))),
+            is_unique: partitions.is_one_document_each(),
+            has_identity: profile.identity().is_some_and(|identity| paths().any(|path| *path == identity.path)),
+            mixture: None,
+            shrunk: Vec::new(),
+        };
+        projector.fit();
+        projector.project()
+    }
+}
+
+impl<'a> Projector<'a> {
+    fn fit(&mut self) {
+        let mut frequencies = BTreeMap::<u64, f64>::new();
+        for weight in self.partitions.sample.iter().filter(|weight| weight.documents < HEAVY_DOCUMENTS) {
+            *frequencies.entry(weight.documents).or_default() += 1.0 / self.partitions.sampling_rate;
+        }
+        if self.scale.factor > 1.0 && !frequencies.is_empty() && !self.stays(self.partitions.lifetime, 1) {
+            let most = frequencies.keys().copied().max().unwrap_or(1);
+            let mixture = Mixture::fit(&frequencies.into_iter().collect::<Vec<_>>(), 1.0 / self.scale.factor);
+            self.shrunk = (0..=most).map(|count| mixture.mean_rate(count)).collect();
+            self.mixture = Some(mixture);
+        }
+    }
+
+    /// Whether a value with this many documents is as large in the input as it will ever be.
+    fn stays(&self, lifetime: Lifetime, documents: u64) -> bool {
+        // A repeated id is a duplicate, not a group; but documents that lack one do pile up.
+        self.is_unique
+            || (self.has_identity && documents < 4 && self.partitions.distinct.high * 10 > self.profile.totals.weight.documents * 9)
+            || self.has_whole_groups
+            || (*self.sampling == Sampling::Window && lifetime == Lifetime::Ending)
+    }
+
+    fn full(&self, listed: &Listed) -> Full {
+        let Weight { bytes, documents } = listed.weight;
+        let (seen, factor) = (documents as f64, self.scale.factor);
+        let full = match self.shrunk.get(documents as usize) {
+            _ if factor <= 1.0 => (seen * factor).max(1.0),
+            // One document says nothing about the size of its value's others.
+            _ if self.stays(listed.lifetime, documents) || documents == 1 => seen,
+            Some(rate) => seen + rate * (factor - 1.0),
+            None => seen * factor,
+        };
+        self.sized(bytes as f64 / seen, full)
+    }
+
+    fn sized(&self, mean_bytes: f64, documents: f64) -> Full {
+        Full { bytes: mean_bytes * documents, documents, stored: self.scale.stored(mean_bytes * documents, documents) }
+    }
+
+    /// The largest of the light values, which need not be the one that was luckiest in the sample.
+    fn largest_light(&self, probability: f64) -> Option<Full> {
+        let light = self.partitions.sample.iter().filter(|weight| weight.documents < HEAVY_DOCUMENTS);
+        let (bytes, documents) = light.fold((0, 0), |sum, weight| (sum.0 + weight.bytes, sum.1 + weight.documents));
+        let rate = self.mixture.as_ref()?.largest_rate(probability);
+        Some(self.sized(bytes as f64 / documents as f64, (rate * self.scale.factor).max(1.0)))
+    }
+
+    /// How many independent documents of one size would say as much about this value's bytes.
+    fn evidence(&self, weight: Weight) -> f64 {
+        let totals = &self.profile.totals;
+        let by_size = (weight.documents as f64 / totals.size_dispersion()).max(weight.bytes as f64 / f64::from(totals.largest_document));
+        let alike = if self.scale.is_blocks { 2.0 * self.partitions.run_length } else { 1.0 };
+        (by_size / alike).max(1.0)
+    }
+
+    /// The multiple of its sampled size that a value reaches if its true rate is `bound`.
+    fn multiple(&self, evidence: f64, bound: f64) -> f64 {
+        let factor = self.scale.factor;
+        factor * (1.0 + (1.0 - 1.0 / factor).sqrt() * (bound / evidence - 1.0))
+    }
+
+    /// The true largest value is no luckier in the sample than any other, so the sample's largest bounds it.
+    fn high(&self, weight: Weight, lifetime: Lifetime) -> Full {
+        let (mean, evidence) = (weight.bytes as f64 / weight.documents as f64, self.evidence(weight));
+        let is_one_of_many = self.is_unique && !self.has_identity && *self.sampling == Sampling::Random;
+        let multiple = match () {
+            _ if self.scale.factor <= 1.0 => self.scale.factor.max(1.0 / weight.documents as f64),
+            _ if self.has_whole_groups && !self.is_unique => self.unseen_group_multiple(),
+            _ if self.stays(lifetime, weight.documents) && !is_one_of_many => WHOLE_VALUE_MARGIN.min(self.scale.factor),
+            _ => self.multiple(evidence, poisson::upper(evidence, CAUTIOUS_Z)),
+        };
+        let typical = self.profile.totals.mean_bytes();
+        let scaled = self.sized(if weight.documents == 1 { mean.min(typical) } else { mean }, weight.documents as f64 * multiple);
+        if scaled.bytes < weight.bytes as f64 && multiple >= 1.0 { self.sized(mean, weight.documents as f64) } else { scaled }
+    }
+
+    /// The largest of all the groups is rarely among the sampled ones. This extends their log-normal spread.
+    fn unseen_group_multiple(&self) -> f64 {
+        let logs: Vec<f64> = self.partitions.sample.iter().map(|weight| (weight.bytes as f64).ln()).collect();
+        let mean = logs.iter().sum::<f64>() / logs.len() as f64;
+        let deviation = (logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / logs.len() as f64).sqrt();
+        let reach = |groups: f64| (2.0 * groups.ln()).sqrt();
+        let seen = self.partitions.distinct.value as f64;
+        let extended = (deviation * (reach(seen * self.scale.factor) - reach(seen) + 1.5)).exp();
+        if seen < 5.0 { self.scale.factor } else { extended.max(1.5) }
+    }
+
+    fn low_multiple(&self, top: &Listed) -> f64 {
+        let could_have_ended = *self.sampling == Sampling::Window && top.lifetime != Lifetime::Lasting;
+        if self.scale.factor <= 1.0 || could_have_ended || self.stays(top.lifetime, top.weight.documents) {
+            return self.scale.factor.min(1.0);
+        }
+        // The more values there are near the top, the luckier the top one has probably been.
+        let rivals = self.partitions.sample.iter().take_while(|weight| weight.bytes * 2 >= top.weight.bytes).count();
+        let z = 2.0 + (2.0 * (rivals as f64 / self.partitions.sampling_rate).max(1.0).ln()).sqrt();
+        let evidence = self.evidence(top.weight);
+        self.multiple(evidence, poisson::lower(evidence, z.max(2.6))).max(1.0)
+    }
+
+    fn project(self) -> Projection<'a> {
+        let (partitions, scale) = (self.partitions, self.scale);
+        let listed: Vec<Full> = partitions.listed.iter().map(|listed| self.full(listed)).collect();
+        let top = (0..listed.len()).rev().max_by(|&a, &b| listed[a].stored.total_cmp(&listed[b].stored)).expect("never empty");
+        let values = || listed.iter().copied().chain(self.largest_light(0.5));
+
+        let unlisted = (partitions.unlisted_bytes > 0 && !(self.is_unique && self.has_identity && scale.factor > 1.0)).then(|| {
+            let documents = (partitions.unlisted_bytes as f64 / self.profile.totals.mean_bytes()).ceil() as u64;
+            self.high(Weight { bytes: partitions.unlisted_bytes, documents }, partitions.lifetime)
+        });
+        let highs: Vec<Full> = partitions.listed.iter().map(|listed| self.high(listed.weight, listed.lifetime)).chain(unlisted).collect();
+        let Weight { bytes, documents } = partitions.listed[top].weight;
+        let low = self.sized(bytes as f64 / documents as f64, (documents as f64 * self.low_multiple(&partitions.listed[top])).max(1.0));
+        let light_low = self.largest_light(0.02).filter(|_| !scale.is_blocks && *self.sampling != Sampling::Window && self.has_many_pairs());
+
+        let estimate = |of: fn(Full) -> f64, whole: f64| {
+            let most = |all: &mut dyn Iterator<Item = Full>| all.map(of).fold(0.0, f64::max).min(whole.max(of(low)));
+            Estimate::new(most(&mut values()), of(low).max(light_low.map_or(0.0, of) * 0.6), most(&mut highs.iter().copied()))
+        };
+        let stored = estimate(|full| full.stored, scale.stored_bytes());
+        let top_listed = &partitions.listed[top];
+        Projection {
+            partitions,
+            largest: estimate(|full| full.bytes, scale.bytes),
+            stored,
+            distinct: self.distinct(),
+            top_share: (values().map(|full| full.documents).fold(0.0, f64::max) / scale.documents).min(1.0),
+            scales: !self.stays(top_listed.lifetime, top_listed.weight.documents),
+            rows_needed: self.rows_needed(stored),
+            top,
+            listed,
+        }
+    }
+
+    /// The mixture's lower tail means little until many values have been seen twice.
+    fn has_many_pairs(&self) -> bool {
+        self.partitions.sample.iter().filter(|weight| weight.documents > 1).count() >= 50
+    }
+
+    fn distinct(&self) -> Estimate {
+        let (seen, factor) = (self.partitions.distinct, self.scale.factor);
+        let once = self.partitions.sample.iter().filter(|weight| weight.documents == 1).count() as f64 / self.partitions.sampling_rate;
+        let (value, low, high) = (seen.value as f64, seen.low as f64, seen.high as f64);
+        let estimate = match &self.mixture {
+            _ if factor <= 1.0 => seen,
+            _ if self.is_unique && !self.has_identity => Estimate::new(value * factor, low, high * factor),
+            _ if self.stays(self.partitions.lifetime, 1) => Estimate::new(value * factor, low * factor, high * factor),
+            mixture => {
+                let light = self.partitions.sample.iter().filter(|weight| weight.documents < HEAVY_DOCUMENTS).count() as f64;
+                let unseen = mixture.as_ref().map_or(0.0, |mixture| mixture.values_per_seen() - 1.0) * light / self.partitions.sampling_rate;
+                // Each document outside the sample is a new value no more often than one inside it was.
+                let most = high + poisson::upper(once, 2.0) * (factor - 1.0);
+                Estimate::new((value + unseen).min(most), low, most)
+            }
+        };
+        estimate.map(|count| count.min(self.scale.documents.max(1.0)))
+    }
+
+    fn rows_needed(&self, stored: Estimate) -> Option<f64> {
+        let (value, limit) = (stored.value as f64, LOGICAL_PARTITION_BYTES);
+        if !(stored.low as f64..stored.high as f64).contains(&limit) || *self.sampling != Sampling::Random {
+            return None;
+        }
+        let rows = self.profile.totals.weight.documents as f64;
+        let is_settled = |more_rows: &f64| {
+            let document = self.scale.stored_bytes() / more_rows * self.profile.totals.size_dispersion();
+            let count = (value / document).max(2.0);
+            if value < limit { poisson::upper(count, CAUTIOUS_Z) * document < limit } else { poisson::lower(count, CAUTIOUS_Z) * document > limit }
+        };
+        let round_numbers = (2..15).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+        let needed = round_numbers.filter(|more| *more >= 2.0 * rows).find(is_settled);
+        Some(needed.unwrap_or(f64::MAX).min(self.scale.documents))
+    }
+}

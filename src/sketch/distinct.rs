@@ -1,0 +1,150 @@
+//! Distinct counts: exact while small, HyperLogLog++ beyond.
+
+use hyperloglogplus::{HyperLogLog, HyperLogLogPlus};
+use serde::{Deserialize, Serialize};
+
+use super::{Estimate, Prehashed};
+
+/// Past this many values the library's sketch has left its sparse mode, which is slow and rounds differently.
+const EXACT_VALUES: usize = 16_000;
+const PRECISION: u8 = 15;
+/// Four standard errors of 1.04 / sqrt(2^15).
+const ERROR: f64 = 0.023;
+/// Slots compared at once, so that a value that collided costs no mispredicted branch.
+const PROBE: usize = 4;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Distinct {
+    Exact(HashSet),
+    Sketched(Box<HyperLogLogPlus<u64, Prehashed>>),
+}
+
+impl Default for Distinct {
+    fn default() -> Self {
+        Self::Exact(HashSet::with_slots(8))
+    }
+}
+
+impl Distinct {
+    #[inline]
+    pub fn extend(&mut self, hashes: impl IntoIterator<Item = u64>) {
+        let mut hashes = hashes.into_iter();
+        if let Self::Exact(set) = self {
+            if hashes.by_ref().all(|hash| set.probably_has(hash) || set.insert(hash) <= EXACT_VALUES) {
+                return;
+            }
+            let mut sketch = HyperLogLogPlus::new(PRECISION, Prehashed::default()).expect("valid precision");
+            set.iter().for_each(|hash| sketch.insert(&spread(hash)));
+            *self = Self::Sketched(Box::new(sketch));
+        }
+        if let Self::Sketched(sketch) = self {
+            hashes.for_each(|hash| sketch.insert(&spread(hash)));
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        match (&mut *self, other) {
+            (_, Self::Exact(set)) => self.extend(set.iter()),
+            (Self::Sketched(mine), Self::Sketched(theirs)) => mine.merge(&theirs).expect("equal precision"),
+            (Self::Exact(_), sketched) => {
+                let exact = std::mem::replace(self, sketched);
+                self.merge(exact);
+            }
+        }
+    }
+
+    /// The count, which cannot exceed the number of `insertions`.
+    pub fn estimate(&mut self, insertions: u64) -> Estimate {
+        match self {
+            Self::Exact(set) => Estimate::exact(set.len as u64),
+            Self::Sketched(sketch) => {
+                let count = sketch.count();
+                Estimate::new(count, count * (1.0 - ERROR), count * (1.0 + ERROR)).map(|n| n.min(insertions as f64))
+            }
+        }
+    }
+}
+
+/// Undoes [`Prehashed`]'s rotation: the sketch reads the top bits, and must not meet the type tag there.
+fn spread(hash: u64) -> u64 {
+    hash.rotate_left(24)
+}
+
+/// Linear probing without wrap-around. Zero marks an empty slot.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HashSet {
+    slots: Vec<u64>,
+    mask: usize,
+    len: usize,
+}
+
+impl HashSet {
+    fn with_slots(slots: usize) -> Self {
+        Self { slots: vec![0; slots + PROBE], mask: slots - 1, len: 0 }
+    }
+
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (hash >> 24) as usize & self.mask
+    }
+
+    /// False for a new value, and for the few that sit far from home.
+    #[inline(always)]
+    fn probably_has(&self, hash: u64) -> bool {
+        let home = self.home(hash);
+        let near: [u64; PROBE] = self.slots[home..home + PROBE].try_into().expect("PROBE slots");
+        near.iter().fold(u64::MAX, |least, slot| least.min(slot ^ hash)) == 0
+    }
+
+    /// Returns the new length.
+    #[inline(never)]
+    fn insert(&mut self, hash: u64) -> usize {
+        let home = self.home(hash);
+        match self.slots[home..].iter_mut().find(|slot| **slot == hash || **slot == 0) {
+            Some(slot) if *slot == hash => return self.len,
+            Some(slot) => *slot = hash,
+            None => self.slots.push(hash),
+        }
+        self.len += 1;
+        if self.len * 2 > self.mask {
+            let mut larger = Self::with_slots((self.mask + 1) * 4);
+            self.iter().for_each(|hash| _ = larger.insert(hash));
+            *self = larger;
+        }
+        self.len
+    }
+
+    fn iter(&self) -> impl Iterator<Item = u64> {
+        self.slots.iter().copied().filter(|&slot| slot != 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cosmos::ValueHash;
+
+    fn count(values: impl Iterator<Item = u64>) -> Distinct {
+        let mut distinct = Distinct::default();
+        distinct.extend(values.map(|value| ValueHash::of_number(value as f64).0));
+        distinct
+    }
+
+    #[test]
+    fn is_exact_while_small_and_within_its_range_beyond() {
+        assert_eq!(count((0..48_000).map(|i| i % 16_000)).estimate(u64::MAX), Estimate::exact(16_000));
+        for (seed, truth) in (0..40).map(|seed| (seed << 32, 16_001 + seed * seed * 400)) {
+            let estimate = count(seed..seed + truth).estimate(u64::MAX);
+            assert!((estimate.low..=estimate.high).contains(&truth), "{truth}: {estimate:?}");
+        }
+    }
+
+    #[test]
+    fn any_split_merges_to_the_same_count() {
+        for (total, split) in [(16_001, 8_000), (40_000, 100), (40_000, 39_000), (40_000, 20_000)] {
+            let mut merged = count(0..split);
+            merged.merge(count((split..total).rev()));
+            assert_eq!(merged.estimate(total), count(0..total).estimate(total));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// A figure with its range. All three are equal when it is exact; otherwise the range holds the truth at
+/// least 95% of the time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct Estimate {
+    /// The best single figure.
+    pub value: u64,
+    /// The bottom of the range.
+    pub low: u64,
+    /// The top of the range.
+    pub high: u64,
+}
+
+impl Estimate {
+    pub(crate) fn exact(value: u64) -> Self {
+        Self { value, low: value, high: value }
+    }
+
+    /// Stretches the range, if need be, to hold the value.
+    pub(crate) fn new(value: f64, low: f64, high: f64) -> Self {
+        let whole = |x: f64| x.round() as u64;
+        Self { value: whole(value), low: whole(low.min(value)), high: whole(high.max(value)) }
+    }
+
+    pub(crate) fn map(self, f: impl Fn(f64) -> f64) -> Self {
+        Self::new(f(self.value as f64), f(self.low as f64), f(self.high as f64))
+    }
+
+    /// Whether the figure was counted rather than estimated.
+    pub fn is_exact(&self) -> bool {
+        self.low == self.high
+    }
+}
