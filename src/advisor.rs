@@ -61,7 +61,11 @@ pub(crate) struct Measured {
 impl Options {
     pub(crate) fn pool(&self, least_threads: usize) -> Result<ThreadPool> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from).max(least_threads);
-        ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or_else(cores)).stack_size(STACK_BYTES).build().map_err(Error::new)
+        ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or_else(cores))
+            .stack_size(STACK_BYTES)
+            .build()
+            .map_err(Error::new)
     }
 
     fn check(&self) -> Result<()> {
@@ -89,21 +93,45 @@ impl Rounds {
     }
 
     /// Takes the result of following `self.plan` over `share` of the input, of which full passes cover `coverage`.
-    pub fn accept(&mut self, partial: Partial, share: f64, coverage: f64, options: &Options) -> Result<Option<Measured>> {
+    pub fn accept(
+        &mut self,
+        partial: Partial,
+        share: f64,
+        coverage: f64,
+        options: &Options,
+    ) -> Result<Option<Measured>> {
         let passes = self.passes.map_or(0, |passes| passes + 1);
         self.passes = Some(passes);
         if partial.documents() == 0 {
-            let empty = Error::new("there are no documents in the input").help("check that the export finished, and that this is its data");
+            let empty = Error::new("there are no documents in the input")
+                .help("check that the export finished, and that this is its data");
             return if passes == 0 { Ok(None) } else { Err(empty) };
         }
         let profile = Profile::new(partial, &self.plan, options.scenario.time_path.as_ref());
-        let keys = Context::new(&profile, &options.scenario, &options.workload, if share > 0.0 { share } else { 1.0 }).shortlist();
+        let keys = Context::new(
+            &profile,
+            &options.scenario,
+            &options.workload,
+            if share > 0.0 { share } else { 1.0 },
+        )
+        .shortlist();
         let groupings = score::groupings(&keys);
-        if passes > 0 && (profile.is_final(&groupings) || (passes >= MOST_PASSES && profile.has_measured(&groupings))) {
+        if std::env::var("DBG").is_ok() {
+            eprintln!(
+                "pass {passes} measured={} final={} {:?}",
+                profile.has_measured(&groupings),
+                profile.is_final(&groupings),
+                keys.iter().map(|k| k.to_string()).collect::<Vec<_>>()
+            );
+        }
+        if passes > 0
+            && (profile.is_final(&groupings) || (passes >= MOST_PASSES && profile.has_measured(&groupings)))
+        {
             return Ok(Some(Measured { profile, keys, share }));
         }
         if passes > MOST_PASSES {
-            return Err(Error::new("the input is different each time it is read").help("run again when nothing writes to it"));
+            return Err(Error::new("the input is different each time it is read")
+                .help("run again when nothing writes to it"));
         }
         self.plan = profile.plan(groupings, &self.plan, (share / coverage).min(1.0));
         Ok(None)
@@ -123,11 +151,18 @@ impl Measured {
         let mut advice = context.advise(self.keys);
         let chosen = advice.keys.iter().find(|key| key.asked || options.scenario.keys.len() != 1);
         let audit = chosen.map(|key| audit(&context, &advice, key)).transpose()?.flatten();
-        let load_plan = chosen.map(|key| LoadPlan::new(&context, key, audit.as_ref().map(|audit| audit.clustering)));
+        let load_plan =
+            chosen.map(|key| LoadPlan::new(&context, key, audit.as_ref().map(|audit| audit.clustering)));
         findings.append(&mut advice.findings);
         findings.sort_by_key(|finding| finding.severity);
         let weight = self.profile.totals.weight;
-        Ok(Report::new(InputTotals { documents: weight.documents, bytes: weight.bytes, skipped }, findings, advice, audit, load_plan))
+        Ok(Report::new(
+            InputTotals { documents: weight.documents, bytes: weight.bytes, skipped },
+            findings,
+            advice,
+            audit,
+            load_plan,
+        ))
     }
 }
 
@@ -143,7 +178,11 @@ impl<'a> Advisor<'a> {
     /// Each input is a file, a folder, a glob, a URL, or `-` for standard input.
     pub fn open(inputs: &[String], options: &'a Options) -> Result<Self> {
         options.check()?;
-        let pool = options.pool(if inputs.iter().any(|input| input.contains("://")) { LEAST_REMOTE_THREADS } else { 1 })?;
+        let pool = options.pool(if inputs.iter().any(|input| input.contains("://")) {
+            LEAST_REMOTE_THREADS
+        } else {
+            1
+        })?;
         Ok(Self { input: pool.install(|| Input::open(inputs, &options.read))?, options, pool })
     }
 
@@ -160,7 +199,10 @@ impl<'a> Advisor<'a> {
             measured.report(self.options, reading.skipped, findings, |context, advice, key| {
                 let Some(options) = &self.options.audit else { return Ok(None) };
                 if checkers.is_empty() {
-                    checkers = self.input.read(Coverage::InOrder, || Checker::new(&key.key, options.keep_places))?.sinks;
+                    checkers = self
+                        .input
+                        .read(Coverage::InOrder, || Checker::new(&key.key, options.keep_places))?
+                        .sinks;
                 }
                 Audit::new(&self.input, context, advice, key, checkers, options).map(Some)
             })
@@ -175,7 +217,10 @@ impl<'a> Advisor<'a> {
     fn measure(&self) -> Result<Passes> {
         let (options, total) = (self.options, self.input.bytes());
         let quick = match (options.quick_bytes, total) {
-            (Some(_), None) => return Err(Error::new("--quick needs to know the input's size, and a pipe has none").help("name the files")),
+            (Some(_), None) => {
+                return Err(Error::new("--quick needs to know the input's size, and a pipe has none")
+                    .help("name the files"));
+            }
             (quick, total) => quick.zip(total).filter(|(quick, total)| quick < total),
         };
         let coverage = quick.map_or(1.0, |(quick, total)| quick as f64 / total as f64);
@@ -189,7 +234,8 @@ impl<'a> Advisor<'a> {
                 (None, Some(_)) => Coverage::InOrder,
                 (None, None) => Coverage::Whole,
             };
-            let checker = || audit_now.map(|(audit, [key])| Checker::new(&Key::plain(key), audit.keep_places));
+            let checker =
+                || audit_now.map(|(audit, [key])| Checker::new(&Key::plain(key), audit.keep_places));
             let (sinks, reading) = self.input.read(how, || (Partial::new(&rounds.plan), checker()))?.split();
             let (partials, more): (Vec<Partial>, Vec<_>) = sinks.into_iter().unzip();
             checkers.extend(more.into_iter().flatten());
@@ -211,21 +257,32 @@ impl<'a> Advisor<'a> {
     }
 
     fn notes(&self, reading: &Reading<()>, share: f64) -> Vec<Finding> {
-        let standard = |rule: Rule, severity, message: String| rule.found(severity, message, rule.explanation().remedy);
+        let standard =
+            |rule: Rule, severity, message: String| rule.found(severity, message, rule.explanation().remedy);
         let of_note = |note: &Note| match note {
             Note::Unwrapped(message) => standard(Rule::Unwrapped, Severity::Note, message.clone()),
             Note::PassedOver(message) => standard(Rule::FilesPassedOver, Severity::Note, message.clone()),
         };
         let mut findings: Vec<Finding> = self.input.notes.iter().map(of_note).collect();
         if reading.met_json_strings {
-            findings.push(standard(Rule::Unwrapped, Severity::Note, "Strings that hold JSON objects or arrays were read as that JSON.".into()));
+            findings.push(standard(
+                Rule::Unwrapped,
+                Severity::Note,
+                "Strings that hold JSON objects or arrays were read as that JSON.".into(),
+            ));
         }
         if let Some(first) = &reading.first_skipped {
-            let message = format!("Skipped {}. The first was at {first}.", plural(reading.skipped as f64, "malformed record"));
+            let message = format!(
+                "Skipped {}. The first was at {first}.",
+                plural(reading.skipped as f64, "malformed record")
+            );
             findings.push(standard(Rule::SkippedRecords, Severity::Warning, message));
         }
         if share < 1.0 {
-            let message = format!("Only {} of the input was read, in blocks. The totals are of those blocks.", percent(share));
+            let message = format!(
+                "Only {} of the input was read, in blocks. The totals are of those blocks.",
+                percent(share)
+            );
             findings.push(standard(Rule::PartialRead, Severity::Note, message));
         }
         findings

@@ -27,8 +27,14 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let damaged = || Error::new("a partial profile or plan was damaged on its way").help("run the job again");
-    let (body, _) = bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum)).ok_or_else(damaged)?;
-    let other_version = || Error::new("the driver and a task have different versions of pkadvise").help("install the same one on both");
+    let (body, _) = bytes
+        .split_last_chunk()
+        .filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum))
+        .ok_or_else(damaged)?;
+    let other_version = || {
+        Error::new("the driver and a task have different versions of pkadvise")
+            .help("install the same one on both")
+    };
     postcard::from_bytes(body.strip_prefix(HEADER).ok_or_else(other_version)?).map_err(|_| damaged())
 }
 
@@ -36,7 +42,11 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 type Stamped = (u32, Partial);
 
 fn same_plan(expected: u32, found: u32) -> Result<()> {
-    if expected == found { Ok(()) } else { Err(Error::new("partial profiles from different passes were mixed")) }
+    if expected == found {
+        Ok(())
+    } else {
+        Err(Error::new("partial profiles from different passes were mixed"))
+    }
 }
 
 fn stamp(plan: &[u8]) -> u32 {
@@ -54,7 +64,8 @@ impl Driver {
     /// `documents` is how many rows there are in all.
     pub fn new(options: Options, documents: u64) -> Result<Self> {
         if options.audit.is_some() || options.quick_bytes.is_some() {
-            return Err(Error::new("an audit and --quick need files").help("write the rows out, or sample them first"));
+            return Err(Error::new("an audit and --quick need files")
+                .help("write the rows out, or sample them first"));
         }
         Ok(Self { rounds: Rounds::new(&options)?, options, documents })
     }
@@ -69,6 +80,11 @@ impl Driver {
         self.rounds.is_surveying()
     }
 
+    /// How many tasks to run at once, where they run in this process.
+    pub fn threads(&self) -> usize {
+        self.options.threads.unwrap_or_else(rayon::current_num_threads)
+    }
+
     /// Takes the merged result of a pass, and gives the report unless another pass is needed.
     pub fn accept(&mut self, partial: &[u8]) -> Result<Option<Report>> {
         let (followed, partial): Stamped = decode(partial)?;
@@ -80,7 +96,9 @@ impl Driver {
         let share = partial.documents() as f64 / self.documents.max(1) as f64;
         self.options.pool(1)?.install(|| {
             let measured = self.rounds.accept(partial, share, 1.0, &self.options)?;
-            measured.map(|measured| measured.report(&self.options, 0, Vec::new(), |_, _, _| Ok(None))).transpose()
+            measured
+                .map(|measured| measured.report(&self.options, 0, Vec::new(), |_, _, _| Ok(None)))
+                .transpose()
         })
     }
 }
@@ -99,7 +117,14 @@ impl Task {
     /// `part` is this part's place among the others.
     pub fn new(plan: &[u8], part: u32) -> Result<Self> {
         let (decoded, open_json_strings): (Plan, bool) = decode(plan)?;
-        Ok(Self { stamp: stamp(plan), partial: Partial::new(&decoded), open_json_strings, rows: Rows::default(), part, before: 0 })
+        Ok(Self {
+            stamp: stamp(plan),
+            partial: Partial::new(&decoded),
+            open_json_strings,
+            rows: Rows::default(),
+            part,
+            before: 0,
+        })
     }
 
     /// Counts a batch.
@@ -108,7 +133,9 @@ impl Task {
         for start in (0..batch.num_rows()).step_by(BATCH_ROWS) {
             let slice = batch.slice(start, BATCH_ROWS.min(batch.num_rows() - start));
             let places = Places::Rows { before: self.before };
-            self.rows.convert(&slice, &how, |documents, columns| self.partial.take(&Batch { documents, columns, file: self.part, places }))?;
+            self.rows.convert(&slice, &how, |documents, columns| {
+                self.partial.take(&Batch { documents, columns, file: self.part, places })
+            })?;
             self.before += slice.num_rows() as u64;
         }
         Ok(())

@@ -29,7 +29,12 @@ pub struct Finding {
 }
 
 impl Rule {
-    pub(crate) fn found(self, severity: Severity, message: impl Into<String>, remedy: impl Into<String>) -> Finding {
+    pub(crate) fn found(
+        self,
+        severity: Severity,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Finding {
         Finding { rule: self, severity, message: message.into(), remedy: remedy.into() }
     }
 

@@ -56,7 +56,14 @@ impl Checker {
 
     /// Returns each document's key hash, or `None` if it cannot be written.
     fn check_keys(&mut self, batch: &Batch, places: &[Place]) -> Result<Vec<Option<u64>>> {
-        const RULES: [Rule; 6] = [Rule::MissingKey, Rule::NullKey, Rule::NonScalarKey, Rule::UnsafeIntegerKey, Rule::KeyTooLong, Rule::EmptyKey];
+        const RULES: [Rule; 6] = [
+            Rule::MissingKey,
+            Rule::NullKey,
+            Rule::NonScalarKey,
+            Rule::UnsafeIntegerKey,
+            Rule::KeyTooLong,
+            Rule::EmptyKey,
+        ];
         let empty = ValueHash::of_string(b"");
         // A bit for each rule, so that a document counts once however many levels break it.
         let (mut broken, mut hashes) = (vec![0u8; places.len()], vec![0u64; places.len()]);
@@ -81,14 +88,17 @@ impl Checker {
             }
         }
         for (&broken, &place) in broken.iter().zip(places).filter(|(broken, _)| **broken != 0) {
-            (0..RULES.len()).filter(|bit| broken >> bit & 1 == 1).try_for_each(|bit| self.offences.add(RULES[bit], place))?;
+            (0..RULES.len())
+                .filter(|bit| broken >> bit & 1 == 1)
+                .try_for_each(|bit| self.offences.add(RULES[bit], place))?;
         }
         Ok(hashes.into_iter().zip(broken).map(|(hash, broken)| (broken & 4 == 0).then_some(hash)).collect())
     }
 }
 
 fn is_usable_id(id: &str) -> bool {
-    (1..=ID_BYTES).contains(&id.len()) && !id.bytes().fold(false, |found, byte| found | matches!(byte, b'/' | b'\\' | b'?' | b'#'))
+    (1..=ID_BYTES).contains(&id.len())
+        && !id.bytes().fold(false, |found, byte| found | matches!(byte, b'/' | b'\\' | b'?' | b'#'))
 }
 
 impl Sink for Checker {
@@ -106,7 +116,8 @@ impl Sink for Checker {
             match ids.and_then(|ids| ids.cell(row).map(|cell| (cell.hash, ids.value(cell)))) {
                 None => self.offences.add(Rule::MissingId, place)?,
                 Some((hash, Value::String(id))) if is_usable_id(&id) => {
-                    let record = |key| [rapidhash_v3_seeded(id.as_bytes(), &ID_SECRETS), key ^ hash.0, place.0];
+                    let record =
+                        |key| [rapidhash_v3_seeded(id.as_bytes(), &ID_SECRETS), key ^ hash.0, place.0];
                     key.into_iter().try_for_each(|key| self.identities.push(record(key)))?;
                 }
                 Some(_) => self.offences.add(Rule::InvalidId, place)?,
@@ -129,7 +140,11 @@ impl FileOrder {
         for window in hashes.chunks(ORDER_WINDOW) {
             let mut bins = [0u64; ORDER_BINS];
             window.iter().for_each(|&hash| bins[hash as usize % ORDER_BINS] += 1);
-            self.merge(&Self { bins, pairs: pairs(window.len() as u64), colliding: bins.into_iter().map(pairs).sum() });
+            self.merge(&Self {
+                bins,
+                pairs: pairs(window.len() as u64),
+                colliding: bins.into_iter().map(pairs).sum(),
+            });
         }
     }
 

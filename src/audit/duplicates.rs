@@ -17,7 +17,9 @@ pub fn find(identities: Sorter, keep_places: bool) -> io::Result<Offences> {
         bin.for_each(|[id, key, place]| {
             let mut earliest = place;
             match current {
-                Some((same_id, same_key, _)) if (same_id, same_key) == (id, key) => return offences.add(Rule::DuplicateId, Place(place)),
+                Some((same_id, same_key, _)) if (same_id, same_key) == (id, key) => {
+                    return offences.add(Rule::DuplicateId, Place(place));
+                }
                 Some((same_id, _, before)) if same_id == id => {
                     offences.add(Rule::IdInSeveralPartitions, Place(place.max(before)))?;
                     earliest = place.min(before);
@@ -31,7 +33,11 @@ pub fn find(identities: Sorter, keep_places: bool) -> io::Result<Offences> {
 }
 
 /// Gives each thread a share of the bins, and one set of offences, because each may hold a sorter's memory.
-pub fn scan_bins(sorter: Sorter, keep_places: bool, scan: impl Fn(Bin, &mut Offences) -> io::Result<()> + Sync) -> io::Result<Offences> {
+pub fn scan_bins(
+    sorter: Sorter,
+    keep_places: bool,
+    scan: impl Fn(Bin, &mut Offences) -> io::Result<()> + Sync,
+) -> io::Result<Offences> {
     let bins = sorter.into_bins();
     let share = bins.len().div_ceil(rayon::current_num_threads());
     let scan_share = |bins: Vec<Bin>| {

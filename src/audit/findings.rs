@@ -10,16 +10,27 @@ use crate::profile::{Level, PathProfile};
 use crate::score::{Context, Key};
 use crate::units::{count, plural};
 
-pub fn describe(input: &Input, context: &Context, key: &Key, offences: &Offences, merging: Option<Merging>) -> Vec<AuditFinding> {
+pub fn describe(
+    input: &Input,
+    context: &Context,
+    key: &Key,
+    offences: &Offences,
+    merging: Option<Merging>,
+) -> Vec<AuditFinding> {
     let describe = |(rule, occurrences): (Rule, &super::offences::Occurrences)| {
         let documents = plural(occurrences.count as f64, "document");
-        let is_only_suspect = matches!(rule, Rule::EmptyKey | Rule::KeyVariants | Rule::IdInSeveralPartitions);
+        let is_only_suspect =
+            matches!(rule, Rule::EmptyKey | Rule::KeyVariants | Rule::IdInSeveralPartitions);
         let severity = if is_only_suspect { Severity::Warning } else { Severity::Error };
         let message = format!("{documents}: {}", consequence(context, key, rule, merging.as_ref()));
         AuditFinding {
             finding: rule.found(severity, message, remedy(context, key, rule)),
             count: occurrences.count,
-            examples: occurrences.first.iter().map(|&place| Example { file: input.file_name(place).into(), line: place.line() }).collect(),
+            examples: occurrences
+                .first
+                .iter()
+                .map(|&place| Example { file: input.file_name(place).into(), line: place.line() })
+                .collect(),
             accepted: false,
         }
     };
@@ -51,8 +62,12 @@ fn consequence(context: &Context, key: &Key, rule: Rule, merging: Option<&Mergin
 }
 
 fn merged(context: &Context, key: &Key, merging: Option<&Merging>) -> String {
-    let Some(Merging { integers, example: Some((first, second)) }) = merging else { return "None of them merge yet.".into() };
-    let has_unsafe = |level: &&Level| context.profile.path(level.source()).is_some_and(|path| path.count(Kind::UnsafeInteger) > 0);
+    let Some(Merging { integers, example: Some((first, second)) }) = merging else {
+        return "None of them merge yet.".into();
+    };
+    let has_unsafe = |level: &&Level| {
+        context.profile.path(level.source()).is_some_and(|path| path.count(Kind::UnsafeInteger) > 0)
+    };
     let shown = |integer: &i128| {
         let labels = key.levels.iter().filter(has_unsafe).map(|level| {
             context.namer.label(std::slice::from_ref(level), &[crate::cosmos::Value::UnsafeInteger(*integer)])
@@ -60,23 +75,38 @@ fn merged(context: &Context, key: &Key, merging: Option<&Merging>) -> String {
         // The example may be from any of these levels, so the masked label wins.
         labels.min().unwrap_or_default()
     };
-    format!("{} different values merge with another, such as {} and {}.", count(*integers as f64), shown(first), shown(second))
+    format!(
+        "{} different values merge with another, such as {} and {}.",
+        count(*integers as f64),
+        shown(first),
+        shown(second)
+    )
 }
 
 fn remedy(context: &Context, key: &Key, rule: Rule) -> String {
     let profile = context.profile;
     let is_spelt_like_id = |path: &&PathProfile| {
-        path.path.names().len() == 1 && !path.path.is_id() && path.path.name().trim_start_matches('_').eq_ignore_ascii_case("id")
+        path.path.names().len() == 1
+            && !path.path.is_id()
+            && path.path.name().trim_start_matches('_').eq_ignore_ascii_case("id")
     };
     let near_key = |path: &&Path| {
         let others = profile.paths.iter().filter(|other| other.path != **path && other.scalars() > 0);
-        let is_lacking = |other: &&PathProfile| profile.path(path).is_none_or(|own| own.missing >= other.scalars());
-        path.nearest(others.filter(is_lacking).map(|other| &other.path)).filter(|_| profile.path(path).is_none_or(|own| own.missing > 0))
+        let is_lacking =
+            |other: &&PathProfile| profile.path(path).is_none_or(|own| own.missing >= other.scalars());
+        path.nearest(others.filter(is_lacking).map(|other| &other.path))
+            .filter(|_| profile.path(path).is_none_or(|own| own.missing > 0))
     };
     let hint = match rule {
-        Rule::MissingId => profile.paths.iter().find(is_spelt_like_id).or(profile.identity().filter(|identity| !identity.path.is_id()))
+        Rule::MissingId => profile
+            .paths
+            .iter()
+            .find(is_spelt_like_id)
+            .or(profile.identity().filter(|identity| !identity.path.is_id()))
             .map(|source| format!("{} is the evident source: copy it to id, as a string.", source.path)),
-        Rule::MissingKey => key.paths().iter().find_map(near_key).map(|near| format!("Some documents have {near} instead; paths are case-sensitive. Use one name in all.")),
+        Rule::MissingKey => key.paths().iter().find_map(near_key).map(|near| {
+            format!("Some documents have {near} instead; paths are case-sensitive. Use one name in all.")
+        }),
         _ => None,
     };
     hint.unwrap_or_else(|| rule.explanation().remedy.into())

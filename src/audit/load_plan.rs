@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::cosmos::limits::{CONTAINER_RU, MANUAL_RU_PER_NEW_PARTITION, PARTITION_RU, PLANNED_PARTITION_BYTES};
+use crate::cosmos::limits::{
+    CONTAINER_RU, MANUAL_RU_PER_NEW_PARTITION, PARTITION_RU, PLANNED_PARTITION_BYTES,
+};
 use crate::cosmos::price::{Capacity, Prices};
 use crate::score::advice::{KeyAdvice, KeyKind};
 use crate::score::{Context, SYNTHETIC_PROPERTY};
@@ -70,11 +72,15 @@ struct Figures {
 
 impl Load {
     fn figures(&self) -> Figures {
-        let partitions = (self.stored_bytes / PLANNED_PARTITION_BYTES).max(self.steady_ru / PARTITION_RU).ceil().max(1.0);
+        let partitions =
+            (self.stored_bytes / PLANNED_PARTITION_BYTES).max(self.steady_ru / PARTITION_RU).ceil().max(1.0);
         let setting = |ru: f64, highest_ever| self.capacity.setting(ru, self.stored_bytes, highest_ever);
         let each = if self.capacity == Capacity::Manual { MANUAL_RU_PER_NEW_PARTITION } else { PARTITION_RU };
         let (create_ru, load_ru) = match partitions {
-            1.0 => (setting(self.steady_ru.min(each), 0.0), setting((self.total_ru / SHORT_LOAD_SECONDS).max(self.steady_ru).min(PARTITION_RU), 0.0)),
+            1.0 => (
+                setting(self.steady_ru.min(each), 0.0),
+                setting((self.total_ru / SHORT_LOAD_SECONDS).max(self.steady_ru).min(PARTITION_RU), 0.0),
+            ),
             _ => ((partitions * each).min(CONTAINER_RU), (partitions * PARTITION_RU).min(CONTAINER_RU)),
         };
         // A serverless container starts on one partition, and gains them only by filling.
@@ -110,10 +116,17 @@ impl LoadPlan {
         let shuffle = clustering.map(|clustering| clustering > (0.5 / figures.partitions).clamp(0.02, 0.1));
         Self {
             key: key.name.clone(),
-            key_paths: if key.kind == KeyKind::Synthetic { vec![format!("/{SYNTHETIC_PROPERTY}")] } else { key.paths.clone() },
+            key_paths: if key.kind == KeyKind::Synthetic {
+                vec![format!("/{SYNTHETIC_PROPERTY}")]
+            } else {
+                key.paths.clone()
+            },
             expression: key.expression.clone(),
             capacity: account.capacity,
-            ttl_seconds: context.scenario.ttl_days.map(|days| (days * crate::units::DAY_SECONDS).clamp(1.0, i32::MAX.into()) as u64),
+            ttl_seconds: context
+                .scenario
+                .ttl_days
+                .map(|days| (days * crate::units::DAY_SECONDS).clamp(1.0, i32::MAX.into()) as u64),
             stored_bytes: load.stored_bytes as u64,
             physical_partitions: figures.partitions as u64,
             create_ru: provisioned(figures.create_ru),
@@ -131,23 +144,44 @@ impl LoadPlan {
 fn steps(context: &Context, load: &Load, figures: &Figures, shuffle: Option<bool>) -> Vec<String> {
     let partitions = plural(figures.partitions, "physical partition");
     let what = if context.scale.is_assumed { "the input's " } else { "" };
-    let cost = format!("{}, for about {}", period(figures.hours / 24.0), dollars(figures.usd * f64::from(context.workload.account.regions)));
+    let cost = format!(
+        "{}, for about {}",
+        period(figures.hours / 24.0),
+        dollars(figures.usd * f64::from(context.workload.account.regions))
+    );
     let mut steps = vec![match load.capacity {
         Capacity::Serverless => "Create the container. It starts on one physical partition.".into(),
-        _ => format!("Create the container with {} RU/s, which gives {partitions} for {what}{}.", count(figures.create_ru), bytes(load.stored_bytes)),
+        _ => format!(
+            "Create the container with {} RU/s, which gives {partitions} for {what}{}.",
+            count(figures.create_ru),
+            bytes(load.stored_bytes)
+        ),
     }];
     steps.extend(match shuffle {
-        Some(true) if figures.partitions > 1.0 => Some("Shuffle the input: in its present order, writes would pile on one partition at a time.".into()),
-        Some(true) => Some("The input is ordered by the key. That is harmless on one partition; shuffle a larger export.".into()),
+        Some(true) if figures.partitions > 1.0 => Some(
+            "Shuffle the input: in its present order, writes would pile on one partition at a time.".into(),
+        ),
+        Some(true) => Some(
+            "The input is ordered by the key. That is harmless on one partition; shuffle a larger export."
+                .into(),
+        ),
         Some(false) => Some("The input's order already spreads the writes, so it needs no shuffle.".into()),
         None => None,
     });
     match load.capacity {
         Capacity::Serverless => steps.push(format!("Load: {cost}.")),
         _ => {
-            let raise = if figures.load_ru > figures.create_ru { format!("Raise it to {} RU/s and load", count(figures.load_ru)) } else { "Load".into() };
-            let basis = if load.steady_ru > 0.0 { "" } else { ", the least allowed, or to what your workload needs" };
-            steps.extend([format!("{raise}: {cost}."), format!("Settle to {} RU/s{basis}.", count(figures.settle_ru))]);
+            let raise = if figures.load_ru > figures.create_ru {
+                format!("Raise it to {} RU/s and load", count(figures.load_ru))
+            } else {
+                "Load".into()
+            };
+            let basis =
+                if load.steady_ru > 0.0 { "" } else { ", the least allowed, or to what your workload needs" };
+            steps.extend([
+                format!("{raise}: {cost}."),
+                format!("Settle to {} RU/s{basis}.", count(figures.settle_ru)),
+            ]);
         }
     }
     steps
@@ -155,7 +189,11 @@ fn steps(context: &Context, load: &Load, figures: &Figures, shuffle: Option<bool
 
 fn notes(key: &KeyAdvice, figures: &Figures) -> Vec<String> {
     let mut notes = vec!["A container's key cannot be changed: data that is already in one needs a copy job to a new container.".to_string()];
-    notes.extend(key.expression.iter().map(|expression| format!("The loader and the application must both write {expression}.")));
+    notes.extend(
+        key.expression
+            .iter()
+            .map(|expression| format!("The loader and the application must both write {expression}.")),
+    );
     if key.kind == KeyKind::Hierarchical {
         notes.push(
             "Hierarchical keys are for the NoSQL API only, and need SDK versions .NET 3.33, Java 4.42, JavaScript 4.0 or \

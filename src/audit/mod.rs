@@ -72,7 +72,14 @@ pub struct Example {
 
 impl Audit {
     /// `checkers` have read the whole input in order.
-    pub(crate) fn new(input: &Input, context: &Context, advice: &Advice, key: &KeyAdvice, checkers: Vec<Checker>, options: &AuditOptions) -> Result<Self> {
+    pub(crate) fn new(
+        input: &Input,
+        context: &Context,
+        advice: &Advice,
+        key: &KeyAdvice,
+        checkers: Vec<Checker>,
+        options: &AuditOptions,
+    ) -> Result<Self> {
         let checked = Checker::merge(checkers);
         let mut offences = checked.offences;
         offences.merge(duplicates::find(checked.identities, options.keep_places)?);
@@ -84,11 +91,18 @@ impl Audit {
         }
 
         let mut findings = findings::describe(input, context, &key.key, &offences, merged);
-        let about_key = key.findings.iter().filter(|finding| !Offences::RULES.contains(&finding.rule)).map(|finding| {
-            // An assumption of ours never fails a build.
-            let severity = if advice.assumptions.underlie(finding) { Severity::Note } else { finding.severity };
-            AuditFinding { finding: Finding { severity, ..finding.clone() }, count: 0, examples: Vec::new(), accepted: false }
-        });
+        let about_key =
+            key.findings.iter().filter(|finding| !Offences::RULES.contains(&finding.rule)).map(|finding| {
+                // An assumption of ours never fails a build.
+                let severity =
+                    if advice.assumptions.underlie(finding) { Severity::Note } else { finding.severity };
+                AuditFinding {
+                    finding: Finding { severity, ..finding.clone() },
+                    count: 0,
+                    examples: Vec::new(),
+                    accepted: false,
+                }
+            });
         findings.extend(about_key);
         findings.iter_mut().for_each(|found| found.accepted = options.accept.contains(&found.finding.rule));
         findings.sort_by_key(|found| (found.accepted, found.finding.severity));

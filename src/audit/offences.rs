@@ -35,8 +35,20 @@ impl Offences {
     pub const RULES: [Rule; 14] = {
         use Rule::*;
         [
-            MissingKey, NullKey, NonScalarKey, KeyTooLong, MixedTypeKey, UnsafeIntegerKey, MissingId, InvalidId, DuplicateId,
-            ItemTooLarge, NestingTooDeep, EmptyKey, KeyVariants, IdInSeveralPartitions,
+            MissingKey,
+            NullKey,
+            NonScalarKey,
+            KeyTooLong,
+            MixedTypeKey,
+            UnsafeIntegerKey,
+            MissingId,
+            InvalidId,
+            DuplicateId,
+            ItemTooLarge,
+            NestingTooDeep,
+            EmptyKey,
+            KeyVariants,
+            IdInSeveralPartitions,
         ]
     };
 

@@ -49,7 +49,13 @@ impl Default for Sorter {
 
 impl Sorter {
     fn with_budget(budget: usize) -> Self {
-        Self { filling: vec![Vec::new(); BINS], bins: (0..BINS).map(|_| Bin::default()).collect(), held: 0, budget, spill: None }
+        Self {
+            filling: vec![Vec::new(); BINS],
+            bins: (0..BINS).map(|_| Bin::default()).collect(),
+            held: 0,
+            budget,
+            spill: None,
+        }
     }
 
     #[inline]
@@ -60,17 +66,23 @@ impl Sorter {
     }
 
     fn spill(&mut self) -> io::Result<()> {
-        let full = |error| io::Error::other(format!("no room for the audit's temporary file: {error}; set TMPDIR"));
+        let full =
+            |error| io::Error::other(format!("no room for the audit's temporary file: {error}; set TMPDIR"));
         let (file, offset) = match &mut self.spill {
             Some(spill) => spill,
             none => none.insert((tempfile::tempfile().map_err(full)?.into(), 0)),
         };
         let mut out = BufWriter::with_capacity(1 << 20, &**file);
-        for (records, bin) in self.filling.iter_mut().zip(&mut self.bins).filter(|(records, _)| !records.is_empty()) {
+        for (records, bin) in
+            self.filling.iter_mut().zip(&mut self.bins).filter(|(records, _)| !records.is_empty())
+        {
             sort(records);
             bin.runs.push(Run { file: file.clone(), offset: *offset, records: records.len() });
             *offset += (records.len() * RECORD_BYTES) as u64;
-            records.drain(..).try_for_each(|record| out.write_all(record.map(u64::to_le_bytes).as_flattened())).map_err(full)?;
+            records
+                .drain(..)
+                .try_for_each(|record| out.write_all(record.map(u64::to_le_bytes).as_flattened()))
+                .map_err(full)?;
             records.shrink_to(2 * self.budget / BINS);
         }
         self.held = 0;

@@ -55,7 +55,9 @@ impl LevelSurvey {
     pub fn add(&mut self, column: Column) {
         for cell in column.cells {
             self.kinds[cell.hash.kind() as usize] += 1;
-            if type_of(cell.hash.kind()) != Some(Type::String) || (!self.has_forgotten && self.strings.contains_key(&cell.hash.0)) {
+            if type_of(cell.hash.kind()) != Some(Type::String)
+                || (!self.has_forgotten && self.strings.contains_key(&cell.hash.0))
+            {
                 continue;
             }
             let Value::String(text) = column.value(cell) else { continue };
@@ -81,17 +83,23 @@ impl LevelSurvey {
     }
 
     fn count(&self, wanted: Type) -> u64 {
-        Kind::ALL.into_iter().filter(|&kind| type_of(kind) == Some(wanted)).map(|kind| self.kinds[kind as usize]).sum()
+        Kind::ALL
+            .into_iter()
+            .filter(|&kind| type_of(kind) == Some(wanted))
+            .map(|kind| self.kinds[kind as usize])
+            .sum()
     }
 
     /// The commonest type, if there is more than one.
     fn usual_type(&self) -> Option<Type> {
-        let present = [Type::Bool, Type::Number, Type::String].into_iter().filter(|&kind| self.count(kind) > 0);
+        let present =
+            [Type::Bool, Type::Number, Type::String].into_iter().filter(|&kind| self.count(kind) > 0);
         present.clone().max_by_key(|&kind| self.count(kind)).filter(|_| present.count() > 1)
     }
 
     fn may_have_variants(&self) -> bool {
-        let has_collision = || self.strings.values().collect::<std::collections::HashSet<_>>().len() < self.strings.len();
+        let has_collision =
+            || self.strings.values().collect::<std::collections::HashSet<_>>().len() < self.strings.len();
         (self.has_other || (self.has_lower && self.has_upper)) && (self.has_forgotten || has_collision())
     }
 }
@@ -124,15 +132,28 @@ pub struct Merging {
 impl SecondLook {
     pub fn if_needed(key: &Key, surveys: &[LevelSurvey], keep_places: bool) -> Option<Self> {
         let suspect = |(path, survey): (&Path, &LevelSurvey)| {
-            let level = Suspicion { path: path.clone(), usual_type: survey.usual_type(), has_variants: survey.may_have_variants() };
-            (level.usual_type.is_some() || level.has_variants || survey.kinds[Kind::UnsafeInteger as usize] > 0).then_some(level)
+            let level = Suspicion {
+                path: path.clone(),
+                usual_type: survey.usual_type(),
+                has_variants: survey.may_have_variants(),
+            };
+            (level.usual_type.is_some()
+                || level.has_variants
+                || survey.kinds[Kind::UnsafeInteger as usize] > 0)
+                .then_some(level)
         };
         let levels: Vec<Suspicion> = key.paths().into_iter().zip(surveys).filter_map(suspect).collect();
         (!levels.is_empty()).then(|| Self::new(levels, keep_places))
     }
 
     fn new(levels: Vec<Suspicion>, keep_places: bool) -> Self {
-        Self { levels, keep_places, offences: Offences::new(keep_places), spellings: Sorter::default(), integers: Sorter::default() }
+        Self {
+            levels,
+            keep_places,
+            offences: Offences::new(keep_places),
+            spellings: Sorter::default(),
+            integers: Sorter::default(),
+        }
     }
 
     pub fn fresh(&self) -> Self {
@@ -162,7 +183,8 @@ impl Sink for SecondLook {
             let tagged = |hash: u64| mix(hash ^ level.path.id());
             for cell in column.cells {
                 let row = cell.row as usize;
-                is_odd[row] |= level.usual_type.zip(type_of(cell.hash.kind())).is_some_and(|(usual, own)| usual != own);
+                is_odd[row] |=
+                    level.usual_type.zip(type_of(cell.hash.kind())).is_some_and(|(usual, own)| usual != own);
                 let integer = match column.value(cell) {
                     Value::String(text) if level.has_variants => {
                         self.spellings.push([tagged(folded(&text)), cell.hash.0, places[row].0])?;
@@ -170,10 +192,16 @@ impl Sink for SecondLook {
                     }
                     Value::UnsafeInteger(integer) => integer,
                     // 2^53 is safe itself, and its neighbour rounds to it.
-                    Value::Number(number) if number.abs() == crate::cosmos::limits::SAFE_INTEGER as f64 => number as i128,
+                    Value::Number(number) if number.abs() == crate::cosmos::limits::SAFE_INTEGER as f64 => {
+                        number as i128
+                    }
                     _ => continue,
                 };
-                self.integers.push([tagged(column.key_hash(cell).0), (integer >> 64) as u64, integer as u64])?;
+                self.integers.push([
+                    tagged(column.key_hash(cell).0),
+                    (integer >> 64) as u64,
+                    integer as u64,
+                ])?;
             }
         }
         let mut odd = places.into_iter().zip(is_odd).filter(|(_, is_odd)| *is_odd);
@@ -211,7 +239,11 @@ fn variants(spellings: Sorter, keep_places: bool) -> io::Result<Offences> {
         let mut run = (0, 0, 0);
         let mut winners = ByHash::default();
         bin.for_each(|[value, spelling, _]| {
-            run = if (run.0, run.1) == (value, spelling) { (value, spelling, run.2 + 1) } else { (value, spelling, 1) };
+            run = if (run.0, run.1) == (value, spelling) {
+                (value, spelling, run.2 + 1)
+            } else {
+                (value, spelling, 1)
+            };
             if commonest.0 != value {
                 commonest = (value, 0, None);
             }
@@ -225,12 +257,20 @@ fn variants(spellings: Sorter, keep_places: bool) -> io::Result<Offences> {
             Ok(())
         })?;
         bin.for_each(|[value, spelling, place]| match winners.get(&value) {
-            Some(winner) if *winner != Some(spelling) => odd.lock().expect("not poisoned").push([place, 0, 0]),
+            Some(winner) if *winner != Some(spelling) => {
+                odd.lock().expect("not poisoned").push([place, 0, 0])
+            }
             _ => Ok(()),
         })
     })?;
     scan_bins(odd.into_inner().expect("not poisoned"), keep_places, |bin, offences| {
         let mut previous = None;
-        bin.for_each(|[place, ..]| if previous.replace(place) == Some(place) { Ok(()) } else { offences.add(Rule::KeyVariants, Place(place)) })
+        bin.for_each(|[place, ..]| {
+            if previous.replace(place) == Some(place) {
+                Ok(())
+            } else {
+                offences.add(Rule::KeyVariants, Place(place))
+            }
+        })
     })
 }

@@ -10,12 +10,17 @@ use crate::{Error, Result};
 /// Fails early, so that a long run is not wasted.
 pub fn check<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
     if output.is_dir() || !folder(output).is_dir() {
-        return Err(Error::new("cannot be written: it is a folder, or its folder does not exist").at(output.display()));
+        return Err(Error::new("cannot be written: it is a folder, or its folder does not exist")
+            .at(output.display()));
     }
-    let Some(existing) = output.is_file().then(|| Handle::from_path(output).ok()).flatten() else { return Ok(()) };
+    let Some(existing) = output.is_file().then(|| Handle::from_path(output).ok()).flatten() else {
+        return Ok(());
+    };
     let is_it = |input: io::Result<Handle>| input.is_ok_and(|input| input == existing);
     if is_it(Handle::stdin()) || inputs.any(|input| input.is_file() && is_it(Handle::from_path(input))) {
-        return Err(Error::new("is an input, and would be overwritten").at(output.display()).help("write to another file, outside the input"));
+        return Err(Error::new("is an input, and would be overwritten")
+            .at(output.display())
+            .help("write to another file, outside the input"));
     }
     Ok(())
 }
@@ -33,7 +38,11 @@ pub fn to_file(output: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) 
         let target = output.canonicalize().unwrap_or(output.into());
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        builder.permissions(target.metadata().map_or(std::os::unix::fs::PermissionsExt::from_mode(0o666), |known| known.permissions()));
+        builder.permissions(
+            target
+                .metadata()
+                .map_or(std::os::unix::fs::PermissionsExt::from_mode(0o666), |known| known.permissions()),
+        );
         let mut draft = BufWriter::new(builder.tempfile_in(folder(&target))?);
         write(&mut draft)?;
         draft.into_inner().map_err(io::Error::from)?.persist(target).map_err(io::Error::from)?;

@@ -10,7 +10,8 @@ use crate::Progress;
 use crate::report::Style;
 
 pub fn style(is_stdout: bool) -> Style {
-    let measured = || terminal_size::terminal_size_of(std::io::stdout()).filter(|_| is_stdout).map(|(width, _)| width.0);
+    let measured =
+        || terminal_size::terminal_size_of(std::io::stdout()).filter(|_| is_stdout).map(|(width, _)| width.0);
     let width = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).or_else(measured);
     Style {
         width: width.map_or(Style::default().width, |width| width.clamp(60, 100)),
@@ -42,7 +43,9 @@ impl Progress for Bar {
             None => "{msg} {spinner} {bytes} {bytes_per_sec}",
         };
         self.bar.set_style(ProgressStyle::with_template(template).expect("valid template"));
-        self.bar.set_message(["Surveying", "Reading", "Checking"][self.passes.fetch_add(1, Ordering::Relaxed).min(2) as usize]);
+        self.bar.set_message(
+            ["Surveying", "Reading", "Checking"][self.passes.fetch_add(1, Ordering::Relaxed).min(2) as usize],
+        );
         self.bar.set_length(bytes.unwrap_or(0));
         self.bar.reset();
         self.bar.enable_steady_tick(Duration::from_millis(120));

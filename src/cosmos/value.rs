@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rapidhash::v3::{DEFAULT_RAPID_SECRETS, rapidhash_v3_inline};
+use rapidhash::v3::{DEFAULT_RAPID_SECRETS, rapidhash_v3, rapidhash_v3_nano_inline};
 
 use super::limits::{KEY_VALUE_BYTES, SAFE_INTEGER};
 
@@ -84,9 +84,54 @@ impl ValueHash {
 
     #[inline(always)]
     pub fn of_string(utf8: &[u8]) -> Self {
-        let kind = if utf8.len() > KEY_VALUE_BYTES { Kind::LongString } else { Kind::String };
-        Self::tagged(rapidhash_v3_inline::<true, false, false>(utf8, &DEFAULT_RAPID_SECRETS), kind)
+        Self::of_prefix(utf8, utf8.len())
     }
+
+    /// The string in the first `length` bytes. The bytes after it let a short one be hashed without a branch.
+    #[inline(always)]
+    pub fn of_prefix(buffer: &[u8], length: usize) -> Self {
+        const MASKS: [u128; 17] = {
+            let (mut masks, mut length) = ([0; 17], 1);
+            while length <= 16 {
+                masks[length] = u128::MAX >> (128 - 8 * length);
+                length += 1;
+            }
+            masks
+        };
+        let hash = match length {
+            0..=16 => {
+                let bytes =
+                    buffer.first_chunk().map_or_else(|| widen(buffer), |&bytes| u128::from_le_bytes(bytes));
+                let bytes = bytes & MASKS[length];
+                // UTF-8 never holds the byte 0xff, so neither factor can be zero.
+                let folded =
+                    fold(bytes as u64 ^ 0x2d35_8dcc_aa6c_ffa5, (bytes >> 64) as u64 ^ 0x8bb8_4b93_962e_ffc9);
+                mix(folded ^ length as u64)
+            }
+            17..=48 => rapidhash_v3_nano_inline::<true, false>(&buffer[..length], &DEFAULT_RAPID_SECRETS),
+            _ => return Self::of_long(&buffer[..length]),
+        };
+        Self::tagged(hash, Kind::String)
+    }
+
+    #[inline(never)]
+    fn of_long(utf8: &[u8]) -> Self {
+        Self::tagged(
+            rapidhash_v3(utf8),
+            if utf8.len() > KEY_VALUE_BYTES { Kind::LongString } else { Kind::String },
+        )
+    }
+}
+
+#[inline(always)]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline(never)]
+fn widen(short: &[u8]) -> u128 {
+    short.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte))
 }
 
 impl<'a> Value<'a> {

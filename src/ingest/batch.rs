@@ -63,8 +63,14 @@ pub trait Values: Sync {
 #[derive(Clone, Copy)]
 pub enum Places<'a> {
     /// `first_line` is unknown when a file is read out of order.
-    Text { text: &'a [u8], offset: u64, first_line: Option<u64> },
-    Rows { before: u64 },
+    Text {
+        text: &'a [u8],
+        offset: u64,
+        first_line: Option<u64>,
+    },
+    Rows {
+        before: u64,
+    },
 }
 
 /// A file's index, and a line or row in it, counted from 1.

@@ -9,7 +9,7 @@ use crate::error::Error;
 /// Small enough to stay in cache between being read and being parsed.
 pub const BLOCK_BYTES: usize = 1 << 19;
 /// Zeros after the text, so that vector loads never need a scalar tail.
-pub const PADDING: usize = 64;
+pub const PADDING: usize = 128;
 
 pub fn newlines(text: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', text).count() as u64
@@ -81,11 +81,20 @@ impl Block<'_> {
     }
 
     pub fn fault(&self, at: usize, cause: Error) -> Fault {
-        Fault { offset: self.offset, first_line: self.first_line, lines_in: newlines(&self.text()[..at]), cause }
+        Fault {
+            offset: self.offset,
+            first_line: self.first_line,
+            lines_in: newlines(&self.text()[..at]),
+            cause,
+        }
     }
 
     /// Lets `fill` append up to `bytes`, and returns how many it did.
-    pub fn append<E>(&mut self, bytes: usize, fill: impl FnOnce(&mut [u8]) -> Result<usize, E>) -> Result<usize, E> {
+    pub fn append<E>(
+        &mut self,
+        bytes: usize,
+        fill: impl FnOnce(&mut [u8]) -> Result<usize, E>,
+    ) -> Result<usize, E> {
         if self.buffer.len() < self.end + bytes + PADDING {
             self.buffer.resize(self.end + bytes + PADDING, 0);
         }

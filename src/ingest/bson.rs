@@ -110,7 +110,9 @@ fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn
             }
             close(b']', out);
         }
-        RawBsonRef::String(text) | RawBsonRef::Symbol(text) | RawBsonRef::JavaScriptCode(text) => plain(text, out),
+        RawBsonRef::String(text) | RawBsonRef::Symbol(text) | RawBsonRef::JavaScriptCode(text) => {
+            plain(text, out)
+        }
         RawBsonRef::JavaScriptCodeWithScope(script) => plain(script.code, out),
         RawBsonRef::RegularExpression(regex) => plain(regex.pattern.as_str(), out),
         RawBsonRef::Boolean(value) => plain(value, out),
@@ -119,14 +121,20 @@ fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn
         RawBsonRef::Double(value) if value.is_finite() => plain(value, out),
         RawBsonRef::Double(value) => plain(value.to_string().replace("inf", "Infinity"), out),
         RawBsonRef::Decimal128(value) => write!(out, r#"{{"$numberDecimal":"{value}"}}"#)?,
-        RawBsonRef::ObjectId(id) => write!(out, "\"{:024x}\"", id.bytes().iter().fold(0, |n, &byte| n << 8 | u128::from(byte)))?,
+        RawBsonRef::ObjectId(id) => {
+            write!(out, "\"{:024x}\"", id.bytes().iter().fold(0, |n, &byte| n << 8 | u128::from(byte)))?
+        }
         RawBsonRef::Binary(binary) => plain(BASE64_STANDARD.encode(binary.bytes), out),
         RawBsonRef::Timestamp(stamp) => plain(u64::from(stamp.time) << 32 | u64::from(stamp.increment), out),
         RawBsonRef::DateTime(time) => match date_text(time.timestamp_millis()) {
             Some(text) => plain(text, out),
             None => plain(time.timestamp_millis(), out),
         },
-        RawBsonRef::Null | RawBsonRef::Undefined | RawBsonRef::MinKey | RawBsonRef::MaxKey | RawBsonRef::DbPointer(_) => {
+        RawBsonRef::Null
+        | RawBsonRef::Undefined
+        | RawBsonRef::MinKey
+        | RawBsonRef::MaxKey
+        | RawBsonRef::DbPointer(_) => {
             plain((), out);
         }
     }

@@ -16,7 +16,10 @@ const LONG_HEAD_BYTES: u64 = 3 << 20;
 pub enum Format {
     Empty,
     /// `first_record` is set if the file can be entered at any offset.
-    Json { dialect: json::Dialect, first_record: Option<u64> },
+    Json {
+        dialect: json::Dialect,
+        first_record: Option<u64>,
+    },
     Csv(csv::Dialect),
     Bson,
     Parquet(parquet::File),
@@ -86,7 +89,9 @@ impl Format {
             let is_markup = text.trim_ascii_start().starts_with(b"<");
             match (!is_binary && !is_markup).then(table).flatten() {
                 Some(dialect) => return Ok(Self::Csv(dialect)),
-                None if is_binary || !(starts_with_object || is_array || has_records) => return Err(not_data(&bytes)),
+                None if is_binary || !(starts_with_object || is_array || has_records) => {
+                    return Err(not_data(&bytes));
+                }
                 None => {}
             }
         }
@@ -103,10 +108,13 @@ fn looks_like_json(text: &[u8]) -> bool {
     let mut tokens = text.iter().filter(|byte| !byte.is_ascii_whitespace());
     let starts_as_json = matches!(
         (tokens.next(), tokens.next()),
-        (None, _) | (Some(b'{'), None | Some(b'"' | b'}')) | (Some(b'['), None | Some(b'{' | b'[' | b']' | b'"' | b'0'..=b'9'))
+        (None, _)
+            | (Some(b'{'), None | Some(b'"' | b'}'))
+            | (Some(b'['), None | Some(b'{' | b'[' | b']' | b'"' | b'0'..=b'9'))
     );
     // A stray first line does not make JSON Lines a table.
-    starts_as_json || text.split(|&byte| byte == b'\n').take(20).filter(|line| line.starts_with(b"{\"")).count() > 1
+    starts_as_json
+        || text.split(|&byte| byte == b'\n').take(20).filter(|line| line.starts_with(b"{\"")).count() > 1
 }
 
 fn not_data(head: &[u8]) -> Error {
@@ -119,7 +127,9 @@ fn not_data(head: &[u8]) -> Error {
         (b"$ion", "Amazon Ion", "export the table as DynamoDB JSON"),
     ];
     match known.into_iter().find(|(magic, ..)| head.starts_with(magic)) {
-        Some((_, what, help)) => Error::new(format!("this is {what}, which pkadvise does not read")).help(help),
+        Some((_, what, help)) => {
+            Error::new(format!("this is {what}, which pkadvise does not read")).help(help)
+        }
         None => Error::new("line 1: this is not JSON, CSV, BSON or Parquet")
             .help("name only the data files; text must be UTF-8, or UTF-16 with a byte-order mark"),
     }

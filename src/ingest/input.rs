@@ -81,7 +81,11 @@ impl Input {
         let found = locate::find(inputs, options)?;
         let is_only_file = found.files.len() == 1;
         let detect = |located: Located| {
-            let format = located.location.open().map_err(Error::from).and_then(|source| Format::detect(&source, is_only_file, options));
+            let format = located
+                .location
+                .open()
+                .map_err(Error::from)
+                .and_then(|source| Format::detect(&source, is_only_file, options));
             Ok(DataFile { format: format.map_err(|error| error.at(&located.name))?, located })
         };
         let detected: Vec<Result<DataFile>> = found.files.into_par_iter().map(detect).collect();
@@ -102,12 +106,17 @@ impl Input {
         };
         let mut notes: Vec<Note> = steps.into_iter().map(describe).collect();
         if found.delta_tables > 0 {
-            notes.push(Note::PassedOver("Only the files and rows that the Delta log lists as live were read.".into()));
+            notes.push(Note::PassedOver(
+                "Only the files and rows that the Delta log lists as live were read.".into(),
+            ));
         }
         if !found.passed_over.is_empty() {
-            let more = (found.passed_over.len() > 3).then(|| plural((found.passed_over.len() - 3) as f64, "other"));
+            let more =
+                (found.passed_over.len() > 3).then(|| plural((found.passed_over.len() - 3) as f64, "other"));
             let names = list(found.passed_over.into_iter().take(3).chain(more));
-            notes.push(Note::PassedOver(format!("Markers, manifests and hidden files were not read: {names}.")));
+            notes.push(Note::PassedOver(format!(
+                "Markers, manifests and hidden files were not read: {names}."
+            )));
         }
         Ok(Self { files, options: options.clone(), notes })
     }

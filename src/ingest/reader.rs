@@ -49,7 +49,9 @@ impl FirstFault {
     }
 
     pub fn offer(&mut self, file: u32, fault: Fault) {
-        if self.0.as_ref().is_none_or(|(first, known)| (file, fault.offset, fault.lines_in) < (*first, known.offset, known.lines_in)) {
+        if self.0.as_ref().is_none_or(|(first, known)| {
+            (file, fault.offset, fault.lines_in) < (*first, known.offset, known.lines_in)
+        }) {
             self.0 = Some((file, fault));
         }
     }
@@ -68,9 +70,18 @@ impl Input {
     /// Runs on the current rayon pool, with a sink for each thread.
     pub fn read<S: Sink>(&self, coverage: Coverage, new_sink: impl Fn() -> S) -> Result<Reading<S>> {
         let skip_invalid = self.options.skip_invalid || coverage == Coverage::Survey;
-        let workers = (0..rayon::current_num_threads()).map(|_| Mutex::new(Worker::new(new_sink(), skip_invalid))).collect();
+        let workers = (0..rayon::current_num_threads())
+            .map(|_| Mutex::new(Worker::new(new_sink(), skip_invalid)))
+            .collect();
         let pool = Pool::default();
-        let pass = Pass { input: self, pool: &pool, workers, queued: 0.into(), bytes_read: 0.into(), failure: Mutex::default() };
+        let pass = Pass {
+            input: self,
+            pool: &pool,
+            workers,
+            queued: 0.into(),
+            bytes_read: 0.into(),
+            failure: Mutex::default(),
+        };
         match (&self.options.progress, coverage) {
             (Some(progress), Coverage::Whole | Coverage::InOrder) => progress.start(self.bytes()),
             (Some(progress), _) => progress.start(None),
@@ -90,8 +101,11 @@ impl Input {
         {
             return Err(self.place(file, fault));
         }
-        let share = self.bytes().map_or(0.0, |total| (pass.bytes_read.into_inner() as f64 / total.max(1) as f64).min(1.0));
-        let mut reading = Reading { sinks: Vec::new(), skipped: 0, first_skipped: None, share, met_json_strings: false };
+        let share = self
+            .bytes()
+            .map_or(0.0, |total| (pass.bytes_read.into_inner() as f64 / total.max(1) as f64).min(1.0));
+        let mut reading =
+            Reading { sinks: Vec::new(), skipped: 0, first_skipped: None, share, met_json_strings: false };
         let mut first_skipped = FirstFault::default();
         for worker in pass.workers.into_iter().map(|worker| worker.into_inner().expect("not poisoned")) {
             reading.skipped += worker.skipped;
@@ -132,7 +146,10 @@ impl Input {
 }
 
 impl<'a, S: Sink> Pass<'a, S> {
-    fn unit<'s>(&'s self, scope: &Scope<'s>, (index, part): Unit) where 'a: 's {
+    fn unit<'s>(&'s self, scope: &Scope<'s>, (index, part): Unit)
+    where
+        'a: 's,
+    {
         let start = if let Part::Range(range) = &part { range.start.saturating_sub(64) } else { 0 };
         if self.is_wanted(index, start)
             && let Err(fault) = self.produce(scope, index, part)
@@ -151,29 +168,37 @@ impl<'a, S: Sink> Pass<'a, S> {
         self.input.options.progress.iter().for_each(|progress| progress.advance(bytes));
     }
 
-    fn produce<'s>(&'s self, scope: &Scope<'s>, index: u32, part: Part) -> std::result::Result<(), Fault> where 'a: 's {
+    fn produce<'s>(&'s self, scope: &Scope<'s>, index: u32, part: Part) -> std::result::Result<(), Fault>
+    where
+        'a: 's,
+    {
         let file = &self.input.files[index as usize];
         let source = file.located.location.open().map_err(|error| Fault::of_file(unreadable(error)))?;
         let most_bytes = match (part, &file.format) {
             (Part::Range(range), &Format::Json { first_record: Some(first), .. }) => {
                 self.advance(range.end - range.start);
-                self.consume(index, Work::Json(split::range(&source, first, range, self.pool)?, super::json::Run::Values));
+                self.consume(
+                    index,
+                    Work::Json(split::range(&source, first, range, self.pool)?, super::json::Run::Values),
+                );
                 return Ok(());
             }
             (Part::RowGroup { index: group, most_rows, size }, Format::Parquet(parquet)) => {
                 let mut rows = 0;
-                return parquet.read_group(&source, group, &mut |batch, before| {
-                    let bytes_in = |rows: u64| (size.stored_bytes as f64 * rows as f64 / size.rows.max(1) as f64) as u64;
+                return parquet.read_group(&source, group, most_rows, &mut |batch, before| {
+                    let bytes_in =
+                        |rows: u64| (size.stored_bytes as f64 * rows as f64 / size.rows.max(1) as f64) as u64;
                     self.advance(bytes_in(rows + batch.num_rows() as u64) - bytes_in(rows));
                     rows += batch.num_rows() as u64;
-                    self.hand_on(scope, index, before, Work::Rows { batch, before }) && rows < most_rows
+                    self.hand_on(scope, index, before, Work::Rows { batch, before })
                 });
             }
             (Part::Stream { most_bytes }, _) => most_bytes,
             _ => unreachable!("a part fits its file's format"),
         };
 
-        let counted = Counted { inner: source.reader(0, READ_AHEAD_BYTES), count: &|bytes| self.advance(bytes as u64) };
+        let counted =
+            Counted { inner: source.reader(0, READ_AHEAD_BYTES), count: &|bytes| self.advance(bytes as u64) };
         let bytes = decompressed(counted).map_err(|error| Fault::of_file(unreadable(error)))?;
         let emit = |block: Block<'a>, work: &dyn Fn(Block<'a>) -> Work<'a>| {
             let (start, end) = (block.offset, block.offset + block.text().len() as u64);
@@ -181,18 +206,30 @@ impl<'a, S: Sink> Pass<'a, S> {
         };
         match &file.format {
             Format::Bson => bson::split(Window::new(bytes, self.pool), &mut |block| emit(block, &Work::Bson)),
-            Format::Csv(dialect) => csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| emit(block, &Work::Csv)),
+            Format::Csv(dialect) => {
+                csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| {
+                    emit(block, &Work::Csv)
+                })
+            }
             Format::Json { dialect, .. } => {
                 let mut window = Window::new(decoded(bytes), self.pool);
                 window.skip(dialect.header_bytes)?;
-                Splitter { window, names: &dialect.names, emit: &mut |block, run| emit(block, &|block| Work::Json(block, run)) }.run()
+                Splitter {
+                    window,
+                    names: &dialect.names,
+                    emit: &mut |block, run| emit(block, &|block| Work::Json(block, run)),
+                }
+                .run()
             }
             Format::Empty | Format::Parquet(_) => unreachable!("never streamed"),
         }
     }
 
     /// Returns whether the rest of the unit is wanted.
-    fn hand_on<'s>(&'s self, scope: &Scope<'s>, file: u32, offset: u64, work: Work<'a>) -> bool where 'a: 's {
+    fn hand_on<'s>(&'s self, scope: &Scope<'s>, file: u32, offset: u64, work: Work<'a>) -> bool
+    where
+        'a: 's,
+    {
         if self.queued.load(Relaxed) < 2 * (self.workers.len() - 1) && !work.is_small() {
             self.queued.fetch_add(1, Relaxed);
             scope.spawn(move |_| {
@@ -206,8 +243,11 @@ impl<'a, S: Sink> Pass<'a, S> {
     }
 
     fn consume(&self, index: u32, work: Work) {
-        let mut worker = self.workers[rayon::current_thread_index().unwrap_or(0)].lock().expect("not poisoned");
-        if let Err(fault) = worker.consume(&self.input.files[index as usize], index, work, &self.input.options) {
+        let mut worker =
+            self.workers[rayon::current_thread_index().unwrap_or(0)].lock().expect("not poisoned");
+        if let Err(fault) =
+            worker.consume(&self.input.files[index as usize], index, work, &self.input.options)
+        {
             self.failure.lock().expect("not poisoned").offer(index, fault);
         }
     }

@@ -9,11 +9,12 @@ use super::locate::{Location, Source};
 use super::parquet::GroupSize;
 
 const SURVEY_BYTES: Range<u64> = 2 << 20..6 << 20;
-const SURVEY_ROWS: u64 = 8192;
+const SURVEY_ROWS: u64 = 4096;
 const PROBES: Range<u64> = 256..16_384;
 const PROBE_BYTES: u64 = 256 << 10;
 /// Opening a row group decodes a page of every column, so a few rows cost as much as this.
 const ROW_GROUP_COST_BYTES: u64 = 2 << 20;
+const SURVEYED_ROW_GROUPS: u64 = 4;
 /// A request takes longer to start than a local block takes to read.
 const REMOTE_RANGE_BYTES: u64 = 4 << 20;
 
@@ -64,7 +65,7 @@ impl Input {
             credit += bytes as f64 * rate;
             let spent = credit.max(least as f64);
             (credit >= least as f64 || std::mem::take(&mut is_first)).then(|| {
-                (credit, is_first) = (credit - spent, false);
+                (credit, is_first) = ((credit - spent).max(0.0), false);
                 spent as u64
             })
         };
@@ -82,11 +83,19 @@ impl Input {
                     }
                 }
                 Format::Parquet(parquet) => {
+                    let least = if coverage == Coverage::Survey {
+                        budget / SURVEYED_ROW_GROUPS
+                    } else {
+                        ROW_GROUP_COST_BYTES
+                    };
                     for (index, size) in parquet.groups().enumerate() {
-                        let Some(bytes) = afford(size.stored_bytes, ROW_GROUP_COST_BYTES.min(size.stored_bytes)) else { continue };
-                        let rows_in = |whole: u64| (size.rows as f64 * bytes as f64 / whole as f64).ceil() as u64;
+                        let Some(bytes) = afford(size.stored_bytes, least.min(size.stored_bytes)) else {
+                            continue;
+                        };
+                        let rows_in =
+                            |whole: u64| (size.rows as f64 * bytes as f64 / whole as f64).ceil() as u64;
                         let most_rows = match coverage {
-                            Coverage::Survey => rows_in(size.decoded_bytes).min(SURVEY_ROWS),
+                            Coverage::Survey => (2 * rows_in(size.decoded_bytes)).min(SURVEY_ROWS),
                             _ => rows_in(size.stored_bytes),
                         };
                         add(Part::RowGroup { index, most_rows, size });
@@ -106,9 +115,15 @@ impl Input {
 fn whole_file(file: &DataFile, coverage: Coverage) -> Box<dyn Iterator<Item = Part> + Send + '_> {
     match (&file.format, file.located.bytes) {
         (Format::Empty, _) => Box::new(std::iter::empty()),
-        (Format::Json { first_record: Some(_), .. }, Some(bytes)) if coverage != Coverage::InOrder => Box::new(ranges(file, 0..bytes)),
+        (Format::Json { first_record: Some(_), .. }, Some(bytes)) if coverage != Coverage::InOrder => {
+            Box::new(ranges(file, 0..bytes))
+        }
         (Format::Parquet(parquet), _) => {
-            Box::new(parquet.groups().enumerate().map(|(index, size)| Part::RowGroup { index, most_rows: u64::MAX, size }))
+            Box::new(parquet.groups().enumerate().map(|(index, size)| Part::RowGroup {
+                index,
+                most_rows: u64::MAX,
+                size,
+            }))
         }
         _ => Box::new(std::iter::once(Part::Stream { most_bytes: u64::MAX })),
     }

@@ -3,7 +3,7 @@
 use arrow::array::{BooleanArray, RecordBatch};
 
 use super::arrow::{Conversion, Rows};
-use super::block::{Block, Fault, PADDING, Pool};
+use super::block::{Block, Fault, Pool};
 use super::format::Format;
 use super::input::DataFile;
 use super::json::{self, Run, Scanner, escaped_length};
@@ -23,7 +23,7 @@ impl Work<'_> {
     /// Whether handing it to another thread would cost more than doing it.
     pub fn is_small(&self) -> bool {
         match self {
-            Self::Json(block, _) | Self::Csv(block) | Self::Bson(block) => block.text().len() < 256 * PADDING,
+            Self::Json(block, _) | Self::Csv(block) | Self::Bson(block) => block.text().len() < 16 << 10,
             Self::Rows { .. } => false,
         }
     }
@@ -54,7 +54,13 @@ impl<S: Sink> Worker<S> {
         }
     }
 
-    pub fn consume(&mut self, file: &DataFile, index: u32, work: Work, options: &ReadOptions) -> Result<(), Fault> {
+    pub fn consume(
+        &mut self,
+        file: &DataFile,
+        index: u32,
+        work: Work,
+        options: &ReadOptions,
+    ) -> Result<(), Fault> {
         let mut is_first_in_block = true;
         let mut on_invalid = |fault: &dyn Fn() -> Fault| {
             self.skipped += 1;
@@ -65,7 +71,8 @@ impl<S: Sink> Worker<S> {
         };
         let mut deliver = |documents: &[Document], columns: Vec<Column>, places: Places| {
             let batch = Batch { documents, columns, file: index, places };
-            with_constants(batch, &file.located.constants, |batch| self.sink.take(batch)).map_err(Fault::of_file)
+            with_constants(batch, &file.located.constants, |batch| self.sink.take(batch))
+                .map_err(Fault::of_file)
         };
         let mut scan = |block: &Block, run, dialect: &json::Dialect, on_invalid| {
             self.scanner.scan(block, run, dialect, on_invalid)?;
@@ -73,7 +80,9 @@ impl<S: Sink> Worker<S> {
             deliver(scanned.documents(), scanned.columns(), block.places())
         };
         match (work, &file.format) {
-            (Work::Json(block, run), Format::Json { dialect, .. }) => scan(&block, run, dialect, &mut on_invalid),
+            (Work::Json(block, run), Format::Json { dialect, .. }) => {
+                scan(&block, run, dialect, &mut on_invalid)
+            }
             (Work::Bson(block), _) => {
                 let (text, pool) = &mut self.rewritten;
                 bson::to_json(&block, text, &mut on_invalid)?;
@@ -87,15 +96,27 @@ impl<S: Sink> Worker<S> {
                 deliver(&self.table.documents, self.table.columns(dialect), block.places())
             }
             (Work::Rows { mut batch, before }, _) => {
-                let is_live = |row: &u32| file.located.deleted_rows.as_ref().is_none_or(|rows| !rows.contains(before + u64::from(*row)));
+                let is_live = |row: &u32| {
+                    file.located
+                        .deleted_rows
+                        .as_ref()
+                        .is_none_or(|rows| !rows.contains(before + u64::from(*row)))
+                };
                 let rows = 0..batch.num_rows() as u32;
                 if file.located.deleted_rows.is_some() {
                     let live: BooleanArray = rows.clone().map(|row| is_live(&row)).collect();
-                    batch = arrow::compute::filter_record_batch(&batch, &live).map_err(|error| Fault::of_file(Error::new(error)))?;
+                    batch = arrow::compute::filter_record_batch(&batch, &live)
+                        .map_err(|error| Fault::of_file(Error::new(error)))?;
                 }
-                let how = Conversion { renames: &file.located.renames, open_json_strings: options.unwrap != Unwrap::Nothing };
+                let how = Conversion {
+                    renames: &file.located.renames,
+                    open_json_strings: options.unwrap != Unwrap::Nothing,
+                };
                 self.rows.convert(&batch, &how, |documents, columns| {
-                    documents.iter_mut().zip(rows.filter(is_live)).for_each(|(document, row)| document.at = row);
+                    documents
+                        .iter_mut()
+                        .zip(rows.filter(is_live))
+                        .for_each(|(document, row)| document.at = row);
                     deliver(documents, columns, Places::Rows { before })
                 })
             }
@@ -117,25 +138,45 @@ impl Values for Constant<'_> {
 }
 
 /// Adds the columns that a file's folder gives to all its rows.
-fn with_constants<T>(batch: Batch, constants: &[(String, Option<String>)], then: impl FnOnce(&Batch) -> T) -> T {
+fn with_constants<T>(
+    batch: Batch,
+    constants: &[(String, Option<String>)],
+    then: impl FnOnce(&Batch) -> T,
+) -> T {
     if constants.is_empty() {
         return then(&batch);
     }
     let mut documents = batch.documents.to_vec();
     let mut added: Vec<Constant> = Vec::new();
     for (name, text) in constants {
-        let (path, value) = (Path::top(name), text.as_ref().map_or(Value::Null, |text| Value::String(text.into())));
+        let (path, value) =
+            (Path::top(name), text.as_ref().map_or(Value::Null, |text| Value::String(text.into())));
         if batch.column(&path).is_some() || added.iter().any(|constant| constant.path == path) {
             continue;
         }
-        let bytes = escaped_length(name.as_bytes()) + 2 + text.as_ref().map_or(4, |text| escaped_length(text.as_bytes()));
+        let bytes = escaped_length(name.as_bytes())
+            + 2
+            + text.as_ref().map_or(4, |text| escaped_length(text.as_bytes()));
         for document in &mut documents {
             document.bytes += bytes as u32;
             document.leaves += 1;
         }
         let hash = value.hash();
-        added.push(Constant { path, value, cells: (0..documents.len() as u32).map(|row| Cell { hash, row, at: u32::MAX }).collect() });
+        added.push(Constant {
+            path,
+            value,
+            cells: (0..documents.len() as u32).map(|row| Cell { hash, row, at: u32::MAX }).collect(),
+        });
     }
-    let added = added.iter().map(|constant| Column { path: &constant.path, cells: &constant.cells, values: constant });
-    then(&Batch { documents: &documents, columns: batch.columns.into_iter().chain(added).collect(), file: batch.file, places: batch.places })
+    let added = added.iter().map(|constant| Column {
+        path: &constant.path,
+        cells: &constant.cells,
+        values: constant,
+    });
+    then(&Batch {
+        documents: &documents,
+        columns: batch.columns.into_iter().chain(added).collect(),
+        file: batch.file,
+        places: batch.places,
+    })
 }

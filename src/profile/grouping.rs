@@ -33,7 +33,9 @@ impl Level {
         let value = column.map_or(Value::Absent, |column| column.value_in(row));
         match *self {
             Self::Path(_) => value.rounded(),
-            Self::Suffix(_, count) => Value::Number(f64::from(crc32fast::hash(value.text().as_bytes()) % count + 1)),
+            Self::Suffix(_, count) => {
+                Value::Number(f64::from(crc32fast::hash(value.text().as_bytes()) % count + 1))
+            }
             Self::Bucket(_, period) => match time::parse(&value, DateOrder::Unknown).and_then(time::date) {
                 Some(mut date) => {
                     date.truncate(date.len() - if period == Period::Month { 3 } else { 0 });
@@ -85,8 +87,16 @@ impl Grouping {
         hashes.iter_mut().zip(next).for_each(|(hash, next)| *hash = mix(hash.rotate_left(23) ^ next));
     }
 
-    pub(super) fn label<'a>(&self, columns: impl Iterator<Item = Option<Column<'a>>>, row: usize, out: &mut Vec<u8>) {
+    pub(super) fn label<'a>(
+        &self,
+        columns: impl Iterator<Item = Option<Column<'a>>>,
+        row: usize,
+        out: &mut Vec<u8>,
+    ) {
         // A few bytes over the limit, so that a value that is too long still shows it.
-        self.0.iter().zip(columns).for_each(|(level, column)| level.value(column, row).pack(KEY_VALUE_BYTES as u16 + 4, out));
+        self.0
+            .iter()
+            .zip(columns)
+            .for_each(|(level, column)| level.value(column, row).pack(KEY_VALUE_BYTES as u16 + 4, out));
     }
 }

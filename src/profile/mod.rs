@@ -82,22 +82,40 @@ impl Profile {
 
     /// Whether another pass could change anything about these groupings.
     pub fn is_final(&self, groupings: &[Grouping]) -> bool {
-        !self.is_provisional && self.has_measured(groupings) && groupings.iter().all(|grouping| self.partitions(grouping).missed.is_empty())
+        !self.is_provisional
+            && self.has_measured(groupings)
+            && groupings.iter().all(|grouping| self.partitions(grouping).missed.is_empty())
     }
 
     /// The pass that would measure these groupings, given what this one learnt from `share` of the input.
     pub fn plan(&self, groupings: Vec<Grouping>, previous: &Plan, share: f64) -> Plan {
         let with_watch = |grouping: Grouping| {
-            let repeated = self.sample.tally(&grouping).into_iter().take_while(|(.., weight)| weight.documents > 1);
+            let repeated =
+                self.sample.tally(&grouping).into_iter().take_while(|(.., weight)| weight.documents > 1);
             let mut watch: Vec<u64> = repeated.take(1024).map(|(hash, ..)| hash).collect();
-            watch.extend(self.partitions.get(&grouping).into_iter().flat_map(|partitions| &partitions.missed));
-            watch.extend(previous.groupings.iter().filter(|(known, _)| *known == grouping).flat_map(|(_, watch)| watch));
+            watch
+                .extend(self.partitions.get(&grouping).into_iter().flat_map(|partitions| &partitions.missed));
+            watch.extend(
+                previous
+                    .groupings
+                    .iter()
+                    .filter(|(known, _)| *known == grouping)
+                    .flat_map(|(_, watch)| watch),
+            );
             (grouping, watch)
         };
-        let is_common = |path: &&PathProfile| path.missing < self.totals.weight.documents - self.totals.weight.documents / 400;
+        let is_common = |path: &&PathProfile| {
+            path.missing < self.totals.weight.documents - self.totals.weight.documents / 400
+        };
         Plan {
             groupings: groupings.into_par_iter().map(with_watch).collect(),
-            pinned_paths: self.paths.iter().chain(&self.containers).filter(is_common).map(|path| path.path.id()).collect(),
+            pinned_paths: self
+                .paths
+                .iter()
+                .chain(&self.containers)
+                .filter(is_common)
+                .map(|path| path.path.id())
+                .collect(),
             sample_ceiling: if self.is_provisional { u64::MAX } else { self.sample.likely_ceiling(share) },
         }
     }

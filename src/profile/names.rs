@@ -17,7 +17,8 @@ pub enum Hint {
     Personal,
 }
 
-const TENANTS: &str = "tenant org organization organisation workspace company inquilino empresa organizacion mandant locataire";
+const TENANTS: &str =
+    "tenant org organization organisation workspace company inquilino empresa organizacion mandant locataire";
 const OWNERS: &str = "account buyer client customer device employee member owner patient player sensor subscriber user vehicle \
     cliente cuenta dispositivo paciente usuario benutzer geraet kunde kunden konto appareil compte utilisateur";
 const IDENTIFIERS: &str = "id uid uuid guid key pk sk sku isbn vin arn clave identificador identifiant";
@@ -54,13 +55,17 @@ fn words(name: &str) -> Vec<String> {
         if c.is_uppercase() && (follows_lower || chars.get(at + 1).is_some_and(|next| next.is_lowercase())) {
             spaced.push(' ');
         }
-        let plain = "áéíóúñ".chars().position(|accented| c.to_lowercase().eq([accented])).map(|at| b"aeioun"[at].into());
+        let plain = "áéíóúñ"
+            .chars()
+            .position(|accented| c.to_lowercase().eq([accented]))
+            .map(|at| b"aeioun"[at].into());
         spaced.extend(if c.is_alphabetic() { plain.unwrap_or(c) } else { ' ' }.to_lowercase());
     }
-    let split = |word: &str| match word.strip_suffix("id").filter(|stem| stem.len() > 2 && !among(NOT_IDS, word)) {
-        Some(stem) => vec![stem.to_string(), "id".into()],
-        None => vec![word.to_string()],
-    };
+    let split =
+        |word: &str| match word.strip_suffix("id").filter(|stem| stem.len() > 2 && !among(NOT_IDS, word)) {
+            Some(stem) => vec![stem.to_string(), "id".into()],
+            None => vec![word.to_string()],
+        };
     spaced.split_whitespace().flat_map(split).collect()
 }
 
@@ -68,7 +73,9 @@ impl Hint {
     pub(super) fn of(path: &Path) -> Self {
         let mut own = words(path.name());
         // `/user/id` reads as `userId`.
-        if let ([_], [.., parent, _]) = (&own[..], path.names()) && (among(IDENTIFIERS, &own[0]) || own[0] == "name") {
+        if let ([_], [.., parent, _]) = (&own[..], path.names())
+            && (among(IDENTIFIERS, &own[0]) || own[0] == "name")
+        {
             own.splice(0..0, words(parent));
         }
         let (Some(first), Some(last)) = (own.first(), own.last()) else { return Self::None };
@@ -76,16 +83,28 @@ impl Hint {
         let is_id = among(IDENTIFIERS, last) || ["id", "codigo", "clave"].contains(&first.as_str());
         let is_label = among(LABELS, last) || among(LABELS, first);
         // Where names put the noun last, as in English, that word decides; otherwise any does.
-        let classes = [(CATEGORIES, Self::Category), (TIMES, Self::Time), (MEASURES, Self::Measure), (TEXTS, Self::Text)];
-        let class = [last, first].into_iter().find_map(|word| classes.iter().find(|(list, _)| among(list, word)));
+        let classes = [
+            (CATEGORIES, Self::Category),
+            (TIMES, Self::Time),
+            (MEASURES, Self::Measure),
+            (TEXTS, Self::Text),
+        ];
+        let class =
+            [last, first].into_iter().find_map(|word| classes.iter().find(|(list, _)| among(list, word)));
         let is_noun = |list| among(list, last) || ((is_id || is_label) && class.is_none() && has(list));
         match class {
             _ if has(PERSONAL) && !is_id && !among(CATEGORIES, last) => Self::Personal,
-            Some((_, Self::Text)) if last == "name" && (has(PERSON_NAMES) || has(OWNERS) && !has("device sensor vehicle")) => Self::Personal,
+            Some((_, Self::Text))
+                if last == "name" && (has(PERSON_NAMES) || has(OWNERS) && !has("device sensor vehicle")) =>
+            {
+                Self::Personal
+            }
             None if is_noun(TENANTS) => Self::Tenant,
             None if is_noun(OWNERS) => Self::Owner,
             // A category with its own id is an entity; a status with one is still a status.
-            Some((_, Self::Category)) if is_id && !has("category categoria brand channel model") => Self::Category,
+            Some((_, Self::Category)) if is_id && !has("category categoria brand channel model") => {
+                Self::Category
+            }
             _ if is_id => Self::Identifier,
             Some(&(_, hint)) => hint,
             None if is_label => Self::Identifier,
@@ -99,12 +118,16 @@ impl Hint {
 
     /// Whether the name says that a time is when the document came to be.
     pub(super) fn says_created(path: &Path) -> bool {
-        words(path.name()).iter().any(|word| among("created creation creado event occurred ordered published timestamp ts time", word))
+        words(path.name()).iter().any(|word| {
+            among("created creation creado event occurred ordered published timestamp ts time", word)
+        })
     }
 
     /// Whether the name says that a time is rewritten, or is about something other than the document.
     pub(super) fn says_other_time(path: &Path) -> bool {
-        words(path.name()).iter().any(|word| among("birth born deleted due end expires expiry last modified stop updated", word))
+        words(path.name())
+            .iter()
+            .any(|word| among("birth born deleted due end expires expiry last modified stop updated", word))
     }
 
     /// Whether an identifier is one that people choose, and may recognise each other by.

@@ -23,7 +23,8 @@ pub fn sorted_head(profile: &Profile) -> Option<Sorted> {
     rows.sort_by_key(|&row| sample.sequences[row]);
     let serial_density = serial_density(profile);
     // Gaps in a serial number show that rows were left out along the way.
-    if rows.len() < LEAST_ROWS || serial_density.is_some_and(|density| density < 0.3) && rises(profile, &rows) {
+    if rows.len() < LEAST_ROWS || serial_density.is_some_and(|density| density < 0.3) && rises(profile, &rows)
+    {
         return None;
     }
 
@@ -36,18 +37,23 @@ pub fn sorted_head(profile: &Profile) -> Option<Sorted> {
         let is_whole = glimpsed * 5 <= runs.len().max(5) - 1 && !spans_all_guids(profile, &path.path);
         runs.len() * 10 <= values * 11 && is_whole && (values > 1 || path.hint <= super::Hint::Owner)
     };
-    let mut groupings = profile.paths.iter().filter(|path| path.role == Role::Identifier && !path.is_unique && path.filled() > 0.9);
+    let mut groupings = profile
+        .paths
+        .iter()
+        .filter(|path| path.role == Role::Identifier && !path.is_unique && path.filled() > 0.9);
     if let Some(path) = groupings.find(is_clustered) {
         return Some(Sorted::ByValue(path.path.clone()));
     }
 
     let timeline = profile.timeline.as_ref()?;
-    let mut times: Vec<(u64, f64)> = timeline.rows.iter().map(|&(row, time)| (sample.sequences[row], time)).collect();
+    let mut times: Vec<(u64, f64)> =
+        timeline.rows.iter().map(|&(row, time)| (sample.sequences[row], time)).collect();
     times.sort_by_key(|(sequence, _)| *sequence);
     let falls = times.windows(2).filter(|pair| pair[1].1 < pair[0].1).count();
     let span = timeline.span_seconds();
     let is_unbroken = span < SHORT_HISTORY_SECONDS || serial_density.is_some_and(|density| density > 0.9);
-    (span > 0.0 && falls * 20 < times.len() && is_unbroken).then(|| Sorted::ByTime(timeline.path.clone(), span))
+    (span > 0.0 && falls * 20 < times.len() && is_unbroken)
+        .then(|| Sorted::ByTime(timeline.path.clone(), span))
 }
 
 /// The digits that end each document's id.
@@ -63,12 +69,16 @@ fn serials(profile: &Profile) -> Option<Vec<f64>> {
 
 /// The share of the serial numbers between the least and the greatest that are in the input.
 fn serial_density(profile: &Profile) -> Option<f64> {
-    let (least, most) = serials(profile)?.into_iter().fold((f64::MAX, 0.0f64), |(least, most), serial| (least.min(serial), most.max(serial)));
+    let (least, most) = serials(profile)?
+        .into_iter()
+        .fold((f64::MAX, 0.0f64), |(least, most), serial| (least.min(serial), most.max(serial)));
     Some(profile.totals.weight.documents as f64 / (most - least + 1.0))
 }
 
 fn rises(profile: &Profile, rows: &[usize]) -> bool {
-    serials(profile).is_some_and(|serials| rows.windows(2).filter(|pair| serials[pair[1]] < serials[pair[0]]).count() * 20 < rows.len())
+    serials(profile).is_some_and(|serials| {
+        rows.windows(2).filter(|pair| serials[pair[1]] < serials[pair[0]]).count() * 20 < rows.len()
+    })
 }
 
 /// The head of a list sorted by GUID has only those that start with the lowest digits.

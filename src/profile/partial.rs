@@ -91,7 +91,8 @@ impl Partial {
             tally: Tally::new(EXACT_VALUES / grouping.levels().len(), watch.clone()),
             repeats: 0,
         };
-        let levels: BTreeSet<&Level> = plan.groupings.iter().flat_map(|(grouping, _)| grouping.levels()).collect();
+        let levels: BTreeSet<&Level> =
+            plan.groupings.iter().flat_map(|(grouping, _)| grouping.levels()).collect();
         Self {
             totals: Totals::default(),
             paths: PathCounters::new(plan.pinned_paths.clone()),
@@ -145,7 +146,10 @@ impl Sink for Partial {
         self.sample.add(batch, &self.paths.add(batch));
 
         let columns: Vec<_> = self.levels.iter().map(|(level, _)| batch.column(level.source())).collect();
-        self.levels.iter_mut().zip(&columns).for_each(|((level, hashes), column)| level.hashes(*column, sizes.len(), hashes));
+        self.levels
+            .iter_mut()
+            .zip(&columns)
+            .for_each(|((level, hashes), column)| level.hashes(*column, sizes.len(), hashes));
         let index = |level: &Level| {
             let is_same = |known: &Level| known.source().id() == level.source().id() && known == level;
             self.levels.iter().position(|(known, _)| is_same(known)).expect("planned")
@@ -156,7 +160,9 @@ impl Sink for Partial {
             hashes.clone_from(&self.levels[indices[0]].1);
             indices[1..].iter().for_each(|&next| Grouping::combine(&mut hashes, &self.levels[next].1));
             *repeats += hashes.windows(2).filter(|pair| pair[0] == pair[1]).count() as u64;
-            tally.add(&hashes, &sizes, &|row, out| grouping.label(indices.iter().map(|&index| columns[index]), row, out));
+            tally.add(&hashes, &sizes, &|row, out| {
+                grouping.label(indices.iter().map(|&index| columns[index]), row, out)
+            });
         }
         Ok(())
     }

@@ -37,16 +37,32 @@ pub struct Partitions {
 }
 
 impl Partitions {
-    pub(super) fn new(counter: GroupingCounter, grouping: &Grouping, totals: &Totals, sample: &Sample, timeline: Option<&Timeline>) -> Self {
+    pub(super) fn new(
+        counter: GroupingCounter,
+        grouping: &Grouping,
+        totals: &Totals,
+        sample: &Sample,
+        timeline: Option<&Timeline>,
+    ) -> Self {
         let hashes = sample.hashes(grouping);
         let common = sample.tally_of(&hashes, 0..sample.rows()).into_iter().take(COMMON_VALUES);
-        let required: Vec<u64> = common.filter(|(.., weight)| weight.documents >= COMMON_ROWS).map(|(hash, ..)| hash).collect();
+        let required: Vec<u64> =
+            common.filter(|(.., weight)| weight.documents >= COMMON_ROWS).map(|(hash, ..)| hash).collect();
         let summary = counter.tally.summarise(totals.weight, &required);
-        let (lifetime, own) = timeline.map_or((Lifetime::Unknown, Default::default()), |timeline| timeline.lifetimes(&hashes));
+        let (lifetime, own) =
+            timeline.map_or((Lifetime::Unknown, Default::default()), |timeline| timeline.lifetimes(&hashes));
 
-        let list = |Group { hash, weight, label }, is_exact| Listed { label, weight, is_exact, lifetime: *own.get(&hash).unwrap_or(&lifetime) };
+        let list = |Group { hash, weight, label }, is_exact| Listed {
+            label,
+            weight,
+            is_exact,
+            lifetime: *own.get(&hash).unwrap_or(&lifetime),
+        };
         let mut listed: Vec<Listed> = summary.listed.into_iter().map(|group| list(group, true)).collect();
-        if let Some(stray) = summary.stray.filter(|stray| listed.first().is_none_or(|top| stray.weight.bytes > top.weight.bytes)) {
+        if let Some(stray) = summary
+            .stray
+            .filter(|stray| listed.first().is_none_or(|top| stray.weight.bytes > top.weight.bytes))
+        {
             listed.insert(0, list(stray, false));
         }
         Self {
@@ -65,8 +81,13 @@ impl Partitions {
     /// A partition's values, in the order of `levels`.
     pub fn values<'a>(&self, listed: &'a Listed, levels: &[Level]) -> Vec<Value<'a>> {
         let mut label = &listed.label[..];
-        let unpacked: Vec<(&Level, Value)> = self.grouping.levels().iter().map(|level| (level, Value::unpack(&mut label))).collect();
-        levels.iter().filter_map(|level| unpacked.iter().find(|(own, _)| *own == level)).map(|(_, value)| value.clone()).collect()
+        let unpacked: Vec<(&Level, Value)> =
+            self.grouping.levels().iter().map(|level| (level, Value::unpack(&mut label))).collect();
+        levels
+            .iter()
+            .filter_map(|level| unpacked.iter().find(|(own, _)| *own == level))
+            .map(|(_, value)| value.clone())
+            .collect()
     }
 
     /// The bytes of the partition that this share of all partitions do not exceed.
@@ -81,6 +102,10 @@ impl Partitions {
     }
 
     pub fn is_one_document_each(&self) -> bool {
-        self.listed.iter().map(|listed| &listed.weight).chain(&self.sample).all(|weight| weight.documents == 1)
+        self.listed
+            .iter()
+            .map(|listed| &listed.weight)
+            .chain(&self.sample)
+            .all(|weight| weight.documents == 1)
     }
 }

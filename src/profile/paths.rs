@@ -29,6 +29,8 @@ pub struct PathProfile {
     /// No value was seen twice.
     pub is_unique: bool,
     pub is_identity: bool,
+    /// For a time: it is a date, a month or the like, not an instant.
+    pub is_coarse: bool,
     /// Only identifiers come before it in a document.
     pub is_leading: bool,
     /// The share of documents that hold its commonest scalar, in the sample.
@@ -94,7 +96,11 @@ impl PathCounters {
                     let document = &mut documents[cell.row as usize];
                     *document = document.wrapping_add(cell.hash.0.wrapping_mul(salt));
                 }
-                counter.kinds.iter_mut().zip(kinds.to_le_bytes()).for_each(|(total, count)| *total += u64::from(count));
+                counter
+                    .kinds
+                    .iter_mut()
+                    .zip(kinds.to_le_bytes())
+                    .for_each(|(total, count)| *total += u64::from(count));
             }
             counter.distinct.extend(column.cells.iter().map(|cell| cell.hash.0));
             counter.standing += column.cells.len() as u64;
@@ -107,7 +113,8 @@ impl PathCounters {
         if self.counters.len() <= 4 * MOST_PATHS {
             return;
         }
-        let mut standings: Vec<(u64, u64)> = self.counters.iter().map(|(&id, counter)| (counter.standing, id)).collect();
+        let mut standings: Vec<(u64, u64)> =
+            self.counters.iter().map(|(&id, counter)| (counter.standing, id)).collect();
         let least = *standings.select_nth_unstable_by_key(MOST_PATHS, |&standing| Reverse(standing)).1;
         self.counters.retain(|id, counter| {
             let is_kept = (counter.standing, *id) > least || self.pinned.contains(id);
@@ -138,13 +145,19 @@ impl PathCounters {
     }
 
     pub fn finish(self, documents: u64) -> Vec<PathProfile> {
-        let least = if self.is_crowded() { (documents as f64 * COMMON_SHARE).max(2.0).min(documents as f64) } else { 1.0 };
+        let least = if self.is_crowded() {
+            (documents as f64 * COMMON_SHARE).max(2.0).min(documents as f64)
+        } else {
+            1.0
+        };
         let finish = |Counter { path, kinds, mut distinct, .. }| {
             let present: u64 = kinds.iter().sum();
             // Null and non-scalars went into the sketch as one value each, which spared a branch.
             let others = [Kind::Null, Kind::NonScalar].map(|kind| kinds[kind as usize]);
             let markers = others.iter().filter(|&&count| count > 0).count() as u64;
-            let distinct = distinct.estimate(present - others.iter().sum::<u64>() + markers).map(|count| count - markers as f64);
+            let distinct = distinct
+                .estimate(present - others.iter().sum::<u64>() + markers)
+                .map(|count| count - markers as f64);
             PathProfile {
                 hint: Hint::of(&path),
                 path,
@@ -155,11 +168,13 @@ impl PathCounters {
                 is_personal: false,
                 is_unique: false,
                 is_identity: false,
+                is_coarse: false,
                 is_leading: false,
                 top_share: 0.0,
             }
         };
-        let common = self.counters.into_values().filter(|counter| counter.kinds.iter().sum::<u64>() as f64 >= least);
+        let common =
+            self.counters.into_values().filter(|counter| counter.kinds.iter().sum::<u64>() as f64 >= least);
         let mut paths: Vec<PathProfile> = common.map(finish).collect();
         paths.sort_by(|a, b| (a.missing, &a.path).cmp(&(b.missing, &b.path)));
         paths.truncate(MOST_PATHS);

@@ -38,10 +38,15 @@ pub enum Role {
 
 /// Sorts the paths into document order, and fills in what the sample says about them.
 pub fn assign(paths: &mut [PathProfile], sample: &Sample) {
-    paths.sort_by(|a, b| sample.rank(&a.path).total_cmp(&sample.rank(&b.path)).then_with(|| a.path.cmp(&b.path)));
+    paths.sort_by(|a, b| {
+        sample.rank(&a.path).total_cmp(&sample.rank(&b.path)).then_with(|| a.path.cmp(&b.path))
+    });
     let looks: Vec<Looks> = paths.par_iter_mut().map(|path| inspect(path, sample)).collect();
     // A unique e-mail address means that each document is a person, whose other properties describe them.
-    let is_person_table = paths.iter().zip(&looks).any(|(path, looks)| looks.shape == Shape::Contact && is_mostly_distinct(path));
+    let is_person_table = paths
+        .iter()
+        .zip(&looks)
+        .any(|(path, looks)| looks.shape == Shape::Contact && is_mostly_distinct(path));
 
     let (mut is_leading, mut has_repeated) = (true, false);
     for index in 0..paths.len() {
@@ -52,7 +57,8 @@ pub fn assign(paths: &mut [PathProfile], sample: &Sample) {
         (path.role, path.is_leading) = (role, is_leading);
         path.is_personal |= role == Role::Personal;
         has_repeated |= role == Role::Identifier && !path.is_unique;
-        let is_in_passing = role == Role::System || path.distinct.value <= 1 || (role == Role::Time && !has_repeated);
+        let is_in_passing =
+            role == Role::System || path.distinct.value <= 1 || (role == Role::Time && !has_repeated);
         is_leading &= role == Role::Identifier || is_in_passing;
     }
     if !has_repeated && !is_person_table {
@@ -60,11 +66,14 @@ pub fn assign(paths: &mut [PathProfile], sample: &Sample) {
     }
 
     let preference = |path: &PathProfile| {
-        let is_named_id = path.path.names().len() == 1 && path.path.name().trim_start_matches('_').eq_ignore_ascii_case("id");
+        let is_named_id = path.path.names().len() == 1
+            && path.path.name().trim_start_matches('_').eq_ignore_ascii_case("id");
         (!path.path.is_id(), !is_named_id, !path.hint.is_identifier(), path.path.names().len())
     };
     let can_identify = |path: &&mut PathProfile| {
-        path.role == Role::Identifier && path.filled() > 0.5 && (path.path.is_id() || path.is_unique && path.filled() > 0.99)
+        path.role == Role::Identifier
+            && path.filled() > 0.5
+            && (path.path.is_id() || path.is_unique && path.filled() > 0.99)
     };
     if let Some(path) = paths.iter_mut().filter(can_identify).min_by_key(|path| preference(path)) {
         path.is_identity = true;
@@ -78,6 +87,7 @@ fn inspect(path: &mut PathProfile, sample: &Sample) -> Looks {
     path.is_unique = has_no_repeats && path.distinct.high as f64 >= 0.999 * path.scalars() as f64;
     path.top_share = repeats.top_rows as f64 / sample.rows() as f64;
     path.is_personal = looks.has_contacts || path.hint == Hint::Personal || Hint::says_handle(&path.path);
+    path.is_coarse = looks.is_whole_days;
     looks
 }
 
@@ -96,7 +106,8 @@ struct Place {
 
 /// The role that the values or the name leave in no doubt.
 fn evident(path: &PathProfile, looks: &Looks, place: Place) -> Option<Role> {
-    let is_serial = looks.shape == Shape::Integer && place.is_first && path.is_unique && path.hint != Hint::Time;
+    let is_serial =
+        looks.shape == Shape::Integer && place.is_first && path.is_unique && path.hint != Hint::Time;
     Some(match (looks.shape, path.hint) {
         _ if path.path.is_system() || path.path.name() == "_rev" => Role::System,
         _ if path.path.is_id() => Role::Identifier,
@@ -123,7 +134,9 @@ fn inferred(path: &PathProfile, looks: &Looks, place: Place, all: &[PathProfile]
     let values = path.distinct.value;
     let is_grouping = |other: &&PathProfile| !other.is_unique && other.filled() > 0.5;
     let others = || all.iter().filter(is_grouping).take(32);
-    let has_children = || others().any(|child| child.distinct.value > 2 * values && determines(sample, &child.path, &path.path));
+    let has_children = || {
+        others().any(|child| child.distinct.value > 2 * values && determines(sample, &child.path, &path.path))
+    };
     let has_attributes = || {
         let is_coarser = |other: &&PathProfile| (2..values / 2).contains(&other.distinct.value);
         others().filter(is_coarser).any(|attribute| determines(sample, &path.path, &attribute.path))
@@ -133,18 +146,32 @@ fn inferred(path: &PathProfile, looks: &Looks, place: Place, all: &[PathProfile]
         Shape::Integer if looks.least < 0.0 || values < 3 => false,
         Shape::Integer if path.is_unique => place.is_leading,
         Shape::Integer if place.is_leading => {
-            (values > if place.has_repeated { SMALL_SCALE } else { FEW_VALUES } && !place.is_person_table) || is_leading_parent()
+            (values > if place.has_repeated { SMALL_SCALE } else { FEW_VALUES } && !place.is_person_table)
+                || is_leading_parent()
         }
-        Shape::Integer => values > SMALL_SCALE && !place.is_person_table && looks.most < 20.0 * values as f64 && has_attributes(),
+        Shape::Integer => {
+            values > SMALL_SCALE
+                && !place.is_person_table
+                && looks.most < 20.0 * values as f64
+                && has_attributes()
+        }
         Shape::Code if place.is_person_table => path.is_unique || (place.is_leading && values >= FEW_VALUES),
         Shape::Code => values >= FEW_VALUES || path.is_unique || is_leading_parent(),
-        Shape::Handle => is_mostly_distinct(path) || (place.is_leading && values > SMALL_SCALE) || is_leading_parent(),
+        Shape::Handle => {
+            is_mostly_distinct(path) || (place.is_leading && values > SMALL_SCALE) || is_leading_parent()
+        }
         _ => place.is_leading && values >= FEW_VALUES && !place.has_repeated && has_children(),
     };
     match looks.shape {
         _ if is_identifier => Role::Identifier,
         Shape::Integer if values >= FEW_VALUES => Role::Measure,
-        Shape::Name if is_mostly_distinct(path) => if place.is_person_table { Role::Personal } else { Role::Text },
+        Shape::Name if is_mostly_distinct(path) => {
+            if place.is_person_table {
+                Role::Personal
+            } else {
+                Role::Text
+            }
+        }
         _ => Role::Category,
     }
 }
@@ -154,8 +181,10 @@ fn promote_an_integer(paths: &mut [PathProfile], looks: &[Looks], sample: &Sampl
     let is_counter = |(path, looks): &(&mut PathProfile, &Looks)| {
         let (values, width) = (path.distinct.value as f64, looks.most - looks.least);
         let start = 10f64.powi(looks.least.max(1.0).log10() as i32);
-        let starts_round = looks.least >= 0.0 && (looks.least < 0.05 * width || looks.least - start < 0.05 * width);
-        let is_unnamed_integer = looks.shape == Shape::Integer && path.role == Role::Measure && path.hint == Hint::None;
+        let starts_round =
+            looks.least >= 0.0 && (looks.least < 0.05 * width || looks.least - start < 0.05 * width);
+        let is_unnamed_integer =
+            looks.shape == Shape::Integer && path.role == Role::Measure && path.hint == Hint::None;
         let is_dense = values > SMALL_SCALE as f64 && (0.8 * width..1.3 * width).contains(&values);
         // A measure bunches round its mean, and an identifier does not.
         let is_flat = path.top_share * sample.rows() as f64 <= 12.0 + 2.0 * sample.rows() as f64 / values;

@@ -46,7 +46,8 @@ impl RowSample {
             if priority > self.ceiling {
                 continue;
             }
-            let (weight, sequence) = (Weight { bytes: batch.documents[row].bytes.into(), documents: 1 }, batch.sequence(row));
+            let (weight, sequence) =
+                (Weight { bytes: batch.documents[row].bytes.into(), documents: 1 }, batch.sequence(row));
             if let Some(known) = self.rows.get_mut(&priority).filter(|known| known.sequence < sequence) {
                 known.weight += weight;
                 continue;
@@ -87,11 +88,13 @@ impl RowSample {
 
     /// Keeps the lowest hashes that fit, and always one row.
     fn trim(&mut self) {
-        let mut lengths: Vec<(u64, usize)> = self.rows.iter().map(|(&priority, row)| (priority, row.cells.len())).collect();
+        let mut lengths: Vec<(u64, usize)> =
+            self.rows.iter().map(|(&priority, row)| (priority, row.cells.len())).collect();
         lengths.sort_unstable();
         self.bytes = 0;
         for (kept, (priority, length)) in lengths.into_iter().enumerate() {
-            if priority > self.ceiling || kept == MOST_ROWS || (kept > 0 && self.bytes + length > MOST_BYTES) {
+            if priority > self.ceiling || kept == MOST_ROWS || (kept > 0 && self.bytes + length > MOST_BYTES)
+            {
                 self.ceiling = self.ceiling.min(priority - 1);
                 break;
             }
@@ -108,7 +111,8 @@ impl RowSample {
 
     /// Whether the planned ceiling, rather than the sample's size, decided what is in it.
     pub fn ran_short(&self) -> bool {
-        let is_full = self.rows.len() > MOST_ROWS || self.bytes > MOST_BYTES || self.ceiling < self.planned_ceiling;
+        let is_full =
+            self.rows.len() > MOST_ROWS || self.bytes > MOST_BYTES || self.ceiling < self.planned_ceiling;
         self.planned_ceiling < u64::MAX && !is_full
     }
 
@@ -116,7 +120,12 @@ impl RowSample {
         self.trim();
         let mut rows: Vec<(u64, Row)> = self.rows.into_iter().collect();
         rows.sort_unstable_by_key(|(priority, _)| *priority);
-        let new_column = |path: &Path| SampleColumn { path: path.clone(), cells: Vec::new(), ranks: 0, repeats: OnceLock::new() };
+        let new_column = |path: &Path| SampleColumn {
+            path: path.clone(),
+            cells: Vec::new(),
+            ranks: 0,
+            repeats: OnceLock::new(),
+        };
         let mut sample = Sample {
             weights: rows.iter().map(|(_, row)| row.weight).collect(),
             sequences: rows.iter().map(|(_, row)| row.sequence).collect(),
@@ -127,7 +136,8 @@ impl RowSample {
         for (row, (_, Row { cells, .. })) in (0..).zip(rows) {
             let (mut rest, mut rank) = (&cells[..], 0);
             while let Some((header, after)) = rest.split_first_chunk::<CELL_HEADER_BYTES>() {
-                let [id, hash] = [0, 8].map(|at| u64::from_le_bytes(header[at..at + 8].try_into().expect("8 bytes")));
+                let [id, hash] =
+                    [0, 8].map(|at| u64::from_le_bytes(header[at..at + 8].try_into().expect("8 bytes")));
                 let value;
                 (value, rest) = after.split_at(Value::packed_length(after));
                 if let Some(column) = sample.columns.get_mut(&id) {
@@ -184,7 +194,11 @@ impl Sample {
     }
 
     pub fn column(&self, path: &Path) -> Option<Column<'_>> {
-        self.columns.get(&path.id()).map(|column| Column { path: &column.path, cells: &column.cells, values: self })
+        self.columns.get(&path.id()).map(|column| Column {
+            path: &column.path,
+            cells: &column.cells,
+            values: self,
+        })
     }
 
     /// Its average place among a document's properties.
@@ -198,7 +212,8 @@ impl Sample {
         static NONE: Repeats = Repeats { pairs: Vec::new(), top_rows: 0 };
         let Some(column) = self.columns.get(&path.id()) else { return &NONE };
         column.repeats.get_or_init(|| {
-            let mut seen = ByHash::<(u32, usize)>::with_capacity_and_hasher(column.cells.len(), Default::default());
+            let mut seen =
+                ByHash::<(u32, usize)>::with_capacity_and_hasher(column.cells.len(), Default::default());
             let mut repeats = Repeats::default();
             for cell in column.cells.iter().filter(|cell| cell.hash.kind().is_scalar()) {
                 let (last, count) = seen.entry(cell.hash.0).or_insert((cell.row, 0));
@@ -237,10 +252,15 @@ impl Sample {
 
     pub fn tally_of(&self, hashes: &[u64], rows: impl Iterator<Item = usize>) -> Vec<(u64, usize, Weight)> {
         let mut groups = ByHash::with_capacity_and_hasher(rows.size_hint().0, Default::default());
-        rows.for_each(|row| groups.entry(hashes[row]).or_insert((row, Weight::default())).1 += self.weights[row]);
+        rows.for_each(|row| {
+            groups.entry(hashes[row]).or_insert((row, Weight::default())).1 += self.weights[row]
+        });
         // Most values of most keys are seen once, and sorting them would be most of the work.
-        let first_single = groups.iter().filter(|(_, (_, weight))| weight.documents == 1).map(|(&hash, _)| hash).min();
-        let notable = groups.into_iter().filter(|(hash, (_, weight))| weight.documents > 1 || Some(*hash) == first_single);
+        let first_single =
+            groups.iter().filter(|(_, (_, weight))| weight.documents == 1).map(|(&hash, _)| hash).min();
+        let notable = groups
+            .into_iter()
+            .filter(|(hash, (_, weight))| weight.documents > 1 || Some(*hash) == first_single);
         let mut tally: Vec<_> = notable.map(|(hash, (row, weight))| (hash, row, weight)).collect();
         tally.sort_unstable_by_key(|&(hash, _, weight)| (Reverse(weight.documents), hash));
         tally

@@ -21,14 +21,21 @@ pub fn parse(value: &Value, order: DateOrder) -> Option<f64> {
     match value {
         Value::Number(number) => of_number(*number),
         Value::UnsafeInteger(number) => of_number(*number as f64),
-        Value::String(text) => of_text(text, order).or_else(|| of_number(text.parse().ok()?)).or_else(|| of_words(text)),
+        Value::String(text) => {
+            of_text(text, order).or_else(|| of_number(text.parse().ok()?)).or_else(|| of_words(text))
+        }
         _ => None,
     }
 }
 
 /// As `2027-01-02`, in UTC.
 pub fn date(seconds: f64) -> Option<String> {
-    Some(jiff::tz::Offset::UTC.to_datetime(Timestamp::from_second(seconds.floor() as i64).ok()?).date().to_string())
+    Some(
+        jiff::tz::Offset::UTC
+            .to_datetime(Timestamp::from_second(seconds.floor() as i64).ok()?)
+            .date()
+            .to_string(),
+    )
 }
 
 fn of_date(year: u32, month: u32, day: u32) -> Option<f64> {
@@ -41,7 +48,10 @@ fn of_number(number: f64) -> Option<f64> {
         let digits = number as u32;
         return of_date(digits / 10_000, digits / 100 % 100, digits % 100);
     }
-    [1.0, 1e3, 1e6, 1e9].into_iter().map(|unit| number / unit).find(|seconds| LIKELY_SECONDS.contains(seconds))
+    [1.0, 1e3, 1e6, 1e9]
+        .into_iter()
+        .map(|unit| number / unit)
+        .find(|seconds| LIKELY_SECONDS.contains(seconds))
 }
 
 /// Takes up to `most` digits, and returns them with how many there were.
@@ -83,23 +93,38 @@ fn of_text(mut text: &str, order: DateOrder) -> Option<f64> {
     let mut offset = 0.0;
     if zone.eq_ignore_ascii_case("am") || zone.eq_ignore_ascii_case("pm") {
         hour = hour % 12 + if zone.starts_with(['p', 'P']) { 12 } else { 0 };
-    } else if let Some(hours) = zone.strip_prefix(['+', '-']).and_then(|zone| zone.get(..2)?.parse::<f64>().ok()) {
+    } else if let Some(hours) =
+        zone.strip_prefix(['+', '-']).and_then(|zone| zone.get(..2)?.parse::<f64>().ok())
+    {
         let minutes: f64 = zone[3..].trim_start_matches(':').parse().unwrap_or(0.0);
         offset = (hours * 3600.0 + minutes * 60.0) * if zone.starts_with('-') { -1.0 } else { 1.0 };
     }
-    let seconds = f64::from(hour * 3600 + minute * 60 + second) + f64::from(fraction) / 10f64.powi(places as i32);
+    let seconds =
+        f64::from(hour * 3600 + minute * 60 + second) + f64::from(fraction) / 10f64.powi(places as i32);
     (seconds <= DAY_SECONDS).then_some(midnight + seconds - offset)
 }
 
 /// Dates with the month in English.
 fn of_words(text: &str) -> Option<f64> {
-    const FORMATS: [&str; 7] =
-        ["%a, %d %b %Y %T", "%a %b %d %T %z %Y", "%d-%b-%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"];
-    if !text.as_bytes().windows(3).any(|run| run[1..].iter().all(u8::is_ascii_digit) && b" -".contains(&run[0])) {
+    const FORMATS: [&str; 7] = [
+        "%a, %d %b %Y %T",
+        "%a %b %d %T %z %Y",
+        "%d-%b-%Y",
+        "%d %b %Y",
+        "%d %B %Y",
+        "%b %d, %Y",
+        "%B %d, %Y",
+    ];
+    if !text
+        .as_bytes()
+        .windows(3)
+        .any(|run| run[1..].iter().all(u8::is_ascii_digit) && b" -".contains(&run[0]))
+    {
         return None;
     }
     FORMATS.iter().find_map(|format| {
-        let time = jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, text).ok()?.0.to_datetime().ok()?;
+        let time =
+            jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, text).ok()?.0.to_datetime().ok()?;
         Some(time.duration_since(Date::constant(1970, 1, 1).into()).as_secs_f64())
     })
 }
@@ -119,7 +144,11 @@ mod tests {
             "1707836645000",
         ];
         for text in spellings {
-            assert_eq!(parse(&Value::String(text.into()), DateOrder::MonthFirst), Some(1_707_836_645.0), "{text}");
+            assert_eq!(
+                parse(&Value::String(text.into()), DateOrder::MonthFirst),
+                Some(1_707_836_645.0),
+                "{text}"
+            );
         }
         for text in ["1.2.3", "10.0.0.1", "2024-13-01", "555-12-3456", "01/02/2024"] {
             assert_eq!(parse(&Value::String(text.into()), DateOrder::Unknown), None, "{text}");

@@ -37,7 +37,11 @@ pub struct Timeline {
 fn times(sample: &Sample, path: &Path, most_rows: usize) -> Option<(Vec<(usize, f64)>, DateOrder)> {
     let column = sample.column(path)?;
     let cells = || column.cells.iter().take_while(|cell| (cell.row as usize) < most_rows);
-    let read = |order| -> Vec<_> { cells().filter_map(|cell| Some((cell.row as usize, time::parse(&column.value(cell), order)?))).collect() };
+    let read = |order| -> Vec<_> {
+        cells()
+            .filter_map(|cell| Some((cell.row as usize, time::parse(&column.value(cell), order)?)))
+            .collect()
+    };
     let is_enough = |times: &Vec<_>| times.len() * 2 > sample.rows().min(most_rows);
     let plain = read(DateOrder::Unknown);
     if is_enough(&plain) {
@@ -53,10 +57,16 @@ fn times(sample: &Sample, path: &Path, most_rows: usize) -> Option<(Vec<(usize, 
 impl Timeline {
     pub(super) fn find(paths: &[PathProfile], sample: &Sample, chosen: Option<&Path>) -> Option<Self> {
         // `_ts` may record only a past bulk load, so it comes last.
-        let mut candidates: Vec<&PathProfile> = paths.iter().filter(|path| path.role == Role::Time || path.path.name() == "_ts").collect();
+        let mut candidates: Vec<&PathProfile> =
+            paths.iter().filter(|path| path.role == Role::Time || path.path.name() == "_ts").collect();
         candidates.sort_by_key(|path| {
             let is_other = Hint::says_other_time(&path.path);
-            (path.role == Role::System, is_other, !Hint::says_created(&path.path), std::cmp::Reverse(path.distinct.value.max(1).ilog10()))
+            (
+                path.role == Role::System,
+                is_other,
+                !Hint::says_created(&path.path),
+                std::cmp::Reverse(path.distinct.value.max(1).ilog10()),
+            )
         });
         let read = |path: &Path| Some((path.clone(), times(sample, path, usize::MAX)?));
         let (path, (mut rows, order)) = match chosen {
@@ -69,11 +79,19 @@ impl Timeline {
 
         let keeps_step = |candidate: &Path| {
             times(sample, candidate, 400).is_some_and(|(times, _)| {
-                let opposed = times.windows(2).filter(|pair| (pair[1].1 - pair[0].1) * (by_row[pair[1].0] - by_row[pair[0].0]) < 0.0);
+                let opposed = times
+                    .windows(2)
+                    .filter(|pair| (pair[1].1 - pair[0].1) * (by_row[pair[1].0] - by_row[pair[0].0]) < 0.0);
                 opposed.count() * 200 <= times.len() && times.iter().all(|(_, time)| time.fract() == 0.0)
             })
         };
-        let clocks = candidates.iter().map(|candidate| &candidate.path).chain([&path]).filter(|path| keeps_step(path)).cloned().collect();
+        let clocks = candidates
+            .iter()
+            .map(|candidate| &candidate.path)
+            .chain([&path])
+            .filter(|path| keeps_step(path))
+            .cloned()
+            .collect();
         Some(Self { path, rows, clocks, is_unambiguous: order == DateOrder::Unknown })
     }
 
@@ -119,24 +137,42 @@ impl Timeline {
         let is_moving = usual >= 0.1 && usual * window_rows > poisson::upper(steady * window_rows, 4.0);
         // The commonest value of a thin sample is mostly luck.
         let steady = poisson::lower(steady * self.rows.len() as f64, 2.0) / self.rows.len() as f64;
-        let share = if others.is_empty() { 1.0 } else if is_moving { usual } else { steady };
+        let share = if others.is_empty() {
+            1.0
+        } else if is_moving {
+            usual
+        } else {
+            steady
+        };
         (has_clock || is_moving).then_some(share / buckets)
     }
 
     /// For the grouping as a whole, and for each value that has enough rows to speak for itself.
     pub(super) fn lifetimes(&self, hashes: &[u64]) -> (Lifetime, ByHash<Lifetime>) {
-        let mut spans = ByHash::<(usize, usize, usize)>::with_capacity_and_hasher(self.rows.len(), Default::default());
+        let mut spans =
+            ByHash::<(usize, usize, usize)>::with_capacity_and_hasher(self.rows.len(), Default::default());
         for (place, (row, _)) in self.rows.iter().enumerate() {
             let (_, last, count) = spans.entry(hashes[*row]).or_insert((place, place, 0));
             (*last, *count) = (place, *count + 1);
         }
         // Were a value's n rows scattered over the whole period, they would span (n - 1) / (n + 1) of it.
-        let reach = |&(first, last, count): &(usize, usize, usize)| (last - first, self.rows.len() * (count - 1) / (count + 1));
-        let judge = |(span, expected): (usize, usize)| if span * 2 >= expected { Lifetime::Lasting } else { Lifetime::Ending };
+        let reach = |&(first, last, count): &(usize, usize, usize)| {
+            (last - first, self.rows.len() * (count - 1) / (count + 1))
+        };
+        let judge = |(span, expected): (usize, usize)| {
+            if span * 2 >= expected { Lifetime::Lasting } else { Lifetime::Ending }
+        };
         let repeated = spans.values().filter(|(.., count)| *count > 1);
-        let total = repeated.clone().map(reach).fold((0, 0), |sum, (span, expected)| (sum.0 + span, sum.1 + expected));
-        let is_telling = self.span_seconds() > 0.0 && repeated.map(|(.., count)| count).sum::<usize>() >= TELLING_ROWS;
+        let total = repeated
+            .clone()
+            .map(reach)
+            .fold((0, 0), |sum, (span, expected)| (sum.0 + span, sum.1 + expected));
+        let is_telling =
+            self.span_seconds() > 0.0 && repeated.map(|(.., count)| count).sum::<usize>() >= TELLING_ROWS;
         let own = spans.iter().filter(|(_, (.., count))| is_telling && *count >= TELLING_ROWS);
-        (if is_telling { judge(total) } else { Lifetime::Unknown }, own.map(|(&hash, span)| (hash, judge(reach(span)))).collect())
+        (
+            if is_telling { judge(total) } else { Lifetime::Unknown },
+            own.map(|(&hash, span)| (hash, judge(reach(span)))).collect(),
+        )
     }
 }

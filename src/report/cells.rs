@@ -5,20 +5,24 @@ use std::borrow::Cow;
 use super::{Audit, AuditFinding, Estimate, KeyAdvice, Report, Role, Route, Severity, Verdict};
 use crate::units::{bytes, count, dollars, list, percent, period, plural, short_count};
 
-const LISTED_KEYS: usize = 7;
+const LISTED_KEYS: usize = 6;
 const NAMED_PATHS: usize = 5;
 /// No word of a report is this long unless the user's data made it so.
 const LONGEST_WORD: usize = 160;
 
 /// Controls, line separators, and the marks that reorder or hide text.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
 /// Text with its unprintable characters spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
     match text.contains(is_unprintable) {
-        true => text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.into() }).collect(),
+        true => text
+            .chars()
+            .map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.into() })
+            .collect(),
         false => text.into(),
     }
 }
@@ -30,7 +34,10 @@ pub fn shown(text: &str) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     };
-    cut(&printable(text).split(' ').map(|word| cut(word, LONGEST_WORD)).collect::<Vec<_>>().join(" "), LONGEST_TEXT)
+    cut(
+        &printable(text).split(' ').map(|word| cut(word, LONGEST_WORD)).collect::<Vec<_>>().join(" "),
+        LONGEST_TEXT,
+    )
 }
 
 impl std::fmt::Display for Verdict {
@@ -58,7 +65,12 @@ fn or(figure: Option<u64>, unit: fn(f64) -> String, otherwise: &str) -> String {
     figure.map_or(otherwise.into(), |figure| unit(figure as f64))
 }
 
-pub const COLUMNS: [&str; 8] = ["Key", "Verdict", "Values", "Largest", "Fills at", "Hot at", "RU/s", "Fan-out"];
+fn rough(figure: f64) -> String {
+    if figure < 1e6 { format!("{:.0}k", figure / 1e3) } else { short_count(figure) }
+}
+
+pub const COLUMNS: [&str; 8] =
+    ["Key", "Verdict", "Values", "Largest", "Fills at", "Hot at", "RU/s", "Fan-out"];
 
 pub fn legend(report: &Report) -> String {
     format!(
@@ -70,11 +82,10 @@ pub fn legend(report: &Report) -> String {
 
 /// One cell for each of [`COLUMNS`].
 pub fn row(key: &KeyAdvice) -> [String; 8] {
-    let rough = |ru: f64| if ru < 1e6 { format!("{:.0}k", ru / 1e3) } else { short_count(ru) };
     [
         key.name.clone(),
         key.verdict.to_string(),
-        approximate(key.distinct, short_count),
+        approximate(key.distinct, if key.distinct.is_exact() { count } else { rough }),
         bytes(key.projected.largest_stored_bytes.value as f64),
         or(key.ceilings.container_bytes, bytes, "never"),
         or(key.ceilings.ru, rough, "never"),
@@ -83,17 +94,30 @@ pub fn row(key: &KeyAdvice) -> [String; 8] {
     ]
 }
 
-/// The leading keys, those that the user named, and the lone first level of a winning hierarchy.
+/// A short list: the leading keys without their lesser variations, and those that the user named or would try.
 pub fn listed(report: &Report) -> Vec<&KeyAdvice> {
-    let is_first_level = |key: &KeyAdvice| key.paths == report.keys[0].paths[..1];
-    let keys = report.keys.iter().enumerate();
-    keys.filter(|(rank, key)| *rank < LISTED_KEYS || key.asked || is_first_level(key) || key.moment_share.is_some() && key.paths.len() == 1).map(|(_, key)| key).collect()
+    let mut listed: Vec<&KeyAdvice> = Vec::new();
+    for key in &report.keys {
+        let is_variation = |other: &&&KeyAdvice| {
+            other.paths.len() > 1 && other.paths[0] == key.paths[0] && other.kind == key.kind
+        };
+        let is_tempting =
+            key.paths == report.keys[0].paths[..1] || (key.moment_share.is_some() && key.paths.len() == 1);
+        if key.asked
+            || is_tempting
+            || (listed.len() < LISTED_KEYS && listed.iter().filter(is_variation).count() < 2)
+        {
+            listed.push(key);
+        }
+    }
+    listed
 }
 
 /// Everything about one key that is a single figure.
 pub fn facts(key: &KeyAdvice) -> Vec<(&'static str, String)> {
     let ru = |ru: f64| format!("{} RU/s", count(ru));
-    let percentiles = [&key.sizes.p50_bytes, &key.sizes.p90_bytes, &key.sizes.p99_bytes].map(|size| bytes(size.value as f64));
+    let percentiles = [&key.sizes.p50_bytes, &key.sizes.p90_bytes, &key.sizes.p99_bytes]
+        .map(|size| bytes(size.value as f64));
     let mut facts = vec![
         ("Values in the input", with_range(key.distinct, count)),
         ("Values at full size", with_range(key.projected.distinct, short_count)),
@@ -103,15 +127,23 @@ pub fn facts(key: &KeyAdvice) -> Vec<(&'static str, String)> {
         ("Fills at container size", or(key.ceilings.container_bytes, bytes, "never")),
         ("Busiest value throttles at", or(key.ceilings.ru, ru, "never")),
     ];
-    facts.extend(key.ceilings.empty_container_ru.map(|limit| ("A new container throttles at", ru(limit as f64))));
-    facts.extend(key.ceilings.full_container_ru.map(|limit| ("A full container throttles at", ru(limit as f64))));
+    facts.extend(
+        key.ceilings.empty_container_ru.map(|limit| ("A new container throttles at", ru(limit as f64))),
+    );
+    facts.extend(
+        key.ceilings.full_container_ru.map(|limit| ("A full container throttles at", ru(limit as f64))),
+    );
     facts.extend(key.moment_share.map(|share| ("One value's share of a moment's writes", percent(share))));
     facts.extend(key.growth.as_ref().map(|growth| {
         let when = match (growth.days, &growth.date) {
             (None, _) => "never, with this time to live".into(),
             (Some(0.0), _) => "already".into(),
             (Some(36_525.0..), _) => "in over 100 years".into(),
-            (Some(days), date) => format!("in {}{}", period(days), date.as_ref().map(|date| format!(", about {date}")).unwrap_or_default()),
+            (Some(days), date) => format!(
+                "in {}{}",
+                period(days),
+                date.as_ref().map(|date| format!(", about {date}")).unwrap_or_default()
+            ),
         };
         ("Largest value fills", when)
     }));
@@ -122,7 +154,8 @@ pub fn facts(key: &KeyAdvice) -> Vec<(&'static str, String)> {
 }
 
 pub fn totals(report: &Report) -> String {
-    let (documents, paths) = (plural(report.input.documents as f64, "document"), plural(report.paths.len() as f64, "path"));
+    let (documents, paths) =
+        (plural(report.input.documents as f64, "document"), plural(report.paths.len() as f64, "path"));
     format!("{documents}, {} of JSON, {paths}", bytes(report.input.bytes as f64))
 }
 
@@ -136,17 +169,27 @@ pub fn passed_over(report: &Report) -> Option<String> {
         Role::System => Some("a system property"),
         Role::Identifier | Role::Category => None,
     };
-    let unranked = report.paths.iter().filter(|path| report.keys.iter().all(|key| !key.paths.contains(&path.path)));
+    let unranked =
+        report.paths.iter().filter(|path| report.keys.iter().all(|key| !key.paths.contains(&path.path)));
     let mut paths: Vec<_> = unranked.filter_map(|path| Some((path, why(path.role)?))).collect();
     paths.sort_by_key(|(path, _)| std::cmp::Reverse(path.distinct.value));
     let more = (paths.len() > NAMED_PATHS).then(|| format!("{} more", paths.len() - NAMED_PATHS));
     let named = paths.iter().take(NAMED_PATHS).map(|(path, why)| format!("{} ({why})", path.path));
-    (!paths.is_empty()).then(|| format!("Not ranked, because callers rarely look documents up by them: {}.", list(named.chain(more))))
+    (!paths.is_empty()).then(|| {
+        format!("Not ranked, because callers rarely look documents up by them: {}.", list(named.chain(more)))
+    })
 }
 
 pub fn audit_headline(audit: &Audit) -> String {
-    let open = |severity| audit.findings.iter().filter(|found| !found.accepted && found.finding.severity == severity).count() as f64;
-    let counts = format!("{} and {}", plural(open(Severity::Error), "error"), plural(open(Severity::Warning), "warning"));
+    let open = |severity| {
+        audit.findings.iter().filter(|found| !found.accepted && found.finding.severity == severity).count()
+            as f64
+    };
+    let counts = format!(
+        "{} and {}",
+        plural(open(Severity::Error), "error"),
+        plural(open(Severity::Warning), "warning")
+    );
     format!("{} for {}: {counts}", if audit.go { "Go" } else { "No go" }, audit.key)
 }
 

@@ -35,7 +35,12 @@ impl Language {
     /// Code that creates the container that a load plan starts with.
     pub fn definition(self, plan: &LoadPlan) -> String {
         let is_hierarchical = plan.key_paths.len() > 1;
-        let container = Container { plan, language: self, is_hierarchical, kind: if is_hierarchical { "MultiHash" } else { "Hash" } };
+        let container = Container {
+            plan,
+            language: self,
+            is_hierarchical,
+            kind: if is_hierarchical { "MultiHash" } else { "Hash" },
+        };
         match self {
             Self::Arm => container.arm(),
             Self::Bicep => container.comments("//") + &container.bicep(),
@@ -87,13 +92,20 @@ impl Container<'_> {
     }
 
     fn remarks(&self) -> impl Iterator<Item = String> {
-        let synthetic = self.plan.expression.iter().map(|expression| format!("Write this on every document: {expression}"));
+        let synthetic = self
+            .plan
+            .expression
+            .iter()
+            .map(|expression| format!("Write this on every document: {expression}"));
         self.plan.steps.iter().cloned().chain(synthetic)
     }
 
     fn comments(&self, mark: &str) -> String {
         // Java reads \u escapes even in comments, so no backslash is left in one.
-        self.remarks().map(|remark| format!("{mark} {}\n", super::printable(&remark).replace('\\', "?"))).collect::<String>() + "\n"
+        self.remarks()
+            .map(|remark| format!("{mark} {}\n", super::printable(&remark).replace('\\', "?")))
+            .collect::<String>()
+            + "\n"
     }
 
     fn properties(&self, name: &str) -> serde_json::Value {
@@ -154,7 +166,10 @@ resource container '{RESOURCE_TYPE}@{API_VERSION}' = {{
 
     fn terraform(&self) -> String {
         let (paths, kind, ttl) = (self.paths(), self.kind, self.ttl("\n  default_ttl           = SECONDS"));
-        let throughput = self.throughput("\n  throughput            = RU", "\n\n  autoscale_settings {\n    max_throughput = RU\n  }");
+        let throughput = self.throughput(
+            "\n  throughput            = RU",
+            "\n\n  autoscale_settings {\n    max_throughput = RU\n  }",
+        );
         format!(
             r#"variable "resource_group_name" {{ type = string }}
 variable "account_name" {{ type = string }}
@@ -177,7 +192,9 @@ resource "azurerm_cosmosdb_sql_container" "container" {{
     fn az(&self) -> String {
         let preamble = "# Set RESOURCE_GROUP, ACCOUNT, DATABASE and CONTAINER first.\n\
                         # MSYS_NO_PATHCONV stops Git Bash from taking /path for a file name.\n";
-        if let [path] = &self.plan.key_paths[..] && !path.contains(is_unprintable) {
+        if let [path] = &self.plan.key_paths[..]
+            && !path.contains(is_unprintable)
+        {
             let (path, ttl) = (shell_word(path), self.ttl(" \\\n  --ttl SECONDS"));
             let throughput = self.throughput(" \\\n  --throughput RU", " \\\n  --max-throughput RU");
             return format!(
@@ -201,9 +218,16 @@ resource "azurerm_cosmosdb_sql_container" "container" {{
     }
 
     fn dotnet(&self) -> String {
-        let paths = if self.is_hierarchical { format!("new List<string> {{ {} }}", self.paths()) } else { self.paths() };
+        let paths = if self.is_hierarchical {
+            format!("new List<string> {{ {} }}", self.paths())
+        } else {
+            self.paths()
+        };
         let ttl = self.ttl("\n            DefaultTimeToLive = SECONDS,");
-        let throughput = self.throughput(", ThroughputProperties.CreateManualThroughput(RU)", ", ThroughputProperties.CreateAutoscaleThroughput(RU)");
+        let throughput = self.throughput(
+            ", ThroughputProperties.CreateManualThroughput(RU)",
+            ", ThroughputProperties.CreateAutoscaleThroughput(RU)",
+        );
         let kind = self.kind;
         format!(
             "using System.Collections.Generic;
@@ -229,7 +253,10 @@ public static class ContainerSetup
     fn java(&self) -> String {
         let (paths, kind) = (self.paths(), if self.is_hierarchical { "MULTI_HASH" } else { "HASH" });
         let ttl = self.ttl("\n        properties.setDefaultTimeToLiveInSeconds(SECONDS);");
-        let throughput = self.throughput(", ThroughputProperties.createManualThroughput(RU)", ", ThroughputProperties.createAutoscaledThroughput(RU)");
+        let throughput = self.throughput(
+            ", ThroughputProperties.createManualThroughput(RU)",
+            ", ThroughputProperties.createAutoscaledThroughput(RU)",
+        );
         format!(
             "import com.azure.cosmos.CosmosContainer;
 import com.azure.cosmos.CosmosDatabase;
@@ -252,9 +279,14 @@ final class ContainerSetup {{
     }
 
     fn python(&self) -> String {
-        let (paths, kind) = (if self.is_hierarchical { format!("[{}]", self.paths()) } else { self.paths() }, self.kind);
-        let (ttl, import) = (self.ttl("\n        default_ttl=SECONDS,"), self.throughput("", ", ThroughputProperties"));
-        let throughput = self.throughput("\n        offer_throughput=RU,", "\n        offer_throughput=ThroughputProperties(auto_scale_max_throughput=RU),");
+        let (paths, kind) =
+            (if self.is_hierarchical { format!("[{}]", self.paths()) } else { self.paths() }, self.kind);
+        let (ttl, import) =
+            (self.ttl("\n        default_ttl=SECONDS,"), self.throughput("", ", ThroughputProperties"));
+        let throughput = self.throughput(
+            "\n        offer_throughput=RU,",
+            "\n        offer_throughput=ThroughputProperties(auto_scale_max_throughput=RU),",
+        );
         format!(
             r#"from azure.cosmos import ContainerProxy, DatabaseProxy, PartitionKey{import}
 

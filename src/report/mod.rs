@@ -104,9 +104,26 @@ impl Default for Style {
 }
 
 impl Report {
-    pub(crate) fn new(input: InputTotals, findings: Vec<Finding>, advice: Advice, audit: Option<Audit>, load_plan: Option<LoadPlan>) -> Self {
+    pub(crate) fn new(
+        input: InputTotals,
+        findings: Vec<Finding>,
+        advice: Advice,
+        audit: Option<Audit>,
+        load_plan: Option<LoadPlan>,
+    ) -> Self {
         let Advice { assumptions, recommendation, remedies, paths, keys, .. } = advice;
-        Self { schema_version: SCHEMA_VERSION, input, recommendation, assumptions, findings, keys, remedies, load_plan, audit, paths }
+        Self {
+            schema_version: SCHEMA_VERSION,
+            input,
+            recommendation,
+            assumptions,
+            findings,
+            keys,
+            remedies,
+            load_plan,
+            audit,
+            paths,
+        }
     }
 
     /// The report as text.
@@ -121,7 +138,12 @@ impl Report {
 
     /// The JSON Schema of [`Format::Json`].
     pub fn schema() -> String {
-        json(&schemars::generate::SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<Self>())
+        json(
+            &schemars::generate::SchemaSettings::default()
+                .for_serialize()
+                .into_generator()
+                .into_root_schema_for::<Self>(),
+        )
     }
 }
 

@@ -9,7 +9,10 @@ pub fn explain(rule: Option<Rule>, width: u16) -> String {
         return Rule::value_variants().iter().map(|rule| rule.name() + "\n").collect();
     };
     let text = rule.explanation();
-    textwrap::fill(&format!("{}\n\n{}\n\nRemedy: {}\n", rule.name(), text.meaning, text.remedy), usize::from(width))
+    textwrap::fill(
+        &format!("{}\n\n{}\n\nRemedy: {}\n", rule.name(), text.meaning, text.remedy),
+        usize::from(width),
+    )
 }
 
 /// The text of `docs/rules.md`.
@@ -18,11 +21,17 @@ pub fn manual() -> String {
     let mut page = String::from(
         "# Rules\n\nEvery finding names one of these rules. `pkadvise explain RULE` prints the same text. A key fails if it has an \
          `error` finding, and warns if it has a `warning`. An assumed size or workload never causes an error.\n\n\
-         <!-- Generated from src/finding.rs. Rewrite it with: UPDATE_DOCS=1 cargo test --test docs -->\n",
+         <!-- Generated from src/finding.rs. Rewrite it with: UPDATE_DOCS=1 cargo test docs -->\n",
     );
     for rule in Rule::value_variants() {
         let text = rule.explanation();
-        page += &format!("\n## {}\n\n{}\n\n**Remedy:** {}\n", rule.name(), text.meaning, text.remedy).replace('\\', "`\\`");
+        page += &format!("\n## {}\n\n{}\n\n**Remedy:** {}\n", rule.name(), text.meaning, text.remedy)
+            .replace('\\', "`\\`");
     }
-    textwrap::fill(&page, textwrap::Options::new(110).word_separator(textwrap::WordSeparator::AsciiSpace).word_splitter(textwrap::WordSplitter::NoHyphenation))
+    textwrap::fill(
+        &page,
+        textwrap::Options::new(110)
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
 }

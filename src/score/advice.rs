@@ -64,11 +64,15 @@ pub struct Assumptions {
 impl Assumptions {
     /// Whether a finding about a key rests on a size or workload that the user did not give.
     pub(crate) fn underlie(&self, finding: &Finding) -> bool {
-        use crate::finding::Rule::{HotPartition, LogicalPartitionLimit, LowCardinalityFirstLevel, UnderProvisioned};
+        use crate::finding::Rule::{
+            HotPartition, LogicalPartitionLimit, LowCardinalityFirstLevel, UnderProvisioned,
+        };
         finding.severity == Severity::Warning
             && match finding.rule {
                 LogicalPartitionLimit => self.size_assumed,
-                HotPartition | LowCardinalityFirstLevel | UnderProvisioned => self.size_assumed || self.workload_assumed,
+                HotPartition | LowCardinalityFirstLevel | UnderProvisioned => {
+                    self.size_assumed || self.workload_assumed
+                }
                 _ => false,
             }
     }

@@ -62,12 +62,15 @@ impl Charts {
     pub(super) fn new(context: &Context, scored: &Scored, pace: Option<&Pace>) -> Self {
         let layout = &scored.throughput.layout;
         let run = layout.partitions.len().div_ceil(MOST_BARS);
-        let bars = layout.partitions.chunks(run).zip(layout.loads.chunks(run)).map(|(partitions, loads)| PhysicalPartition {
-            stored_bytes: partitions.iter().map(|partition| partition.mass.stored).fold(0.0, f64::max),
-            ru: loads.iter().copied().fold(0.0, f64::max),
+        let bars = layout.partitions.chunks(run).zip(layout.loads.chunks(run)).map(|(partitions, loads)| {
+            PhysicalPartition {
+                stored_bytes: partitions.iter().map(|partition| partition.mass.stored).fold(0.0, f64::max),
+                ru: loads.iter().copied().fold(0.0, f64::max),
+            }
         });
         let steps = pace.filter(|_| scored.filling.is_some()).into_iter().flat_map(|pace| {
-            (0..=GROWTH_STEPS).map(|step| pace.multiple_after(pace.horizon_days * step as f64 / GROWTH_STEPS as f64))
+            (0..=GROWTH_STEPS)
+                .map(|step| pace.multiple_after(pace.horizon_days * step as f64 / GROWTH_STEPS as f64))
         });
         Self {
             partitions: bars.collect(),
@@ -87,13 +90,18 @@ fn heat(context: &Context, scored: &Scored, timeline: &Timeline) -> Option<Heat>
         let rows = window.iter().step_by(window.len().div_ceil(HEAT_DOCUMENTS_A_COLUMN));
         let (mut shares, each) = (vec![0.0; ranges], 1.0 / rows.len() as f64);
         for &(row, _) in rows {
-            let range = || epk::range_of(epk::position(&scored.key.hashed(sample.values(levels, row))[0]), ranges);
+            let range =
+                || epk::range_of(epk::position(&scored.key.hashed(sample.values(levels, row))[0]), ranges);
             shares[*known.entry(hashes[row]).or_insert_with(range)] += each;
         }
         shares
     };
     let windows: Vec<Vec<f64>> = timeline.windows(HEAT_COLUMNS).map(&mut shares).collect();
-    (windows.len() > 1).then_some(Heat { windows, from: Timeline::date(timeline.rows[0].1)?, to: Timeline::date(timeline.last())? })
+    (windows.len() > 1).then_some(Heat {
+        windows,
+        from: Timeline::date(timeline.rows[0].1)?,
+        to: Timeline::date(timeline.last())?,
+    })
 }
 
 fn branches(context: &Context, scored: &Scored, parent: usize) -> Vec<Branch> {
@@ -111,6 +119,10 @@ fn branches(context: &Context, scored: &Scored, parent: usize) -> Vec<Branch> {
     };
     let mut branches: Vec<Branch> = children.iter().take(MOST_BRANCHES).map(branch).collect();
     let rest = nodes[parent].mass.stored - branches.iter().map(|branch| branch.stored_bytes).sum::<f64>();
-    branches.extend((rest > 0.005 * nodes[parent].mass.stored).then(|| Branch { label: None, stored_bytes: rest, children: Vec::new() }));
+    branches.extend((rest > 0.005 * nodes[parent].mass.stored).then(|| Branch {
+        label: None,
+        stored_bytes: rest,
+        children: Vec::new(),
+    }));
     branches
 }

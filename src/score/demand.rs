@@ -71,8 +71,14 @@ impl Demand {
         if operation.kind.is_write() || (operation.kind == Kind::Read && route == Route::Single) {
             let document_ru = point_charge(context, operation);
             self.points += rate * document_ru;
-            self.creates += if matches!(operation.kind, Kind::Create | Kind::Upsert) { rate * document_ru } else { 0.0 };
-            return self.operations.push(Routed { route, visit_ru: 0.0, document_ru, reach: vec![(depth, 1)] });
+            self.creates +=
+                if matches!(operation.kind, Kind::Create | Kind::Upsert) { rate * document_ru } else { 0.0 };
+            return self.operations.push(Routed {
+                route,
+                visit_ru: 0.0,
+                document_ru,
+                reach: vec![(depth, 1)],
+            });
         }
 
         let multiplier = context.workload.account.consistency.read_multiplier();
@@ -83,7 +89,9 @@ impl Demand {
         let (mut reach, mut following, mut named) = (BTreeMap::<usize, usize>::new(), BTreeMap::new(), 0.0);
         match (route, lookups, key.levels.last()) {
             // A caller who knows all but the suffix can ask for each of its values.
-            (Route::FanOut, Some(lookups), Some(&Level::Suffix(_, count))) if lookups.iter().all(|lookup| lookup.len() + 1 >= key.levels.len()) => {
+            (Route::FanOut, Some(lookups), Some(&Level::Suffix(_, count)))
+                if lookups.iter().all(|lookup| lookup.len() + 1 >= key.levels.len()) =>
+            {
                 reach.insert(depth, lookups.len() * count as usize);
                 following.clone_from(&reach);
             }
@@ -98,7 +106,12 @@ impl Demand {
                     }
                     let (visit, documents) = (rate * visit_ru, rate * document_ru / lookups.len() as f64);
                     let is_all_named = values.len() == lookup.len();
-                    self.focus(key, values, if is_all_named { visit } else { 0.0 }, documents + if is_all_named { 0.0 } else { visit });
+                    self.focus(
+                        key,
+                        values,
+                        if is_all_named { visit } else { 0.0 },
+                        documents + if is_all_named { 0.0 } else { visit },
+                    );
                     named += 1.0 / lookups.len() as f64;
                 }
             }
@@ -115,7 +128,9 @@ impl Demand {
     fn focus(&mut self, key: &Key, values: Vec<Value<'static>>, each_ru: f64, shared_ru: f64) {
         let positions: Vec<f64> = key.hashed(values.clone()).iter().map(epk::position).collect();
         match self.focused.iter_mut().find(|focus| focus.positions == positions) {
-            Some(focus) => (focus.each_ru, focus.shared_ru) = (focus.each_ru + each_ru, focus.shared_ru + shared_ru),
+            Some(focus) => {
+                (focus.each_ru, focus.shared_ru) = (focus.each_ru + each_ru, focus.shared_ru + shared_ru)
+            }
             None => self.focused.push(Focus { values, positions, each_ru, shared_ru }),
         }
     }
@@ -128,15 +143,24 @@ impl Demand {
             let visits = |depths: std::ops::RangeInclusive<usize>| -> f64 {
                 self.visits.iter().filter(|((depth, _), _)| depths.contains(depth)).map(|(_, ru)| ru).sum()
             };
-            self.focus(key, values, share * visits(1..=known), share * (visits(known + 1..=usize::MAX) + self.results + self.points));
+            self.focus(
+                key,
+                values,
+                share * visits(1..=known),
+                share * (visits(known + 1..=usize::MAX) + self.results + self.points),
+            );
         }
         self.visits.iter_mut().filter(|((depth, _), _)| *depth > 0).for_each(|(_, ru)| *ru *= rest);
-        (self.results, self.points, self.creates) = (self.results * rest, self.points * rest, self.creates * rest);
+        (self.results, self.points, self.creates) =
+            (self.results * rest, self.points * rest, self.creates * rest);
     }
 
     /// The RU/s that a partition is asked for, apart from named values.
     pub fn on(&self, partition: &Partition) -> f64 {
-        let visits = self.visits.iter().map(|(&(depth, values), ru)| ru * (partition.visited[depth] * values as f64).min(1.0));
+        let visits = self
+            .visits
+            .iter()
+            .map(|(&(depth, values), ru)| ru * (partition.visited[depth] * values as f64).min(1.0));
         visits.sum::<f64>() + self.results * partition.mass.requests + self.points * partition.mass.charge
     }
 
@@ -155,7 +179,8 @@ impl Demand {
 
     /// The RU/s of the whole workload on one partition.
     pub fn total(&self) -> f64 {
-        self.on_share(1.0, 1.0) + self.focused.iter().map(|focus| focus.each_ru + focus.shared_ru).sum::<f64>()
+        self.on_share(1.0, 1.0)
+            + self.focused.iter().map(|focus| focus.each_ru + focus.shared_ru).sum::<f64>()
     }
 }
 
@@ -174,7 +199,10 @@ pub fn point_charge(context: &Context, operation: &Operation) -> f64 {
 
 /// The leading levels that a lookup gives as literals, if they are enough to place it.
 fn literals(key: &Key, lookup: &Lookup) -> Vec<Value<'static>> {
-    let values: Vec<_> = lookup.iter().map_while(|term| if let Term::Literal(value) = term { Some(value.clone()) } else { None }).collect();
+    let values: Vec<_> = lookup
+        .iter()
+        .map_while(|term| if let Term::Literal(value) = term { Some(value.clone()) } else { None })
+        .collect();
     let is_computed = key.levels.iter().any(|level| !matches!(level, Level::Path(_)));
     if key.is_synthetic && (is_computed || values.len() < key.levels.len()) { Vec::new() } else { values }
 }
@@ -186,15 +214,29 @@ fn follow(context: &Context, key: &Key, busy: &Busy) -> Vec<(Vec<Value<'static>>
     // Compared as text, because a CSV file has no numbers.
     let text = busy.value.text();
     let column = sample.column(&busy.path);
-    let rows: Vec<usize> = (0..sample.rows()).filter(|&row| column.is_some_and(|column| column.value_in(row).rounded().text() == text)).collect();
+    let rows: Vec<usize> = (0..sample.rows())
+        .filter(|&row| column.is_some_and(|column| column.value_in(row).rounded().text() == text))
+        .collect();
     let mut prefixes = key.prefixes();
-    let levels = key.prefixes().find(|levels| levels.last().is_some_and(|level| *level == Level::Path(busy.path.clone())));
+    let levels = key
+        .prefixes()
+        .find(|levels| levels.last().is_some_and(|level| *level == Level::Path(busy.path.clone())));
     let levels = levels.or(prefixes.next()).expect("a key has a level");
     if rows.is_empty() && levels == [Level::Path(busy.path.clone())] {
         return vec![(vec![busy.value.clone()], busy.share)];
     }
     let total: u64 = rows.iter().map(|&row| sample.weights[row].documents).sum();
     let tally = sample.tally_of(&sample.hashes(&Grouping::new(levels)), rows.iter().copied());
-    let telling = tally.into_iter().filter(|(.., weight)| weight.documents >= TELLING_ROWS || (weight.documents == total && levels.len() == 1 && context.profile.determines(&busy.path, levels[0].source())));
-    telling.take(256).map(|(_, row, weight)| (sample.values(levels, row), busy.share * weight.documents as f64 / total as f64)).collect()
+    let telling = tally.into_iter().filter(|(.., weight)| {
+        weight.documents >= TELLING_ROWS
+            || (weight.documents == total
+                && levels.len() == 1
+                && context.profile.determines(&busy.path, levels[0].source()))
+    });
+    telling
+        .take(256)
+        .map(|(_, row, weight)| {
+            (sample.values(levels, row), busy.share * weight.documents as f64 / total as f64)
+        })
+        .collect()
 }

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::advice::{
-    Assumptions, Ceilings, Filling, KeyAdvice, KeyKind, LogicalPartition, OperationSummary, PathAdvice, Projected, Route, Sizes, Verdict,
+    Assumptions, Ceilings, Filling, KeyAdvice, KeyKind, LogicalPartition, OperationSummary, PathAdvice,
+    Projected, Route, Sizes, Verdict,
 };
 use super::charts::Charts;
 use super::growth::Pace;
@@ -29,7 +30,10 @@ fn whole(value: f64) -> u64 {
 
 pub fn assumptions(context: &Context, pace: Option<&Pace>) -> Assumptions {
     let (scale, capacity) = (context.scale, context.workload.account.capacity);
-    let summarise = |operation: &crate::workload::Operation| OperationSummary { name: operation.name.clone(), per_second: operation.per_second };
+    let summarise = |operation: &crate::workload::Operation| OperationSummary {
+        name: operation.name.clone(),
+        per_second: operation.per_second,
+    };
     Assumptions {
         bytes: whole(scale.bytes),
         documents: whole(scale.documents),
@@ -50,9 +54,18 @@ pub fn paths(context: &Context) -> Vec<PathAdvice> {
     let describe = |(index, path): (usize, &PathProfile)| {
         let is_cause = index < RELATED_PATHS && path.role == Role::Identifier && !path.is_unique;
         let follows = |other: &&PathProfile| {
-            is_cause && other.path != path.path && other.distinct.value > 1 && profile.determines(&path.path, &other.path)
+            is_cause
+                && other.path != path.path
+                && other.distinct.value > 1
+                && profile.determines(&path.path, &other.path)
         };
-        let mut determines: Vec<String> = profile.paths.iter().take(RELATED_PATHS).filter(follows).map(|other| other.path.to_string()).collect();
+        let mut determines: Vec<String> = profile
+            .paths
+            .iter()
+            .take(RELATED_PATHS)
+            .filter(follows)
+            .map(|other| other.path.to_string())
+            .collect();
         determines.sort();
         PathAdvice {
             path: path.path.to_string(),
@@ -70,11 +83,14 @@ pub fn paths(context: &Context) -> Vec<PathAdvice> {
 }
 
 fn logical_partition(context: &Context, scored: &Scored, index: usize) -> LogicalPartition {
-    let (partitions, levels, totals) = (scored.whole().partitions, &scored.key.levels, &context.profile.totals);
+    let (partitions, levels, totals) =
+        (scored.whole().partitions, &scored.key.levels, &context.profile.totals);
     let listed = &partitions.listed[index];
-    let (values, bytes, documents) = (partitions.values(listed, levels), listed.weight.bytes as f64, listed.weight.documents as f64);
+    let (values, bytes, documents) =
+        (partitions.values(listed, levels), listed.weight.bytes as f64, listed.weight.documents as f64);
     // The first entry stands for the largest, which could be a value that was not followed.
-    let most = if index == 0 || !listed.is_exact { bytes.max(partitions.unlisted_bytes as f64) } else { bytes };
+    let most =
+        if index == 0 || !listed.is_exact { bytes.max(partitions.unlisted_bytes as f64) } else { bytes };
     let most_documents = if most > bytes { (most / totals.mean_bytes()).ceil() } else { documents };
     LogicalPartition {
         values: context.namer.json(levels, &values),
@@ -90,7 +106,8 @@ fn logical_partition(context: &Context, scored: &Scored, index: usize) -> Logica
 fn ceilings(context: &Context, scored: &Scored) -> Ceilings {
     let limit = context.workload.account.capacity.partition_ru();
     let for_hierarchy = |share: f64| {
-        (scored.key.kind() == KeyKind::Hierarchical).then(|| whole(limit / share.max(scored.moment_share.unwrap_or(0.0))))
+        (scored.key.kind() == KeyKind::Hierarchical)
+            .then(|| whole(limit / share.max(scored.moment_share.unwrap_or(0.0))))
     };
     let shares = scored.throughput.layout.partitions.iter().map(|partition| partition.mass.requests);
     Ceilings {
@@ -103,9 +120,13 @@ fn ceilings(context: &Context, scored: &Scored) -> Ceilings {
 
 pub fn key(context: &Context, ranked: &[Scored], index: usize, pace: Option<&Pace>) -> KeyAdvice {
     let scored = &ranked[index];
-    let (projection, throughput, partitions) = (scored.whole(), &scored.throughput, scored.whole().partitions);
+    let (projection, throughput, partitions) =
+        (scored.whole(), &scored.throughput, scored.whole().partitions);
     let names = || context.workload.operations.iter().map(|operation| operation.name.clone());
-    let busiest = (0..partitions.listed.len()).rev().max_by_key(|&index| partitions.listed[index].weight.documents).unwrap_or(0);
+    let busiest = (0..partitions.listed.len())
+        .rev()
+        .max_by_key(|&index| partitions.listed[index].weight.documents)
+        .unwrap_or(0);
     let mean_bytes = context.profile.totals.weight.bytes as f64 / partitions.distinct.value as f64;
     let date = |days: f64| Timeline::date(context.profile.timeline.as_ref()?.last() + days * DAY_SECONDS);
     let is_recommended = index == 0 && scored.verdict() != Verdict::Fail;
@@ -116,11 +137,17 @@ pub fn key(context: &Context, ranked: &[Scored], index: usize, pace: Option<&Pac
         expression: scored.key.expression(),
         verdict: scored.verdict(),
         asked: scored.is_asked,
-        why: if is_recommended { summary::reasons(context, scored).join(" ") } else { rank::reason(context, scored, &ranked[0]) },
+        why: if is_recommended {
+            summary::reasons(context, scored).join(" ")
+        } else {
+            rank::reason(context, scored, &ranked[0])
+        },
         distinct: partitions.distinct,
         largest: logical_partition(context, scored, 0),
         most_documents: logical_partition(context, scored, busiest),
-        top: (0..partitions.listed.len().min(TOP_VALUES)).map(|index| logical_partition(context, scored, index)).collect(),
+        top: (0..partitions.listed.len().min(TOP_VALUES))
+            .map(|index| logical_partition(context, scored, index))
+            .collect(),
         sizes: Sizes {
             p50_bytes: partitions.percentile(0.5),
             p90_bytes: partitions.percentile(0.9),
@@ -143,7 +170,10 @@ pub fn key(context: &Context, ranked: &[Scored], index: usize, pace: Option<&Pac
         physical_partitions: throughput.layout.partitions.len() as u64,
         required_ru: throughput.required_ru(context).map(whole),
         needed_ru: whole(throughput.layout.needed_ru()),
-        monthly_usd: throughput.monthly_dollars(context).filter(|_| !context.is_workload_assumed).map(rounded),
+        monthly_usd: throughput
+            .monthly_dollars(context)
+            .filter(|_| !context.is_workload_assumed)
+            .map(rounded),
         fan_out_share: rounded(scored.share(context, Route::FanOut)),
         moment_share: scored.moment_share.map(rounded),
         routes: names().zip(scored.demand.operations.iter().map(|routed| routed.route)).collect(),

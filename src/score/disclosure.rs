@@ -39,7 +39,11 @@ impl Namer<'_> {
     }
 
     pub fn json(&self, levels: &[Level], values: &[Value]) -> Vec<serde_json::Value> {
-        levels.iter().zip(values).map(|(level, value)| if self.is_masked(level, value) { MASK.into() } else { value.to_json() }).collect()
+        levels
+            .iter()
+            .zip(values)
+            .map(|(level, value)| if self.is_masked(level, value) { MASK.into() } else { value.to_json() })
+            .collect()
     }
 
     /// A masked value's hash is withheld too, because guessing the value from it is easy.

@@ -42,14 +42,22 @@ impl Pace {
     pub fn new(context: &Context) -> Option<Self> {
         let (scale, scenario, totals) = (context.scale, context.scenario, &context.profile.totals);
         let now = if scale.is_assumed { totals.weight.bytes as f64 } else { scale.bytes };
-        let creating = context.workload.operations.iter().filter(|operation| operation.kind == Kind::Create && !context.is_workload_assumed);
+        let creating = context
+            .workload
+            .operations
+            .iter()
+            .filter(|operation| operation.kind == Kind::Create && !context.is_workload_assumed);
         let deleting = context.workload.operations.iter().filter(|operation| operation.kind == Kind::Delete);
         let rate = |operation: &crate::workload::Operation| operation.per_second * operation.documents;
         let added = creating.map(rate).sum::<f64>() - deleting.map(rate).sum::<f64>();
         let from_data = || {
             let days = context.profile.timeline.as_ref()?.span_seconds() / DAY_SECONDS;
             // A window holds all the writes of its time; a random sample, some of a history of known size.
-            let bytes = if scenario.sampling == Sampling::Window { Some(totals.weight.bytes as f64) } else { (!scale.is_assumed).then_some(now) };
+            let bytes = if scenario.sampling == Sampling::Window {
+                Some(totals.weight.bytes as f64)
+            } else {
+                (!scale.is_assumed).then_some(now)
+            };
             bytes.filter(|_| days > 0.0).map(|bytes| (Growth::Steady(bytes / days), Basis::Data))
         };
         let (growth, basis) = match scenario.growth {
@@ -66,7 +74,9 @@ impl Pace {
         let bytes = match (self.growth, self.ttl_days) {
             (Growth::Compound(daily), _) => self.now * daily.powf(days),
             (Growth::Steady(daily), None) => self.now + daily * days,
-            (Growth::Steady(daily), Some(ttl)) => self.now * (1.0 - days / ttl).max(0.0) + daily * days.min(ttl),
+            (Growth::Steady(daily), Some(ttl)) => {
+                self.now * (1.0 - days / ttl).max(0.0) + daily * days.min(ttl)
+            }
         };
         bytes / self.projected
     }
@@ -78,7 +88,9 @@ impl Pace {
             _ if full <= self.now => Some(0.0),
             (Growth::Compound(daily), _) => Some((full / self.now).ln() / daily.ln()),
             (Growth::Steady(daily), None) => Some((full - self.now) / daily),
-            (Growth::Steady(daily), Some(ttl)) => (full <= daily * ttl).then(|| ttl * (full - self.now) / (daily * ttl - self.now)),
+            (Growth::Steady(daily), Some(ttl)) => {
+                (full <= daily * ttl).then(|| ttl * (full - self.now) / (daily * ttl - self.now))
+            }
         }
     }
 
@@ -89,20 +101,28 @@ impl Pace {
         }
         let (scale, largest) = (context.scale, whole.stored.value as f64);
         let fills = |weight: &crate::sketch::Weight| {
-            let stored = (scale.stored(weight.bytes as f64, weight.documents as f64) * scale.factor).min(largest);
+            let stored =
+                (scale.stored(weight.bytes as f64, weight.documents as f64) * scale.factor).min(largest);
             self.days_to_fill(stored).is_some_and(|days| days <= self.horizon_days)
         };
         let listed = whole.partitions.listed.iter().filter(|listed| fills(&listed.weight)).count() as f64;
-        let sampled = whole.partitions.sample.iter().filter(|weight| fills(weight)).count() as f64 / whole.partitions.sampling_rate;
+        let sampled = whole.partitions.sample.iter().filter(|weight| fills(weight)).count() as f64
+            / whole.partitions.sampling_rate;
         // While some listed value stays short, the list has them all.
         let values = if listed < 16.0 { listed } else { listed.max(sampled) };
-        Some(Filling { days: self.days_to_fill(largest), days_before_overhead: self.days_to_fill(whole.largest.value as f64), values })
+        Some(Filling {
+            days: self.days_to_fill(largest),
+            days_before_overhead: self.days_to_fill(whole.largest.value as f64),
+            values,
+        })
     }
 
     pub fn describe(&self) -> String {
         let rate = match self.growth {
             Growth::Steady(daily) => format!("{} a day", units::bytes(daily)),
-            Growth::Compound(daily) => format!("{} a month", units::percent(daily.powf(YEAR_DAYS / 12.0) - 1.0)),
+            Growth::Compound(daily) => {
+                format!("{} a month", units::percent(daily.powf(YEAR_DAYS / 12.0) - 1.0))
+            }
         };
         let basis = match self.basis {
             Basis::Stated => "as you gave it",

@@ -43,7 +43,8 @@ impl Key {
 
     /// The levels under each hash that the service computes: the first, the first two, and so on.
     pub fn prefixes(&self) -> impl Iterator<Item = &[Level]> {
-        (if self.is_synthetic { self.levels.len() } else { 1 }..=self.levels.len()).map(|depth| &self.levels[..depth])
+        (if self.is_synthetic { self.levels.len() } else { 1 }..=self.levels.len())
+            .map(|depth| &self.levels[..depth])
     }
 
     /// What the service hashes, given the values of some leading levels.
@@ -75,6 +76,10 @@ impl fmt::Display for Key {
             Level::Bucket(_, Period::Day) => "day".into(),
             Level::Suffix(_, count) => format!("1..{count}"),
         };
-        f.write_str(&self.levels.iter().map(part).collect::<Vec<_>>().join(if self.is_synthetic { " + " } else { "," }))
+        f.write_str(&self.levels.iter().map(part).collect::<Vec<_>>().join(if self.is_synthetic {
+            " + "
+        } else {
+            ","
+        }))
     }
 }

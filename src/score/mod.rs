@@ -97,7 +97,8 @@ impl<'a> Context<'a> {
         };
         let projections: BTreeMap<_, _> = groupings(&keys).into_par_iter().map(project).collect();
         let pace = Pace::new(self);
-        let scored: Vec<Scored> = keys.into_par_iter().map(|key| Scored::new(self, key, &projections, pace.as_ref())).collect();
+        let scored: Vec<Scored> =
+            keys.into_par_iter().map(|key| Scored::new(self, key, &projections, pace.as_ref())).collect();
         let ranked = rank::rank(self, scored);
         Advice {
             assumptions: describe::assumptions(self, pace.as_ref()),
@@ -105,28 +106,46 @@ impl<'a> Context<'a> {
             findings: rules::of_input(self, &ranked),
             remedies: remedies::remedies(self, &ranked),
             paths: describe::paths(self),
-            keys: (0..ranked.len()).into_par_iter().map(|index| describe::key(self, &ranked, index, pace.as_ref())).collect(),
+            keys: (0..ranked.len())
+                .into_par_iter()
+                .map(|index| describe::key(self, &ranked, index, pace.as_ref()))
+                .collect(),
         }
     }
 }
 
 /// What has to be measured to score these keys.
 pub(crate) fn groupings(keys: &[Key]) -> Vec<Grouping> {
-    let distinct: BTreeSet<Grouping> = keys.iter().flat_map(|key| key.prefixes().map(Grouping::new)).collect();
+    let distinct: BTreeSet<Grouping> =
+        keys.iter().flat_map(|key| key.prefixes().map(Grouping::new)).collect();
     distinct.into_iter().collect()
 }
 
 impl<'a> Scored<'a> {
-    fn new(context: &Context<'a>, key: Key, all: &'a BTreeMap<Grouping, Projection<'a>>, pace: Option<&Pace>) -> Self {
-        let projections: Vec<&Projection> = key.prefixes().map(|levels| &all[&Grouping::new(levels)]).collect();
+    fn new(
+        context: &Context<'a>,
+        key: Key,
+        all: &'a BTreeMap<Grouping, Projection<'a>>,
+        pace: Option<&Pace>,
+    ) -> Self {
+        let projections: Vec<&Projection> =
+            key.prefixes().map(|levels| &all[&Grouping::new(levels)]).collect();
         let whole = projections[projections.len() - 1];
         let (tree, demand) = (Tree::new(context, &key, &projections), Demand::new(context, &key));
         let first = Grouping::new(key.prefixes().next().expect("a key has a level"));
-        let moment_share = context.profile.timeline.as_ref().and_then(|timeline| timeline.moment_share(&context.profile.sample, &first));
+        let moment_share = context
+            .profile
+            .timeline
+            .as_ref()
+            .and_then(|timeline| timeline.moment_share(&context.profile.sample, &first));
 
         let load = Load { context, tree: &tree, demand: &demand, moment_share };
-        let throughput = load.throughput(&projections, whole.partitions.values(&whole.partitions.listed[whole.top], &key.levels));
-        let bought = context.workload.account.ru.map(|ru| load.layout_with(ru as f64, throughput.indivisible.0));
+        let throughput = load.throughput(
+            &projections,
+            whole.partitions.values(&whole.partitions.listed[whole.top], &key.levels),
+        );
+        let bought =
+            context.workload.account.ru.map(|ru| load.layout_with(ru as f64, throughput.indivisible.0));
         let mut scored = Self {
             is_asked: context.scenario.keys.iter().any(|asked| Key::plain(asked) == key),
             filling: pace.and_then(|pace| pace.filling(context, whole)),
@@ -161,7 +180,9 @@ impl<'a> Scored<'a> {
     /// The container's JSON size when the largest logical partition reaches its limit.
     fn full_at_bytes(&self, context: &Context) -> Option<f64> {
         let whole = self.whole();
-        whole.scales.then(|| context.scale.bytes * crate::cosmos::limits::LOGICAL_PARTITION_BYTES / whole.stored.value as f64)
+        whole.scales.then(|| {
+            context.scale.bytes * crate::cosmos::limits::LOGICAL_PARTITION_BYTES / whole.stored.value as f64
+        })
     }
 
     /// The container's RU/s when its busiest value is throttled.
@@ -185,14 +206,22 @@ impl<'a> Scored<'a> {
     /// For each operation, how many physical partitions it visits on average.
     fn visits(&self) -> Vec<f64> {
         let partitions = &self.throughput.layout.partitions;
-        let by_depth = |depth: usize| partitions.iter().map(|partition| partition.visited[depth]).sum::<f64>().max(1.0);
+        let by_depth =
+            |depth: usize| partitions.iter().map(|partition| partition.visited[depth]).sum::<f64>().max(1.0);
         let by_depth: Vec<f64> = (0..=self.projections.len()).map(by_depth).collect();
-        let visits = |routed: &demand::Routed| routed.reach.iter().map(|&(depth, values)| by_depth[depth] * values as f64).sum::<f64>();
+        let visits = |routed: &demand::Routed| {
+            routed.reach.iter().map(|&(depth, values)| by_depth[depth] * values as f64).sum::<f64>()
+        };
         self.demand.operations.iter().map(|routed| visits(routed).min(partitions.len() as f64)).collect()
     }
 
     /// For each operation, its charge.
     fn charges(&self) -> Vec<f64> {
-        self.demand.operations.iter().zip(self.visits()).map(|(routed, visits)| routed.visit_ru * visits + routed.document_ru).collect()
+        self.demand
+            .operations
+            .iter()
+            .zip(self.visits())
+            .map(|(routed, visits)| routed.visit_ru * visits + routed.document_ru)
+            .collect()
     }
 }

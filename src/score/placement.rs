@@ -30,7 +30,11 @@ pub struct Mass {
 impl Mass {
     fn plus(self, other: Self, times: f64) -> Self {
         let sum = |mine: f64, theirs: f64| (mine + theirs * times).max(0.0);
-        Self { stored: sum(self.stored, other.stored), requests: sum(self.requests, other.requests), charge: sum(self.charge, other.charge) }
+        Self {
+            stored: sum(self.stored, other.stored),
+            requests: sum(self.requests, other.requests),
+            charge: sum(self.charge, other.charge),
+        }
     }
 }
 
@@ -77,7 +81,8 @@ impl<'a> Tree<'a> {
     pub fn new(context: &Context, key: &Key, projections: &[&Projection<'a>]) -> Self {
         let (scale, totals) = (context.scale, &context.profile.totals);
         let whole = Mass { stored: scale.stored_bytes(), requests: 1.0, charge: 1.0 };
-        let mut nodes = vec![Node { values: Vec::new(), mass: whole, depth: 0, position: 0.0, children: Vec::new() }];
+        let mut nodes =
+            vec![Node { values: Vec::new(), mass: whole, depth: 0, position: 0.0, children: Vec::new() }];
         let mut parents = HashMap::from([(Vec::new(), 0)]);
         let mut least_placed = u64::MAX;
         for ((depth, levels), projection) in (1..).zip(key.prefixes()).zip(projections) {
@@ -91,29 +96,49 @@ impl<'a> Tree<'a> {
                 let Some(&parent) = parents.get(&hashes[..depth - 1]) else { continue };
                 let (requests, mean) = (full.documents / scale.documents, full.bytes / full.documents);
                 let is_unusual = !(0.5..2.0).contains(&(mean / totals.mean_bytes()));
-                let dearness = if is_unusual { Charges::of_size(mean, totals.mean_leaves()).create() / context.charges.create() } else { 1.0 };
+                let dearness = if is_unusual {
+                    Charges::of_size(mean, totals.mean_leaves()).create() / context.charges.create()
+                } else {
+                    1.0
+                };
                 let mass = Mass { stored: full.stored, requests, charge: (requests * dearness).min(1.0) };
                 let index = nodes.len();
                 parents.insert(hashes, index);
                 nodes[parent].children.push(index);
-                nodes.push(Node { values, mass, depth, position: epk::position(&hashed[depth - 1]), children: Vec::new() });
+                nodes.push(Node {
+                    values,
+                    mass,
+                    depth,
+                    position: epk::position(&hashed[depth - 1]),
+                    children: Vec::new(),
+                });
                 if depth == 1 {
                     least_placed = listed.weight.bytes;
                 }
             }
         }
         let positions: Vec<f64> = nodes.iter().map(|node| node.position).collect();
-        nodes.iter_mut().for_each(|node| node.children.sort_by(|&a, &b| positions[a].total_cmp(&positions[b])));
+        nodes
+            .iter_mut()
+            .for_each(|node| node.children.sort_by(|&a, &b| positions[a].total_cmp(&positions[b])));
 
         let first = projections[0];
         let tail = first.partitions.sample.iter().filter(|weight| weight.bytes < least_placed);
-        let pairs = tail.map(|weight| (weight.documents * (weight.documents - 1)) as f64).sum::<f64>() / first.partitions.sampling_rate;
+        let pairs = tail.map(|weight| (weight.documents * (weight.documents - 1)) as f64).sum::<f64>()
+            / first.partitions.sampling_rate;
         let thinning = if first.scales { 1.0 } else { scale.factor.max(1.0) };
-        Self { nodes, depth: projections.len(), tail_collisions: pairs / (totals.weight.documents as f64).powi(2) / thinning }
+        Self {
+            nodes,
+            depth: projections.len(),
+            tail_collisions: pairs / (totals.weight.documents as f64).powi(2) / thinning,
+        }
     }
 
     fn light_mass(&self, node: usize) -> Mass {
-        self.nodes[node].children.iter().fold(self.nodes[node].mass, |rest, &child| rest.plus(self.nodes[child].mass, -1.0))
+        self.nodes[node]
+            .children
+            .iter()
+            .fold(self.nodes[node].mass, |rest, &child| rest.plus(self.nodes[child].mass, -1.0))
     }
 
     /// The share of the requests on the unluckiest of these ranges, from light values alone.
@@ -125,11 +150,14 @@ impl<'a> Tree<'a> {
 
     /// Cuts the first level into equal ranges, as a new container does, and splits those that overfill.
     pub fn layout(&self, ranges: usize) -> Vec<Partition> {
-        let (mut partitions, mut rest, light) = (Vec::with_capacity(ranges), &self.nodes[0].children[..], self.light_mass(0));
+        let (mut partitions, mut rest, light) =
+            (Vec::with_capacity(ranges), &self.nodes[0].children[..], self.light_mass(0));
         let mut pieces = Vec::new();
         for range in 0..ranges {
             let inside;
-            (inside, rest) = rest.split_at(rest.partition_point(|&node| epk::range_of(self.nodes[node].position, ranges) <= range));
+            (inside, rest) = rest.split_at(
+                rest.partition_point(|&node| epk::range_of(self.nodes[node].position, ranges) <= range),
+            );
             let span = range as f64 / ranges as f64..(range + 1) as f64 / ranges as f64;
             pieces.clear();
             self.pieces(&[], inside, span, light, &mut pieces);
@@ -139,7 +167,14 @@ impl<'a> Tree<'a> {
     }
 
     /// Lists, in hash order, what lies in a span of the level under `chain`.
-    fn pieces(&self, chain: &[usize], children: &[usize], span: std::ops::Range<f64>, light: Mass, out: &mut Vec<Piece>) {
+    fn pieces(
+        &self,
+        chain: &[usize],
+        children: &[usize],
+        span: std::ops::Range<f64>,
+        light: Mass,
+        out: &mut Vec<Piece>,
+    ) {
         let mut start = Position::default();
         start.iter_mut().zip(chain).for_each(|(start, &node)| *start = self.nodes[node].position);
         start[chain.len()] = span.start;
@@ -162,7 +197,11 @@ impl<'a> Tree<'a> {
     /// Only a storage split cuts through a first-level value, and nothing cuts a logical partition.
     fn split(&self, pieces: &[Piece], out: &mut Vec<Partition>) {
         let stored: f64 = pieces.iter().map(|piece| piece.mass.stored).sum();
-        let target = if stored > PHYSICAL_PARTITION_BYTES { stored / (stored / PLANNED_PARTITION_BYTES).ceil() } else { f64::MAX };
+        let target = if stored > PHYSICAL_PARTITION_BYTES {
+            stored / (stored / PLANNED_PARTITION_BYTES).ceil()
+        } else {
+            f64::MAX
+        };
         let mut current = Partition { start: pieces[0].start, ..Default::default() };
         let mut remaining = stored;
         for piece in pieces {
@@ -171,10 +210,18 @@ impl<'a> Tree<'a> {
                 let (left, room) = (piece.mass.stored * (1.0 - done), target - current.mass.stored);
                 // What is left at the very end is not worth a partition of its own.
                 let is_last = current.mass.stored + remaining <= PHYSICAL_PARTITION_BYTES;
-                let is_full = if is_value { left / 2.0 > room && current.mass.stored > target / 4.0 } else { room <= 1.0 && left > 1.0 };
+                let is_full = if is_value {
+                    left / 2.0 > room && current.mass.stored > target / 4.0
+                } else {
+                    room <= 1.0 && left > 1.0
+                };
                 if is_full && !is_last && remaining > target / 4.0 {
                     let mut start = piece.start;
-                    start.iter_mut().skip(piece.chain.len()).take(1).for_each(|start| *start += piece.width * done);
+                    start
+                        .iter_mut()
+                        .skip(piece.chain.len())
+                        .take(1)
+                        .for_each(|start| *start += piece.width * done);
                     out.push(std::mem::replace(&mut current, Partition { start, ..Default::default() }));
                     continue;
                 }
@@ -199,13 +246,18 @@ impl<'a> Tree<'a> {
                 partition.visited[depth] += self.nodes[node].mass.requests;
             }
         }
-        partition.visited[piece.chain.len() + 1..].iter_mut().for_each(|share| *share += piece.mass.requests * part);
+        partition.visited[piece.chain.len() + 1..]
+            .iter_mut()
+            .for_each(|share| *share += piece.mass.requests * part);
     }
 }
 
 /// The partitions that hold a value or prefix, given its position at each level.
 pub fn holding(partitions: &[Partition], prefix: &[f64]) -> std::ops::Range<usize> {
-    let bound = |filler: f64| -> Position { std::array::from_fn(|level| prefix.get(level).copied().unwrap_or(filler)) };
-    let after = |position: Position| partitions.partition_point(|partition| partition.start <= position).max(1);
+    let bound = |filler: f64| -> Position {
+        std::array::from_fn(|level| prefix.get(level).copied().unwrap_or(filler))
+    };
+    let after =
+        |position: Position| partitions.partition_point(|partition| partition.start <= position).max(1);
     after(bound(0.0)) - 1..after(bound(1.0))
 }

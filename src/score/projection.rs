@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::scenario::{Sampling, Scale};
-use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
+use crate::cosmos::limits::{ITEM_BYTES, LOGICAL_PARTITION_BYTES};
 use crate::profile::{Grouping, Level, Lifetime, Listed, Partitions, Profile};
 use crate::sketch::mixture::Mixture;
 use crate::sketch::poisson::{self, CAUTIOUS_Z};
@@ -14,6 +14,10 @@ use crate::sketch::{Estimate, Weight};
 
 /// From this many sampled documents on, a value is simply multiplied.
 const HEAVY_DOCUMENTS: u64 = 60;
+/// A fitted mixture keeps a faint tail that the data does not call for, and a maximum is drawn to it, so a
+/// low quantile of the maximum is used. The calibration sweep checks it.
+const LIGHT_QUANTILE: f64 = 0.1;
+const TAIL_DOCUMENTS: usize = 30;
 /// The window cut some values short, and the rest of history will have larger ones.
 const WHOLE_VALUE_MARGIN: f64 = 3.0;
 
@@ -56,12 +60,24 @@ struct Projector<'a> {
     mixture: Option<Mixture>,
     /// For each light count, the count to expect of the same value in another sample.
     shrunk: Vec<f64>,
+    /// The share of the variance in document size that is between values rather than within them.
+    size_heritability: f64,
 }
 
 impl<'a> Projection<'a> {
+    /// Whether the largest value is surely among those that were followed.
+    pub fn is_top_known(&self) -> bool {
+        self.partitions.listed[self.top].weight.bytes >= self.partitions.unlisted_bytes
+    }
+
     pub fn new(profile: &'a Profile, grouping: &Grouping, scale: Scale, sampling: &'a Sampling) -> Self {
         let partitions = profile.partitions(grouping);
-        let paths = || grouping.levels().iter().filter_map(|level| if let Level::Path(path) = level { Some(path) } else { None });
+        let paths = || {
+            grouping
+                .levels()
+                .iter()
+                .filter_map(|level| if let Level::Path(path) = level { Some(path) } else { None })
+        };
         let mut projector = Projector {
             profile,
             partitions,
@@ -69,19 +85,41 @@ impl<'a> Projection<'a> {
             sampling,
             has_whole_groups: matches!(sampling, Sampling::Groups(by) if paths().any(|path| profile.determines(path, by))),
             is_unique: partitions.is_one_document_each(),
-            has_identity: profile.identity().is_some_and(|identity| paths().any(|path| *path == identity.path)),
+            has_identity: profile
+                .identity()
+                .is_some_and(|identity| paths().any(|path| *path == identity.path)),
             mixture: None,
             shrunk: Vec::new(),
+            size_heritability: size_heritability(profile, partitions),
         };
         projector.fit();
         projector.project()
     }
 }
 
+/// By the method of moments: documents of one value are alike in size as far as their totals vary beyond chance.
+fn size_heritability(profile: &Profile, partitions: &Partitions) -> f64 {
+    let (mean, variance) = (profile.totals.mean_bytes(), profile.totals.size_dispersion() - 1.0);
+    let listed = partitions
+        .listed
+        .iter()
+        .filter(|_| partitions.sampling_rate < 1.0)
+        .map(|listed| (listed.weight, 1.0));
+    let values =
+        partitions.sample.iter().map(|&weight| (weight, 1.0 / partitions.sampling_rate)).chain(listed);
+    let (mut excess, mut pairs) = (0.0, 0.0);
+    for (weight, times) in values.filter(|(weight, _)| (2..HEAVY_DOCUMENTS).contains(&weight.documents)) {
+        let documents = weight.documents as f64;
+        excess += times * ((weight.bytes as f64 / mean - documents).powi(2) - documents * variance);
+        pairs += times * documents * (documents - 1.0);
+    }
+    if pairs > 0.0 && variance > 0.0 { (excess / pairs / variance).clamp(0.0, 1.0) } else { 0.0 }
+}
+
 impl<'a> Projector<'a> {
     fn fit(&mut self) {
         let mut frequencies = BTreeMap::<u64, f64>::new();
-        for weight in self.partitions.sample.iter().filter(|weight| weight.documents < HEAVY_DOCUMENTS) {
+        for weight in self.light() {
             *frequencies.entry(weight.documents).or_default() += 1.0 / self.partitions.sampling_rate;
         }
         if self.scale.factor > 1.0 && !frequencies.is_empty() && !self.stays(self.partitions.lifetime, 1) {
@@ -96,40 +134,82 @@ impl<'a> Projector<'a> {
     fn stays(&self, lifetime: Lifetime, documents: u64) -> bool {
         // A repeated id is a duplicate, not a group; but documents that lack one do pile up.
         self.is_unique
-            || (self.has_identity && documents < 4 && self.partitions.distinct.high * 10 > self.profile.totals.weight.documents * 9)
+            || (self.has_identity
+                && documents < 4
+                && self.partitions.distinct.high * 10 > self.profile.totals.weight.documents * 9)
             || self.has_whole_groups
             || (*self.sampling == Sampling::Window && lifetime == Lifetime::Ending)
     }
 
     fn full(&self, listed: &Listed) -> Full {
-        let Weight { bytes, documents } = listed.weight;
-        let (seen, factor) = (documents as f64, self.scale.factor);
-        let full = match self.shrunk.get(documents as usize) {
-            _ if factor <= 1.0 => (seen * factor).max(1.0),
-            // One document says nothing about the size of its value's others.
-            _ if self.stays(listed.lifetime, documents) || documents == 1 => seen,
-            Some(rate) => seen + rate * (factor - 1.0),
-            None => seen * factor,
-        };
-        self.sized(bytes as f64 / seen, full)
+        let (seen, factor) = (listed.weight.documents as f64, self.scale.factor);
+        let own_mean = listed.weight.bytes as f64 / seen;
+        match self.shrunk.get(listed.weight.documents as usize) {
+            _ if factor <= 1.0 => self.sized(own_mean, (seen * factor).max(1.0)),
+            _ if self.stays(listed.lifetime, listed.weight.documents) => self.sized(own_mean, seen),
+            Some(rate) => {
+                // A few documents say little about the size of their value's others.
+                let trust = seen * self.size_heritability / (1.0 + (seen - 1.0) * self.size_heritability);
+                let (mean, unseen) = (
+                    trust * own_mean + (1.0 - trust) * self.profile.totals.mean_bytes(),
+                    rate * (factor - 1.0),
+                );
+                self.sized((seen * own_mean + unseen * mean) / (seen + unseen), seen + unseen)
+            }
+            None => self.sized(own_mean, seen * factor),
+        }
     }
 
     fn sized(&self, mean_bytes: f64, documents: f64) -> Full {
-        Full { bytes: mean_bytes * documents, documents, stored: self.scale.stored(mean_bytes * documents, documents) }
+        Full {
+            bytes: mean_bytes * documents,
+            documents,
+            stored: self.scale.stored(mean_bytes * documents, documents),
+        }
     }
 
     /// The largest of the light values, which need not be the one that was luckiest in the sample.
-    fn largest_light(&self, probability: f64) -> Option<Full> {
-        let light = self.partitions.sample.iter().filter(|weight| weight.documents < HEAVY_DOCUMENTS);
-        let (bytes, documents) = light.fold((0, 0), |sum, weight| (sum.0 + weight.bytes, sum.1 + weight.documents));
-        let rate = self.mixture.as_ref()?.largest_rate(probability);
-        Some(self.sized(bytes as f64 / documents as f64, (rate * self.scale.factor).max(1.0)))
+    fn largest_light(&self) -> Option<Full> {
+        let rate = self.mixture.as_ref()?.largest_rate(LIGHT_QUANTILE);
+        Some(self.sized(self.light_mean_bytes(), (rate * self.scale.factor).max(1.0)))
+    }
+
+    fn light(&self) -> impl Iterator<Item = &Weight> {
+        self.partitions.sample.iter().filter(|weight| weight.documents < HEAVY_DOCUMENTS)
+    }
+
+    fn light_mean_bytes(&self) -> f64 {
+        self.light().map(|weight| weight.bytes as f64).sum::<f64>()
+            / self.light().map(|weight| weight.documents as f64).sum::<f64>()
+    }
+
+    /// The largest value is no smaller than the one that a random document has, and pairs in the sample measure that.
+    fn typical_light(&self) -> Option<Full> {
+        self.mixture.as_ref().filter(|_| !self.scale.is_blocks && *self.sampling != Sampling::Window)?;
+        let pairs = self.light().map(|weight| (weight.documents * (weight.documents - 1) / 2) as f64).sum();
+        let documents: f64 = self.light().map(|weight| weight.documents as f64).sum();
+        Some(self.sized(
+            self.light_mean_bytes(),
+            0.9 * 2.0 * poisson::lower(pairs, CAUTIOUS_Z) / documents * self.scale.factor,
+        ))
+    }
+
+    /// How much larger than the sample's largest document the container's may be, from the tail of their sizes.
+    fn largest_document_multiple(&self, boldness: f64) -> f64 {
+        let sizes = &self.partitions.sample[..self.partitions.sample.len().min(TAIL_DOCUMENTS)];
+        let least = sizes.last().map_or(1.0, |weight| weight.bytes as f64);
+        // Hill's estimator.
+        let tail =
+            sizes.iter().map(|weight| (weight.bytes as f64 / least).ln()).sum::<f64>() / sizes.len() as f64;
+        let room = f64::from(ITEM_BYTES) / f64::from(self.profile.totals.largest_document);
+        self.scale.factor.max(1.0).powf(boldness * tail).min(room).max(1.0)
     }
 
     /// How many independent documents of one size would say as much about this value's bytes.
     fn evidence(&self, weight: Weight) -> f64 {
         let totals = &self.profile.totals;
-        let by_size = (weight.documents as f64 / totals.size_dispersion()).max(weight.bytes as f64 / f64::from(totals.largest_document));
+        let by_size = (weight.documents as f64 / totals.size_dispersion())
+            .max(weight.bytes as f64 / f64::from(totals.largest_document));
         let alike = if self.scale.is_blocks { 2.0 * self.partitions.run_length } else { 1.0 };
         (by_size / alike).max(1.0)
     }
@@ -146,13 +226,16 @@ impl<'a> Projector<'a> {
         let is_one_of_many = self.is_unique && !self.has_identity && *self.sampling == Sampling::Random;
         let multiple = match () {
             _ if self.scale.factor <= 1.0 => self.scale.factor.max(1.0 / weight.documents as f64),
-            _ if self.has_whole_groups && !self.is_unique => self.unseen_group_multiple(),
-            _ if self.stays(lifetime, weight.documents) && !is_one_of_many => WHOLE_VALUE_MARGIN.min(self.scale.factor),
+            _ if self.is_unique && !is_one_of_many => {
+                return self.sized(mean * self.largest_document_multiple(1.5), 1.0);
+            }
+            _ if self.has_whole_groups => self.unseen_group_multiple(),
+            _ if self.stays(lifetime, weight.documents) && !is_one_of_many => {
+                WHOLE_VALUE_MARGIN.min(self.scale.factor)
+            }
             _ => self.multiple(evidence, poisson::upper(evidence, CAUTIOUS_Z)),
         };
-        let typical = self.profile.totals.mean_bytes();
-        let scaled = self.sized(if weight.documents == 1 { mean.min(typical) } else { mean }, weight.documents as f64 * multiple);
-        if scaled.bytes < weight.bytes as f64 && multiple >= 1.0 { self.sized(mean, weight.documents as f64) } else { scaled }
+        self.sized(mean, weight.documents as f64 * multiple)
     }
 
     /// The largest of all the groups is rarely among the sampled ones. This extends their log-normal spread.
@@ -172,7 +255,8 @@ impl<'a> Projector<'a> {
             return self.scale.factor.min(1.0);
         }
         // The more values there are near the top, the luckier the top one has probably been.
-        let rivals = self.partitions.sample.iter().take_while(|weight| weight.bytes * 2 >= top.weight.bytes).count();
+        let rivals =
+            self.partitions.sample.iter().take_while(|weight| weight.bytes * 2 >= top.weight.bytes).count();
         let z = 2.0 + (2.0 * (rivals as f64 / self.partitions.sampling_rate).max(1.0).ln()).sqrt();
         let evidence = self.evidence(top.weight);
         self.multiple(evidence, poisson::lower(evidence, z.max(2.6))).max(1.0)
@@ -181,21 +265,43 @@ impl<'a> Projector<'a> {
     fn project(self) -> Projection<'a> {
         let (partitions, scale) = (self.partitions, self.scale);
         let listed: Vec<Full> = partitions.listed.iter().map(|listed| self.full(listed)).collect();
-        let top = (0..listed.len()).rev().max_by(|&a, &b| listed[a].stored.total_cmp(&listed[b].stored)).expect("never empty");
-        let values = || listed.iter().copied().chain(self.largest_light(0.5));
+        let top = (0..listed.len())
+            .rev()
+            .max_by(|&a, &b| listed[a].stored.total_cmp(&listed[b].stored))
+            .expect("never empty");
+        let document = self
+            .is_unique
+            .then(|| self.sized(listed[top].bytes * self.largest_document_multiple(0.6).min(2.0), 1.0));
+        let values = || listed.iter().copied().chain(self.largest_light()).chain(document);
 
-        let unlisted = (partitions.unlisted_bytes > 0 && !(self.is_unique && self.has_identity && scale.factor > 1.0)).then(|| {
-            let documents = (partitions.unlisted_bytes as f64 / self.profile.totals.mean_bytes()).ceil() as u64;
-            self.high(Weight { bytes: partitions.unlisted_bytes, documents }, partitions.lifetime)
-        });
-        let highs: Vec<Full> = partitions.listed.iter().map(|listed| self.high(listed.weight, listed.lifetime)).chain(unlisted).collect();
+        let unlisted = (partitions.unlisted_bytes > 0
+            && !(self.is_unique && self.has_identity && scale.factor > 1.0))
+            .then(|| {
+                let documents =
+                    (partitions.unlisted_bytes as f64 / self.profile.totals.mean_bytes()).ceil() as u64;
+                self.high(Weight { bytes: partitions.unlisted_bytes, documents }, partitions.lifetime)
+            });
+        let highs: Vec<Full> = partitions
+            .listed
+            .iter()
+            .map(|listed| self.high(listed.weight, listed.lifetime))
+            .chain(unlisted)
+            .collect();
         let Weight { bytes, documents } = partitions.listed[top].weight;
-        let low = self.sized(bytes as f64 / documents as f64, (documents as f64 * self.low_multiple(&partitions.listed[top])).max(1.0));
-        let light_low = self.largest_light(0.02).filter(|_| !scale.is_blocks && *self.sampling != Sampling::Window && self.has_many_pairs());
+        let low = self.sized(
+            bytes as f64 / documents as f64,
+            (documents as f64 * self.low_multiple(&partitions.listed[top])).max(1.0),
+        );
+        let typical = self.typical_light();
 
         let estimate = |of: fn(Full) -> f64, whole: f64| {
-            let most = |all: &mut dyn Iterator<Item = Full>| all.map(of).fold(0.0, f64::max).min(whole.max(of(low)));
-            Estimate::new(most(&mut values()), of(low).max(light_low.map_or(0.0, of) * 0.6), most(&mut highs.iter().copied()))
+            let most =
+                |all: &mut dyn Iterator<Item = Full>| all.map(of).fold(0.0, f64::max).min(whole.max(of(low)));
+            Estimate::new(
+                most(&mut values()),
+                of(low).max(typical.map_or(0.0, of)),
+                most(&mut highs.iter().copied()),
+            )
         };
         let stored = estimate(|full| full.stored, scale.stored_bytes());
         let top_listed = &partitions.listed[top];
@@ -212,22 +318,21 @@ impl<'a> Projector<'a> {
         }
     }
 
-    /// The mixture's lower tail means little until many values have been seen twice.
-    fn has_many_pairs(&self) -> bool {
-        self.partitions.sample.iter().filter(|weight| weight.documents > 1).count() >= 50
-    }
-
     fn distinct(&self) -> Estimate {
         let (seen, factor) = (self.partitions.distinct, self.scale.factor);
-        let once = self.partitions.sample.iter().filter(|weight| weight.documents == 1).count() as f64 / self.partitions.sampling_rate;
+        let once = self.partitions.sample.iter().filter(|weight| weight.documents == 1).count() as f64
+            / self.partitions.sampling_rate;
         let (value, low, high) = (seen.value as f64, seen.low as f64, seen.high as f64);
         let estimate = match &self.mixture {
             _ if factor <= 1.0 => seen,
             _ if self.is_unique && !self.has_identity => Estimate::new(value * factor, low, high * factor),
-            _ if self.stays(self.partitions.lifetime, 1) => Estimate::new(value * factor, low * factor, high * factor),
+            _ if self.stays(self.partitions.lifetime, 1) => {
+                Estimate::new(value * factor, low * factor, high * factor)
+            }
             mixture => {
-                let light = self.partitions.sample.iter().filter(|weight| weight.documents < HEAVY_DOCUMENTS).count() as f64;
-                let unseen = mixture.as_ref().map_or(0.0, |mixture| mixture.values_per_seen() - 1.0) * light / self.partitions.sampling_rate;
+                let light = self.light().count() as f64;
+                let unseen = mixture.as_ref().map_or(0.0, |mixture| mixture.values_per_seen() - 1.0) * light
+                    / self.partitions.sampling_rate;
                 // Each document outside the sample is a new value no more often than one inside it was.
                 let most = high + poisson::upper(once, 2.0) * (factor - 1.0);
                 Estimate::new((value + unseen).min(most), low, most)
@@ -245,7 +350,11 @@ impl<'a> Projector<'a> {
         let is_settled = |more_rows: &f64| {
             let document = self.scale.stored_bytes() / more_rows * self.profile.totals.size_dispersion();
             let count = (value / document).max(2.0);
-            if value < limit { poisson::upper(count, CAUTIOUS_Z) * document < limit } else { poisson::lower(count, CAUTIOUS_Z) * document > limit }
+            if value < limit {
+                poisson::upper(count, CAUTIOUS_Z) * document < limit
+            } else {
+                poisson::lower(count, CAUTIOUS_Z) * document > limit
+            }
         };
         let round_numbers = (2..15).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let needed = round_numbers.filter(|more| *more >= 2.0 * rows).find(is_settled);

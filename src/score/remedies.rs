@@ -17,13 +17,19 @@ pub fn remedies(context: &Context, ranked: &[Scored]) -> Vec<Remedy> {
     let mut remedies = Vec::new();
 
     let is_in_trouble = |scored: &Scored| scored.is_asked && scored.verdict() == Verdict::Fail;
-    let is_wanted = best.key.is_synthetic || best.share(context, Route::FanOut) > 0.0 || ranked.iter().any(is_in_trouble);
-    if let Some(synthetic) = ranked.iter().find(|scored| is_wanted && scored.key.is_synthetic && scored.verdict() != Verdict::Fail) {
+    let is_wanted =
+        best.key.is_synthetic || best.share(context, Route::FanOut) > 0.0 || ranked.iter().any(is_in_trouble);
+    if let Some(synthetic) =
+        ranked.iter().find(|scored| is_wanted && scored.key.is_synthetic && scored.verdict() != Verdict::Fail)
+    {
         let message = format!(
             "A synthetic key spreads the load: write {} on every document. Only requests that can compute it are routed.",
             synthetic.key.expression().unwrap_or_default()
         );
-        remedies.push(Remedy { key: Some(synthetic.key.to_string()), ..remedy(RemedyKind::SyntheticKey, message) });
+        remedies.push(Remedy {
+            key: Some(synthetic.key.to_string()),
+            ..remedy(RemedyKind::SyntheticKey, message)
+        });
     }
     if context.profile.identity().is_none() && best.verdict() != Verdict::Pass {
         let message = "No property tells documents apart. Give each a unique id during the load: /id, alone or as a last level, never fills.";
@@ -33,11 +39,17 @@ pub fn remedies(context: &Context, ranked: &[Scored]) -> Vec<Remedy> {
         remedies.push(remedy(RemedyKind::SplitContainer, message.into()));
     }
     let fills = best.findings.iter().any(|finding| finding.rule == Rule::PartitionFills);
-    if let Some(days) = best.filling.as_ref().and_then(|filling| filling.days).filter(|_| fills && context.scale.is_assumed) {
-        remedies.push(remedy(RemedyKind::Expiry, format!("A time to live of under {} keeps every value below 20 GB.", period(days))));
+    if let Some(days) =
+        best.filling.as_ref().and_then(|filling| filling.days).filter(|_| fills && context.scale.is_assumed)
+    {
+        remedies.push(remedy(
+            RemedyKind::Expiry,
+            format!("A time to live of under {} keeps every value below 20 GB.", period(days)),
+        ));
     }
     if !context.is_workload_assumed && best.throughput.layout.partitions.len() > 1 {
-        let mut copies: Vec<Remedy> = ranked.iter().filter_map(|other| second_copy(context, best, other)).collect();
+        let mut copies: Vec<Remedy> =
+            ranked.iter().filter_map(|other| second_copy(context, best, other)).collect();
         copies.sort_by_key(|copy| std::cmp::Reverse(copy.saves_ru));
         let mut served = std::collections::HashSet::new();
         copies.retain(|copy| served.insert(copy.message.split(':').next().map(str::to_string)));
@@ -50,7 +62,8 @@ pub fn remedies(context: &Context, ranked: &[Scored]) -> Vec<Remedy> {
 fn second_copy(context: &Context, best: &Scored, other: &Scored) -> Option<Remedy> {
     // The copy is read-only, so transactions and uniqueness do not bind its key.
     let is_fatal = |finding: &crate::finding::Finding| {
-        finding.severity == crate::finding::Severity::Error && ![Rule::SplitTransaction, Rule::UnenforcedUniqueness, Rule::MutableKey].contains(&finding.rule)
+        finding.severity == crate::finding::Severity::Error
+            && ![Rule::SplitTransaction, Rule::UnenforcedUniqueness, Rule::MutableKey].contains(&finding.rule)
     };
     if other.findings.iter().any(is_fatal) {
         return None;
@@ -63,12 +76,18 @@ fn second_copy(context: &Context, best: &Scored, other: &Scored) -> Option<Remed
             names.push(format!("\"{}\"", operation.name));
             saves += operation.per_second * (here[index] - there[index]);
         } else if operation.kind.is_write() {
-            let surcharge = if matches!(operation.kind, Kind::Create | Kind::Transaction) { 0.0 } else { SOURCE_SURCHARGE };
-            costs += operation.per_second * (here[index] * (1.0 + surcharge) + context.charges.read() * operation.documents);
+            let surcharge = if matches!(operation.kind, Kind::Create | Kind::Transaction) {
+                0.0
+            } else {
+                SOURCE_SURCHARGE
+            };
+            costs += operation.per_second
+                * (here[index] * (1.0 + surcharge) + context.charges.read() * operation.documents);
         }
     }
     let (prices, stored) = (context.workload.prices, context.scale.stored_bytes());
-    let net = (prices.month(context.workload.account.capacity, saves, 0.0) - prices.month(Capacity::Autoscale, costs, stored))
+    let net = (prices.month(context.workload.account.capacity, saves, 0.0)
+        - prices.month(Capacity::Autoscale, costs, stored))
         * f64::from(context.workload.account.regions);
     let more = if names.len() > 3 { format!(" and {} more", names.len() - 3) } else { String::new() };
     (saves >= 1.0).then(|| Remedy {

@@ -71,7 +71,9 @@ impl FromStr for Growth {
         let (amount, period) = text.split_once('/').ok_or_else(expected)?;
         let days = units::parse_days(period)?;
         match amount.trim().strip_suffix('%').map(|percent| percent.trim().parse::<f64>()) {
-            Some(Ok(percent)) if percent > 0.0 && percent < 1e4 => Ok(Self::Compound((1.0 + percent / 100.0).powf(1.0 / days))),
+            Some(Ok(percent)) if percent > 0.0 && percent < 1e4 => {
+                Ok(Self::Compound((1.0 + percent / 100.0).powf(1.0 / days)))
+            }
             Some(_) => Err(expected()),
             None => Ok(Self::Steady(units::parse_bytes(amount)? / days)),
         }
@@ -101,7 +103,8 @@ impl Scale {
         }
         .min(MOST_BYTES / bytes);
         // An export from Cosmos DB has its system properties already.
-        let has_system_properties = profile.path(&Path::top("_etag")).is_some() && profile.path(&Path::top("_self")).is_some();
+        let has_system_properties =
+            profile.path(&Path::top("_etag")).is_some() && profile.path(&Path::top("_self")).is_some();
         Self {
             factor,
             is_assumed: size.is_none() && factor > 1.0 / share,

@@ -52,7 +52,10 @@ impl Layout {
     }
 
     pub fn busiest_index(&self) -> usize {
-        (0..self.loads.len()).rev().max_by(|&a, &b| self.loads[a].total_cmp(&self.loads[b])).expect("one or more")
+        (0..self.loads.len())
+            .rev()
+            .max_by(|&a, &b| self.loads[a].total_cmp(&self.loads[b]))
+            .expect("one or more")
     }
 }
 
@@ -64,7 +67,10 @@ impl<'a> Load<'a, '_> {
         let first = self.fewest_ranges((self.demand.total() - self.demand.fan_out_ru()) / limit);
         let mut layout = self.layout(first, indivisible.0);
         let mut ranges = first;
-        while layout.busiest > limit && indivisible.0 <= limit && ranges < (8 * first + 200).min(MOST_PARTITIONS) {
+        while layout.busiest > limit
+            && indivisible.0 <= limit
+            && ranges < (8 * first + 200).min(MOST_PARTITIONS)
+        {
             ranges += 1 + ranges / 12;
             let finer = self.layout(ranges, indivisible.0);
             if finer.busiest <= limit {
@@ -72,8 +78,13 @@ impl<'a> Load<'a, '_> {
             }
         }
         let first_share = projections[0].top_share;
-        let named = self.demand.focused.iter().map(|focus| focus.each_ru + focus.shared_ru).fold(0.0, f64::max);
-        let undivided = self.demand.on_share(first_share, first_share).max(self.demand.fan_out_ru() + named).max(indivisible.0);
+        let named =
+            self.demand.focused.iter().map(|focus| focus.each_ru + focus.shared_ru).fold(0.0, f64::max);
+        let undivided = self
+            .demand
+            .on_share(first_share, first_share)
+            .max(self.demand.fan_out_ru() + named)
+            .max(indivisible.0);
         Throughput { fits: layout.busiest <= limit, layout, indivisible, undivided }
     }
 
@@ -97,8 +108,13 @@ impl<'a> Load<'a, '_> {
         }
         let even = 1.0 / partitions.len() as f64;
         let tail = self.tree.unluckiest_tail(ranges) * (ranges as f64 * even);
-        let passing = self.moment_share.map_or(0.0, |share| self.demand.on_share(even, even) + self.demand.creates * share * (1.0 - even));
-        let busiest = loads.iter().copied().fold(self.demand.on_share(tail, tail).max(passing).max(indivisible), f64::max);
+        let passing = self.moment_share.map_or(0.0, |share| {
+            self.demand.on_share(even, even) + self.demand.creates * share * (1.0 - even)
+        });
+        let busiest = loads
+            .iter()
+            .copied()
+            .fold(self.demand.on_share(tail, tail).max(passing).max(indivisible), f64::max);
         Layout { partitions, loads, busiest }
     }
 
@@ -110,10 +126,18 @@ impl<'a> Load<'a, '_> {
             let from_data = placed().find(|node| node.values == focus.values).map_or(fan_out, own);
             (from_data + focus.each_ru + focus.shared_ru, Cause::Value(focus.values.clone()))
         });
-        let heaviest = placed().max_by(|a, b| own(a).total_cmp(&own(b))).map(|node| (own(node), Cause::Value(node.values.clone())));
+        let heaviest = placed()
+            .max_by(|a, b| own(a).total_cmp(&own(b)))
+            .map(|node| (own(node), Cause::Value(node.values.clone())));
         let commonest = (demand.on_share(whole.top_share, whole.top_share) * (1.0 - 1e-9), Cause::Value(top));
         let passing = self.moment_share.map(|share| (fan_out + demand.creates * share, Cause::Moment(share)));
-        let (ru, cause) = [commonest].into_iter().chain(heaviest).chain(named).chain(passing).max_by(|a, b| a.0.total_cmp(&b.0)).expect("one or more");
+        let (ru, cause) = [commonest]
+            .into_iter()
+            .chain(heaviest)
+            .chain(named)
+            .chain(passing)
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .expect("one or more");
         (ru, if fan_out > ru / 2.0 { Cause::FanOut } else { cause })
     }
 }
@@ -122,7 +146,11 @@ impl Throughput<'_> {
     /// What to provision, with the service's minimum and steps applied.
     pub fn required_ru(&self, context: &Context) -> Option<f64> {
         let capacity = context.workload.account.capacity;
-        let needed = if capacity == Capacity::Serverless { self.layout.loads.iter().sum() } else { self.layout.needed_ru() };
+        let needed = if capacity == Capacity::Serverless {
+            self.layout.loads.iter().sum()
+        } else {
+            self.layout.needed_ru()
+        };
         self.fits.then(|| capacity.setting(needed, context.scale.stored_bytes(), 0.0))
     }
 
@@ -136,6 +164,9 @@ impl Throughput<'_> {
                 self.layout.loads.iter().map(|load| load.max(least)).sum()
             }
         };
-        Some(context.workload.prices.month(account.capacity, billed, context.scale.stored_bytes()) * f64::from(account.regions))
+        Some(
+            context.workload.prices.month(account.capacity, billed, context.scale.stored_bytes())
+                * f64::from(account.regions),
+        )
     }
 }

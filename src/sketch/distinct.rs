@@ -1,11 +1,13 @@
 //! Distinct counts: exact while small, HyperLogLog++ beyond.
 
+use std::sync::LazyLock;
+
 use hyperloglogplus::{HyperLogLog, HyperLogLogPlus};
 use serde::{Deserialize, Serialize};
 
 use super::{Estimate, Prehashed};
 
-/// Past this many values the library's sketch has left its sparse mode, which is slow and rounds differently.
+/// A set of this many fills 256 KB.
 const EXACT_VALUES: usize = 16_000;
 const PRECISION: u8 = 15;
 /// Four standard errors of 1.04 / sqrt(2^15).
@@ -13,10 +15,23 @@ const ERROR: f64 = 0.023;
 /// Slots compared at once, so that a value that collided costs no mispredicted branch.
 const PROBE: usize = 4;
 
+type Sketch = HyperLogLogPlus<u64, Prehashed>;
+
+/// An empty sketch in its dense mode. The library starts in a sparse one that is 50 times slower and that
+/// exact counting makes needless, and only its serialised form lets that be skipped.
+static DENSE: LazyLock<Sketch> = LazyLock::new(|| {
+    let (sparse, count) =
+        (Sketch::new(PRECISION, Prehashed::default()).expect("valid precision"), 1usize << PRECISION);
+    let mut fields = serde_json::json!(sparse);
+    fields["registers"] =
+        serde_json::json!({"buf": vec![0; count.div_ceil(5)], "count": count, "zeros": count});
+    serde_json::from_value(fields).expect("the fields of the pinned version")
+});
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Distinct {
     Exact(HashSet),
-    Sketched(Box<HyperLogLogPlus<u64, Prehashed>>),
+    Sketched(Box<Sketch>),
 }
 
 impl Default for Distinct {
@@ -33,7 +48,7 @@ impl Distinct {
             if hashes.by_ref().all(|hash| set.probably_has(hash) || set.insert(hash) <= EXACT_VALUES) {
                 return;
             }
-            let mut sketch = HyperLogLogPlus::new(PRECISION, Prehashed::default()).expect("valid precision");
+            let mut sketch = DENSE.clone();
             set.iter().for_each(|hash| sketch.insert(&spread(hash)));
             *self = Self::Sketched(Box::new(sketch));
         }
@@ -59,7 +74,8 @@ impl Distinct {
             Self::Exact(set) => Estimate::exact(set.len as u64),
             Self::Sketched(sketch) => {
                 let count = sketch.count();
-                Estimate::new(count, count * (1.0 - ERROR), count * (1.0 + ERROR)).map(|n| n.min(insertions as f64))
+                Estimate::new(count, count * (1.0 - ERROR), count * (1.0 + ERROR))
+                    .map(|n| n.min(insertions as f64))
             }
         }
     }

@@ -26,7 +26,8 @@ impl Mixture {
         let step = (top / start).powf(1.0 / (GRID_POINTS - 1) as f64);
         let mut rates: Vec<f64> = (0..GRID_POINTS).map(|i| start * step.powi(i as i32)).collect();
         rates[0] = least_rate;
-        let classes = frequencies.iter().map(|&(count, values)| (values, likelihoods(count, &rates))).collect();
+        let classes =
+            frequencies.iter().map(|&(count, values)| (values, likelihoods(count, &rates))).collect();
         let mut mixture = Self { weights: vec![1.0 / GRID_POINTS as f64; GRID_POINTS], rates, classes };
 
         let seen: f64 = frequencies.iter().map(|&(_, values)| values).sum();
@@ -49,7 +50,10 @@ impl Mixture {
 
     /// The expected rate of a value that was seen this often.
     pub fn mean_rate(&self, count: u64) -> f64 {
-        self.posterior(&likelihoods(count, &self.rates)).zip(&self.rates).map(|(share, rate)| share * rate).sum()
+        self.posterior(&likelihoods(count, &self.rates))
+            .zip(&self.rates)
+            .map(|(share, rate)| share * rate)
+            .sum()
     }
 
     /// How many values there are for each one that was seen.

@@ -233,7 +233,8 @@ impl Tally {
         distinct.extend(self.entries.keys().copied());
         let total: u64 = self.entries.values().map(|entry| entry.weight.bytes).sum();
         let is_notable = |weight: Weight| weight.documents > 1 || weight.bytes > total / BUCKETS as u64;
-        let mut notable: Vec<_> = self.entries.values_mut().filter(|entry| is_notable(entry.weight)).collect();
+        let mut notable: Vec<_> =
+            self.entries.values_mut().filter(|entry| is_notable(entry.weight)).collect();
         if notable.len() > PINNED_VALUES {
             notable.select_nth_unstable_by_key(PINNED_VALUES, |entry| Reverse(entry.weight));
         }
@@ -247,7 +248,8 @@ impl Tally {
     fn shrink(&mut self) {
         let Some(overflow) = &mut self.overflow else { return };
         loop {
-            let sampled = |(hash, entry): &(&u64, &Entry)| **hash <= self.ceiling && entry.weight.documents > 0;
+            let sampled =
+                |(hash, entry): &(&u64, &Entry)| **hash <= self.ceiling && entry.weight.documents > 0;
             overflow.sampled = self.entries.iter().filter(sampled).count();
             if overflow.sampled <= SAMPLED_VALUES {
                 break;
@@ -289,7 +291,8 @@ impl Tally {
                 }
             }
             // A total is whole only if both sides followed the value.
-            let unfollowed = |hash: &u64, by: &ByHash<Entry>, ceiling| *hash > ceiling && !by.contains_key(hash);
+            let unfollowed =
+                |hash: &u64, by: &ByHash<Entry>, ceiling| *hash > ceiling && !by.contains_key(hash);
             self.entries
                 .extract_if(|hash, _| unfollowed(hash, &other.entries, other.ceiling))
                 .for_each(|(hash, entry)| mine.drop_value(hash, entry.weight.bytes));
@@ -312,11 +315,19 @@ impl Tally {
         let Self { entries, labels, ceiling, overflow, heaviest, .. } = self;
         let mut ranked: Vec<_> = entries.iter().filter(|(_, entry)| entry.weight.documents > 0).collect();
         ranked.sort_unstable_by_key(|(hash, entry)| order(**hash, entry.weight));
-        let group = |(&hash, entry): (&u64, &Entry)| Group { hash, weight: entry.weight, label: entry.label(&labels).into() };
-        let sample = ranked.iter().filter(|(hash, _)| **hash <= ceiling).map(|(_, entry)| entry.weight).collect();
+        let group = |(&hash, entry): (&u64, &Entry)| Group {
+            hash,
+            weight: entry.weight,
+            label: entry.label(&labels).into(),
+        };
+        let sample =
+            ranked.iter().filter(|(hash, _)| **hash <= ceiling).map(|(_, entry)| entry.weight).collect();
 
         let Some(mut overflow) = overflow else {
-            let busiest = ranked.iter().skip(LISTED_WHEN_EXACT).min_by_key(|(_, entry)| Reverse(entry.weight.documents));
+            let busiest = ranked
+                .iter()
+                .skip(LISTED_WHEN_EXACT)
+                .min_by_key(|(_, entry)| Reverse(entry.weight.documents));
             return Summary {
                 distinct: Estimate::exact(ranked.len() as u64),
                 listed: ranked.iter().take(LISTED_WHEN_EXACT).chain(busiest).copied().map(group).collect(),
@@ -330,8 +341,10 @@ impl Tally {
 
         let last_listed = ranked.get(LISTED_VALUES - 1).map_or(0, |(_, entry)| entry.weight.bytes);
         let floor = last_listed.max((total.bytes as f64 * HEAVY_SHARE).ceil() as u64);
-        let suspects = overflow.buckets.iter().filter(|bucket| bucket.bytes >= floor).map(|bucket| bucket.suspect);
-        let missed = suspects.chain(required.iter().copied()).filter(|hash| !entries.contains_key(hash)).collect();
+        let suspects =
+            overflow.buckets.iter().filter(|bucket| bucket.bytes >= floor).map(|bucket| bucket.suspect);
+        let missed =
+            suspects.chain(required.iter().copied()).filter(|hash| !entries.contains_key(hash)).collect();
 
         let (mut listed, mut sampled) = (Vec::new(), 0);
         for (rank, (hash, entry)) in ranked.into_iter().enumerate() {

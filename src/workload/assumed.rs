@@ -29,17 +29,26 @@ pub fn lookups(profile: &Profile) -> Vec<&PathProfile> {
     let is_asked_by = |path: &&PathProfile| {
         let values = path.distinct.value;
         let is_uneven = path.top_share * values as f64 > 2.0;
-        let stands_out = path.is_leading || path.hint.is_identifier() || (values >= 15 && path.top_share > 0.25);
+        let stands_out =
+            path.is_leading || path.hint.is_identifier() || (values >= 15 && path.top_share > 0.25);
         values >= MANY_VALUES || path.hint <= Hint::Owner || (is_uneven && stands_out)
     };
     let mut asked_by: Vec<&PathProfile> = candidates.iter().copied().filter(is_asked_by).collect();
     if asked_by.is_empty() {
-        asked_by.extend(candidates.iter().rev().filter(|path| path.is_leading || path.hint.is_identifier()).max_by_key(|path| path.distinct.value));
+        asked_by.extend(
+            candidates
+                .iter()
+                .rev()
+                .filter(|path| path.is_leading || path.hint.is_identifier())
+                .max_by_key(|path| path.distinct.value),
+        );
     }
 
     let mut chosen: Vec<&PathProfile> = Vec::new();
     for path in asked_by {
-        let is_twin = |known: &&PathProfile| profile.determines(&known.path, &path.path) && profile.determines(&path.path, &known.path);
+        let is_twin = |known: &&PathProfile| {
+            profile.determines(&known.path, &path.path) && profile.determines(&path.path, &known.path)
+        };
         if chosen.len() < MOST_LOOKUPS && !chosen.iter().any(is_twin) {
             chosen.push(path);
         }
@@ -58,17 +67,29 @@ impl Workload {
         let with_parents = |child: &PathProfile| -> Vec<Path> {
             let is_parent = |parent: &&&PathProfile| {
                 // Some systems number each tenant's users from 1, so the tenant need not follow from the user.
-                parent.path != child.path && (parent.hint == Hint::Tenant || profile.determines(&child.path, &parent.path))
+                parent.path != child.path
+                    && (parent.hint == Hint::Tenant || profile.determines(&child.path, &parent.path))
             };
             lookups.iter().filter(is_parent).chain([&child]).map(|path| path.path.clone()).collect()
         };
         let mut operations = vec![Operation::new("write".into(), Kind::Create, DEFAULT_RATE)];
         for path in &lookups {
-            let (known, rate) = (with_parents(path), if path.hint <= Hint::Owner { OWNER_RATE } else { DEFAULT_RATE });
-            operations.push(Operation::knowing(format!("list by {}", list(&known)), Kind::Query, rate, known));
+            let (known, rate) =
+                (with_parents(path), if path.hint <= Hint::Owner { OWNER_RATE } else { DEFAULT_RATE });
+            operations.push(Operation::knowing(
+                format!("list by {}", list(&known)),
+                Kind::Query,
+                rate,
+                known,
+            ));
         }
         if let Some(identity) = profile.identity().filter(|identity| identity.is_unique) {
-            operations.push(Operation::knowing(format!("read by {}", identity.path), Kind::Read, DEFAULT_RATE, with_parents(identity)));
+            operations.push(Operation::knowing(
+                format!("read by {}", identity.path),
+                Kind::Read,
+                DEFAULT_RATE,
+                with_parents(identity),
+            ));
         }
         Self { operations, ..self.clone() }
     }

@@ -95,8 +95,13 @@ impl Workload {
     pub fn from_sql(text: &str) -> Result<Self> {
         let mut workload = Self::default();
         for query in sql::parse(text)? {
-            let comments = text[query.preamble.clone()].lines().filter_map(|line| line.trim().strip_prefix("--"));
-            let setting = |name: &str| comments.clone().find_map(|line| Some(line.trim().strip_prefix(name)?.strip_prefix(':')?.trim()));
+            let comments =
+                text[query.preamble.clone()].lines().filter_map(|line| line.trim().strip_prefix("--"));
+            let setting = |name: &str| {
+                comments
+                    .clone()
+                    .find_map(|line| Some(line.trim().strip_prefix(name)?.strip_prefix(':')?.trim()))
+            };
             let name = setting("name").map_or_else(|| workload.next_name("query"), Into::into);
             let rate = setting("per_second").map_or(Ok(DEFAULT_RATE), str::parse);
             let rate = rate.map_err(|_| Error::new("per_second is not a number").at(&name))?;
@@ -115,8 +120,10 @@ impl Workload {
         if let Some(version) = text.parse::<toml::Table>().map_err(malformed)?.get("version")
             && version.as_integer() != Some(VERSION.into())
         {
-            return Err(Error::new(format!("this is a version {version} workload, and this release reads version {VERSION}"))
-                .help("upgrade pkadvise"));
+            return Err(Error::new(format!(
+                "this is a version {version} workload, and this release reads version {VERSION}"
+            ))
+            .help("upgrade pkadvise"));
         }
         let file: File = toml::from_str(text).map_err(malformed)?;
         let unique = file.unique.into_iter().map(|table| paths(Some(table.paths))).collect();
@@ -124,9 +131,13 @@ impl Workload {
         if busy.iter().map(|busy| busy.share).sum::<f64>() > 1.0 + 1e-9 {
             return Err(Error::new("the shares of the busy values add up to more than 1"));
         }
-        let mut workload = Self { operations: Vec::new(), busy, unique, prices: file.prices, account: file.account };
+        let mut workload =
+            Self { operations: Vec::new(), busy, unique, prices: file.prices, account: file.account };
         for table in file.operation {
-            let name = table.name.clone().unwrap_or_else(|| workload.next_name(&format!("{:?}", table.kind).to_lowercase()));
+            let name = table
+                .name
+                .clone()
+                .unwrap_or_else(|| workload.next_name(&format!("{:?}", table.kind).to_lowercase()));
             let place = format!("operation \"{name}\"");
             workload.add(table.check(name).map_err(|error| error.at(place))?)?;
         }
@@ -144,7 +155,8 @@ impl OperationTable {
             ("shares", self.shares.is_some() && kind != Kind::Transaction),
         ];
         if let Some((field, _)) = misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
-            return Err(Error::new(format!("`{field}` does not apply to this kind")).help("remove it, or change `kind`"));
+            return Err(Error::new(format!("`{field}` does not apply to this kind"))
+                .help("remove it, or change `kind`"));
         }
         if self.ru.is_some_and(|ru| !(0.0..1e6).contains(&ru)) {
             return Err(Error::new("`ru` is not between 0 and 1,000,000"));
@@ -154,9 +166,12 @@ impl OperationTable {
             (_, Some(sql)) => Operation::query(name, per_second, sql::parse_one(&sql)?),
             (Kind::Query, None) => return Err(Error::new("a query needs `sql`")),
             (Kind::Transaction, _) if shares.is_empty() => {
-                return Err(Error::new("a transaction needs `shares`").help("list the paths that its documents have in common"));
+                return Err(Error::new("a transaction needs `shares`")
+                    .help("list the paths that its documents have in common"));
             }
-            (Kind::Transaction, _) => Operation { documents: TRANSACTION_DOCUMENTS, ..Operation::new(name, kind, per_second) },
+            (Kind::Transaction, _) => {
+                Operation { documents: TRANSACTION_DOCUMENTS, ..Operation::new(name, kind, per_second) }
+            }
             (Kind::Read, _) => {
                 let knows = paths(self.knows);
                 // A read is by id, whether or not the export has that property yet.
@@ -166,7 +181,13 @@ impl OperationTable {
             _ => Operation::new(name, kind, per_second),
         };
         operation.mentions.extend(changes.iter().chain(&shares).cloned());
-        Ok(Operation { changes, shares, ru: self.ru, documents: self.documents.map_or(operation.documents, f64::from), ..operation })
+        Ok(Operation {
+            changes,
+            shares,
+            ru: self.ru,
+            documents: self.documents.map_or(operation.documents, f64::from),
+            ..operation
+        })
     }
 }
 
@@ -174,7 +195,9 @@ impl BusyTable {
     fn check(self) -> Result<Busy> {
         let wrong = |problem: &str| Err(Error::new(problem).at(format!("the busy value of {}", self.path.0)));
         let value = match &self.value {
-            _ if !(self.share > 0.0 && self.share <= 1.0) => return wrong("`share` is a fraction of the requests, such as 0.4"),
+            _ if !(self.share > 0.0 && self.share <= 1.0) => {
+                return wrong("`share` is a fraction of the requests, such as 0.4");
+            }
             toml::Value::String(text) => Value::String(text.clone().into()),
             toml::Value::Integer(number) => Value::Number(*number as f64),
             toml::Value::Float(number) => Value::Number(*number),

@@ -74,7 +74,12 @@ impl Filter {
 
     /// The most values that it names for one path.
     pub fn widest(&self) -> usize {
-        self.0.iter().map(|branch| branch.values().map(Vec::len).max().unwrap_or(1)).max().unwrap_or(1).max(self.0.len())
+        self.0
+            .iter()
+            .map(|branch| branch.values().map(Vec::len).max().unwrap_or(1))
+            .max()
+            .unwrap_or(1)
+            .max(self.0.len())
     }
 
     /// The key values and prefixes that the request goes to, or `None` if it goes everywhere.
@@ -86,7 +91,10 @@ impl Filter {
                 if all.len() + lookups.len() * terms.len() > MOST_LOOKUPS {
                     return None;
                 }
-                lookups = lookups.iter().flat_map(|start| terms.iter().map(move |term| [&start[..], &[term]].concat())).collect();
+                lookups = lookups
+                    .iter()
+                    .flat_map(|start| terms.iter().map(move |term| [&start[..], &[term]].concat()))
+                    .collect();
             }
             for lookup in lookups {
                 if lookup.is_empty() {

@@ -101,19 +101,39 @@ pub(crate) struct Busy {
 impl Operation {
     fn new(name: String, kind: Kind, per_second: f64) -> Self {
         let (changes, shares, mentions) = Default::default();
-        Self { name, kind, per_second, filter: Filter::any(), documents: 1.0, ru: None, changes, shares, mentions }
+        Self {
+            name,
+            kind,
+            per_second,
+            filter: Filter::any(),
+            documents: 1.0,
+            ru: None,
+            changes,
+            shares,
+            mentions,
+        }
     }
 
     /// A query or point read whose caller knows these paths.
     fn knowing(name: String, kind: Kind, per_second: f64, paths: Vec<Path>) -> Self {
         let documents = if kind == Kind::Read { 1.0 } else { DEFAULT_RESULTS };
-        Self { filter: Filter::knowing(&paths), documents, mentions: paths, ..Self::new(name, kind, per_second) }
+        Self {
+            filter: Filter::knowing(&paths),
+            documents,
+            mentions: paths,
+            ..Self::new(name, kind, per_second)
+        }
     }
 
     fn query(name: String, per_second: f64, query: sql::Query) -> Self {
         let each = if query.filter.pins(&Path::top("id")) { 1.0 } else { DEFAULT_RESULTS };
         let documents = query.limit.unwrap_or(each * query.filter.widest() as f64);
-        Self { filter: query.filter, documents, mentions: query.mentions, ..Self::new(name, Kind::Query, per_second) }
+        Self {
+            filter: query.filter,
+            documents,
+            mentions: query.mentions,
+            ..Self::new(name, Kind::Query, per_second)
+        }
     }
 }
 
@@ -138,7 +158,9 @@ impl Workload {
     fn add(&mut self, operation: Operation) -> Result<()> {
         let name = &operation.name;
         if self.operations.iter().any(|known| known.name == *name) {
-            return Err(Error::new(format!("two operations are named \"{name}\"")).help("give each its own name"));
+            return Err(
+                Error::new(format!("two operations are named \"{name}\"")).help("give each its own name")
+            );
         }
         if !(0.0..=MOST_RATE).contains(&operation.per_second) {
             return Err(Error::new(format!("\"{name}\" has a rate of {}", operation.per_second))
@@ -151,12 +173,17 @@ impl Workload {
     /// Every path that the workload names, once each.
     pub(crate) fn mentions(&self) -> std::collections::BTreeSet<&Path> {
         let by_operations = self.operations.iter().flat_map(|operation| &operation.mentions);
-        by_operations.chain(self.busy.iter().map(|busy| &busy.path)).chain(self.unique.iter().flatten()).collect()
+        by_operations
+            .chain(self.busy.iter().map(|busy| &busy.path))
+            .chain(self.unique.iter().flatten())
+            .collect()
     }
 
     /// The requests a second that name a value of each of these paths.
     pub(crate) fn rate_pinning(&self, paths: &[&Path]) -> f64 {
-        let pins = |operation: &&Operation| paths.iter().all(|path| operation.filter.pins(path) || operation.shares.contains(path));
+        let pins = |operation: &&Operation| {
+            paths.iter().all(|path| operation.filter.pins(path) || operation.shares.contains(path))
+        };
         self.operations.iter().filter(pins).map(|operation| operation.per_second).sum()
     }
 }

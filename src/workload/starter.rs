@@ -17,7 +17,9 @@ fn path_list<'a>(paths: impl IntoIterator<Item = &'a Path>) -> String {
 fn sql(paths: &[Path]) -> String {
     let is_word = |name: &str| Path::is_plain(name) && !name.starts_with(|c: char| c.is_ascii_digit());
     let condition = |(number, path): (usize, &Path)| {
-        let access = |name: &std::sync::Arc<str>| if is_word(name) { format!(".{name}") } else { format!("[{}]", quoted(name)) };
+        let access = |name: &std::sync::Arc<str>| {
+            if is_word(name) { format!(".{name}") } else { format!("[{}]", quoted(name)) }
+        };
         let parameter = if is_word(path.name()) { path.name().to_string() } else { format!("p{number}") };
         format!("c{} = @{parameter}", path.names().iter().map(access).collect::<String>())
     };
@@ -33,7 +35,10 @@ pub fn starter(profile: &Profile) -> String {
     for operation in Workload::default().or_assumed(profile).operations {
         let (kind, detail) = match operation.kind {
             Kind::Query => ("query", format!("sql = {}\n", quoted(sql(&operation.mentions)))),
-            Kind::Read => ("read", format!("# What the caller has in hand.\nknows = {}\n", path_list(&operation.mentions))),
+            Kind::Read => (
+                "read",
+                format!("# What the caller has in hand.\nknows = {}\n", path_list(&operation.mentions)),
+            ),
             _ => ("create", String::new()),
         };
         let (name, rate) = (quoted(operation.name), operation.per_second);
@@ -41,9 +46,11 @@ pub fn starter(profile: &Profile) -> String {
     }
 
     let placeholder = Path::top("property");
-    let with_role = |role| profile.paths.iter().find(|path| path.role == role).map_or(&placeholder, |path| &path.path);
+    let with_role =
+        |role| profile.paths.iter().find(|path| path.role == role).map_or(&placeholder, |path| &path.path);
     let group = lookups(profile).first().map_or(with_role(Role::Identifier), |path| &path.path);
-    let (changes, shares, unique) = (path_list([with_role(Role::Category)]), path_list([group]), path_list([with_role(Role::Personal)]));
+    let (changes, shares, unique) =
+        (path_list([with_role(Role::Category)]), path_list([group]), path_list([with_role(Role::Personal)]));
     text + &format!(
         "
 # A path that an update changes cannot be in the key.

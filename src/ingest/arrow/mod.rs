@@ -65,10 +65,19 @@ struct Embedded {
 
 impl Rows {
     /// Calls `then` with the documents and their columns.
-    pub fn convert<T>(&mut self, batch: &RecordBatch, how: &Conversion, then: impl FnOnce(&mut [Document], Vec<Column>) -> T) -> T {
+    pub fn convert<T>(
+        &mut self,
+        batch: &RecordBatch,
+        how: &Conversion,
+        then: impl FnOnce(&mut [Document], Vec<Column>) -> T,
+    ) -> T {
         self.documents.clear();
         let braces = if batch.num_columns() == 0 { 2 } else { 1 };
-        self.documents.extend((0..batch.num_rows() as u32).map(|at| Document { bytes: braces, at, ..Default::default() }));
+        self.documents.extend((0..batch.num_rows() as u32).map(|at| Document {
+            bytes: braces,
+            at,
+            ..Default::default()
+        }));
         self.spare_cells.extend(self.columns.drain(..).rev().map(|column| column.cells));
         self.embedded_in_use = 0;
         self.members(&Path::default(), batch.schema_ref().fields(), batch.columns(), None, how);
@@ -81,11 +90,19 @@ impl Rows {
             document.leaves += part.leaves;
             document.depth = document.depth.max(part.depth);
         }
-        let flat = self.columns.iter().map(|flat| Column { path: &flat.path, cells: &flat.cells, values: flat });
+        let flat =
+            self.columns.iter().map(|flat| Column { path: &flat.path, cells: &flat.cells, values: flat });
         then(&mut self.documents, flat.chain(scanned.iter().flat_map(|scanned| scanned.columns())).collect())
     }
 
-    fn members(&mut self, parent: &Path, fields: &Fields, arrays: &[ArrayRef], present: Option<&NullBuffer>, how: &Conversion) {
+    fn members(
+        &mut self,
+        parent: &Path,
+        fields: &Fields,
+        arrays: &[ArrayRef],
+        present: Option<&NullBuffer>,
+        how: &Conversion,
+    ) {
         for (field, array) in fields.iter().zip(arrays) {
             let name = how.renames.get(field.name()).unwrap_or(field.name());
             let id = Path::child_id(parent.id(), name.as_bytes());
@@ -94,7 +111,8 @@ impl Rows {
                 self.dictionaries.entry(id).or_default().prepare(dictionary.values());
             }
             let dictionary = array.as_any_dictionary_opt().and_then(|_| self.dictionaries.get(&id));
-            let has_json = dictionary.map_or_else(|| scalars::has_json_strings(array), |known| known.has_json_strings);
+            let has_json =
+                dictionary.map_or_else(|| scalars::has_json_strings(array), |known| known.has_json_strings);
             if how.open_json_strings && parent.names().is_empty() && has_json {
                 self.embed(name, array);
             } else {
@@ -106,7 +124,8 @@ impl Rows {
     fn member(&mut self, path: Path, array: &ArrayRef, present: Option<&NullBuffer>, how: &Conversion) {
         let mut cells = self.spare_cells.pop().unwrap_or_default();
         cells.resize(array.len(), Cell { hash: ValueHash::NULL, row: 0, at: 0 });
-        let (name_bytes, depth) = (escaped_length(path.name().as_bytes()) as u32 + 2, path.names().len() as u32 - 1);
+        let (name_bytes, depth) =
+            (escaped_length(path.name().as_bytes()) as u32 + 2, path.names().len() as u32 - 1);
         let (documents, slots) = (&mut self.documents[..array.len()], &mut cells[..]);
         let mut record = |row: usize, hash, size: nested::Size| {
             slots[row] = Cell { hash, row: row as u32, at: row as u32 };
@@ -121,15 +140,25 @@ impl Rows {
         if let Some(object) = array.as_struct_opt() {
             (0..array.len()).for_each(|row| record(row, marker(row), nested::Size::of_braces(object, row)));
         } else if array.data_type().is_nested() {
-            nested::sizes(array).into_iter().enumerate().for_each(|(row, size)| record(row, marker(row), size));
+            nested::sizes(array)
+                .into_iter()
+                .enumerate()
+                .for_each(|(row, size)| record(row, marker(row), size));
         } else {
             let dictionary = self.dictionaries.get(&path.id());
-            scalars::each(array, dictionary, |row, hash, bytes| record(row, hash, nested::Size::scalar(bytes)));
+            scalars::each(array, dictionary, |row, hash, bytes| {
+                record(row, hash, nested::Size::scalar(bytes))
+            });
         }
         if let Some(present) = present {
             cells.retain(|cell| present.is_valid(cell.row as usize));
         }
-        self.columns.push(Flat { path: path.clone(), cells, array: array.clone(), order: self.columns.len() as u32 });
+        self.columns.push(Flat {
+            path: path.clone(),
+            cells,
+            array: array.clone(),
+            order: self.columns.len() as u32,
+        });
         if let Some(object) = array.as_struct_opt() {
             let present = NullBuffer::union(present, object.nulls());
             self.members(&path, object.fields(), object.columns(), present.as_ref(), how);
@@ -147,14 +176,17 @@ impl Rows {
         let opening = format!("{{{}:", serde_json::Value::from(name));
         let mut scan = |json: &str| {
             let start = text.len();
-            [opening.as_bytes(), json.as_bytes(), b"}", &[0; PADDING]].iter().for_each(|part| text.extend(*part));
+            [opening.as_bytes(), json.as_bytes(), b"}", &[0; PADDING]]
+                .iter()
+                .for_each(|part| text.extend(*part));
             let end = text.len() - PADDING;
             let is_json = scanner.try_document(text, start, end);
             text.truncate(if is_json { end } else { start });
             is_json
         };
         for value in (0..array.len()).map(|row| scalars::value(array, row)) {
-            if matches!(&value, Value::String(json) if scalars::looks_like_json(json.as_bytes()) && scan(json)) {
+            if matches!(&value, Value::String(json) if scalars::looks_like_json(json.as_bytes()) && scan(json))
+            {
                 self.met_json_strings = true;
             } else {
                 scan(&value.to_json().to_string());

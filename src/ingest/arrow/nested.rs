@@ -33,7 +33,11 @@ impl Size {
     }
 
     fn with(self, item: Self) -> Self {
-        Self { bytes: self.bytes + item.bytes + 1, leaves: self.leaves + item.leaves, depth: self.depth.max(item.depth + 1) }
+        Self {
+            bytes: self.bytes + item.bytes + 1,
+            leaves: self.leaves + item.leaves,
+            depth: self.depth.max(item.depth + 1),
+        }
     }
 
     fn named(self, name_bytes: u32) -> Self {
@@ -43,7 +47,9 @@ impl Size {
 
 pub fn sizes(array: &ArrayRef) -> Vec<Size> {
     let lists = |items: Vec<Size>, range: &dyn Fn(usize) -> Range<usize>| -> Vec<Size> {
-        let list = |items: &[Size]| items.iter().fold(Size::container(items.is_empty()), |list, &item| list.with(item));
+        let list = |items: &[Size]| {
+            items.iter().fold(Size::container(items.is_empty()), |list, &item| list.with(item))
+        };
         (0..array.len()).map(|row| list(&items[range(row)])).collect()
     };
     let between = |offsets: &[i32], row: usize| offsets[row] as usize..offsets[row + 1] as usize;
@@ -52,7 +58,10 @@ pub fn sizes(array: &ArrayRef) -> Vec<Size> {
             let mut objects = vec![Size::container(fields.is_empty()); array.len()];
             for (field, member) in fields.iter().zip(array.as_struct().columns()) {
                 let name_bytes = escaped_length(field.name().as_bytes()) as u32;
-                objects.iter_mut().zip(sizes(member)).for_each(|(object, size)| *object = object.with(size.named(name_bytes)));
+                objects
+                    .iter_mut()
+                    .zip(sizes(member))
+                    .for_each(|(object, size)| *object = object.with(size.named(name_bytes)));
             }
             objects
         }
@@ -72,7 +81,9 @@ pub fn sizes(array: &ArrayRef) -> Vec<Size> {
             let map = array.as_map();
             let quotes = if map.key_type().is_numeric() { 2 } else { 0 };
             let members = sizes(map.keys()).into_iter().zip(sizes(map.values()));
-            lists(members.map(|(name, value)| value.named(name.bytes + quotes)).collect(), &|row| between(map.offsets(), row))
+            lists(members.map(|(name, value)| value.named(name.bytes + quotes)).collect(), &|row| {
+                between(map.offsets(), row)
+            })
         }
         _ => {
             let mut leaves = vec![Size::NULL; array.len()];
@@ -81,7 +92,11 @@ pub fn sizes(array: &ArrayRef) -> Vec<Size> {
         }
     };
     if let Some(nulls) = array.nulls() {
-        result.iter_mut().zip(nulls).filter(|(_, is_valid)| !is_valid).for_each(|(size, _)| *size = Size::NULL);
+        result
+            .iter_mut()
+            .zip(nulls)
+            .filter(|(_, is_valid)| !is_valid)
+            .for_each(|(size, _)| *size = Size::NULL);
     }
     result
 }

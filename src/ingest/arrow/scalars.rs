@@ -1,8 +1,11 @@
 //! Arrow scalars as JSON values: dates become ISO 8601 strings, and bytes become text or base64.
 
-use arrow::array::{Array, ArrayRef, AsArray, StringArray, downcast_dictionary_array, downcast_integer_array};
+use arrow::array::{
+    Array, ArrayRef, AsArray, StringArray, downcast_dictionary_array, downcast_integer_array,
+};
 use arrow::datatypes::{
-    ArrowNativeType, DataType, Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type, TimeUnit,
+    ArrowNativeType, DataType, Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type,
+    TimeUnit,
 };
 use arrow::util::display::array_value_to_string;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -36,10 +39,18 @@ impl Dictionary {
 #[inline(always)]
 pub fn each(array: &ArrayRef, dictionary: Option<&Dictionary>, mut found: impl FnMut(usize, ValueHash, u32)) {
     #[inline(always)]
-    fn rows(array: &ArrayRef, found: &mut impl FnMut(usize, ValueHash, u32), encode: impl Fn(usize) -> (ValueHash, u32)) {
+    fn rows(
+        array: &ArrayRef,
+        found: &mut impl FnMut(usize, ValueHash, u32),
+        encode: impl Fn(usize) -> (ValueHash, u32),
+    ) {
         let nulls = array.nulls().filter(|nulls| nulls.null_count() > 0);
         for row in 0..array.len() {
-            let (hash, bytes) = if nulls.is_some_and(|nulls| nulls.is_null(row)) { (ValueHash::NULL, 4) } else { encode(row) };
+            let (hash, bytes) = if nulls.is_some_and(|nulls| nulls.is_null(row)) {
+                (ValueHash::NULL, 4)
+            } else {
+                encode(row)
+            };
             found(row, hash, bytes);
         }
     }
@@ -54,7 +65,10 @@ pub fn each(array: &ArrayRef, dictionary: Option<&Dictionary>, mut found: impl F
             let is_plain = is_plain(strings);
             rows(array, &mut found, |row| {
                 let text = strings.value(row).as_bytes();
-                (ValueHash::of_string(text), if is_plain { text.len() + 2 } else { escaped_length(text) } as u32)
+                (
+                    ValueHash::of_prefix(&strings.values()[strings.offsets()[row] as usize..], text.len()),
+                    if is_plain { text.len() + 2 } else { escaped_length(text) } as u32,
+                )
             });
         }
         (DataType::Int32, _) => {
@@ -71,7 +85,9 @@ pub fn each(array: &ArrayRef, dictionary: Option<&Dictionary>, mut found: impl F
         }
         (DataType::Boolean, _) => {
             let values = array.as_boolean().values();
-            rows(array, &mut found, |row| (ValueHash::of_bool(values.value(row)), 5 - u32::from(values.value(row))));
+            rows(array, &mut found, |row| {
+                (ValueHash::of_bool(values.value(row)), 5 - u32::from(values.value(row)))
+            });
         }
         _ => rows(array, &mut found, |row| encode(&value(array, row))),
     }
@@ -106,14 +122,17 @@ fn number_length(value: f64) -> u32 {
     let scaled = (value.abs() * 1e4 + 0.5) as i64;
     if scaled < 1 << 46 && scaled as f64 / 1e4 == value.abs() {
         let fraction = (scaled % 10_000) as u32;
-        let decimals: u32 = [10, 100, 1000, 10_000].iter().map(|unit| u32::from(!fraction.is_multiple_of(*unit))).sum();
+        let decimals: u32 =
+            [10, 100, 1000, 10_000].iter().map(|unit| u32::from(!fraction.is_multiple_of(*unit))).sum();
         return integer_length(scaled / 10_000) + u32::from(value < 0.0) + decimals + u32::from(decimals > 0);
     }
     zmij::Buffer::new().format(value).trim_end_matches(".0").len() as u32
 }
 
 pub fn value(array: &dyn Array, row: usize) -> Value<'_> {
-    let parsed = |text: &str| text.parse().map_or_else(|_| Value::Number(text.parse().unwrap_or(f64::NAN)), Value::integer);
+    let parsed = |text: &str| {
+        text.parse().map_or_else(|_| Value::Number(text.parse().unwrap_or(f64::NAN)), Value::integer)
+    };
     let shown = || array_value_to_string(array, row).unwrap_or_default();
     if array.is_null(row) {
         return Value::Null;
@@ -130,15 +149,22 @@ pub fn value(array: &dyn Array, row: usize) -> Value<'_> {
         DataType::Boolean => Value::Bool(array.as_boolean().value(row)),
         DataType::Float64 => Value::Number(array.as_primitive::<Float64Type>().value(row)),
         // Written as JSON, 1.1f32 is 1.1, not the 1.100000023841858 that widening gives.
-        DataType::Float32 => parsed(zmij::Buffer::new().format(array.as_primitive::<Float32Type>().value(row))),
-        DataType::Float16 => parsed(zmij::Buffer::new().format(array.as_primitive::<Float16Type>().value(row).to_f32())),
+        DataType::Float32 => {
+            parsed(zmij::Buffer::new().format(array.as_primitive::<Float32Type>().value(row)))
+        }
+        DataType::Float16 => {
+            parsed(zmij::Buffer::new().format(array.as_primitive::<Float16Type>().value(row).to_f32()))
+        }
         &DataType::Decimal128(_, scale @ 1..=22)
             if let units = array.as_primitive::<Decimal128Type>().value(row)
                 && units.unsigned_abs() <= SAFE_INTEGER.into() =>
         {
             Value::Number(units as i64 as f64 / 10f64.powi(scale.into()))
         }
-        DataType::Decimal32(..) | DataType::Decimal64(..) | DataType::Decimal128(..) | DataType::Decimal256(..) => parsed(&shown()),
+        DataType::Decimal32(..)
+        | DataType::Decimal64(..)
+        | DataType::Decimal128(..)
+        | DataType::Decimal256(..) => parsed(&shown()),
         DataType::Binary => bytes(array.as_binary::<i32>().value(row)),
         DataType::LargeBinary => bytes(array.as_binary::<i64>().value(row)),
         DataType::BinaryView => bytes(array.as_binary_view().value(row)),
@@ -147,7 +173,9 @@ pub fn value(array: &dyn Array, row: usize) -> Value<'_> {
             fixed.try_into().map_or_else(|_| bytes(fixed), |uuid| Value::String(uuid_text(uuid).into()))
         }
         DataType::Timestamp(unit, zone) => timestamp(array, row, *unit, zone.is_some()),
-        _ => downcast_integer_array!(array => Value::integer(array.value(row).into()), _ => Value::String(shown().into())),
+        _ => {
+            downcast_integer_array!(array => Value::integer(array.value(row).into()), _ => Value::String(shown().into()))
+        }
     }
 }
 
@@ -161,7 +189,9 @@ pub fn uuid_text(bytes: [u8; 16]) -> String {
 }
 
 fn timestamp(array: &dyn Array, row: usize, unit: TimeUnit, is_utc: bool) -> Value<'static> {
-    use arrow::datatypes::{TimestampMicrosecondType, TimestampMillisecondType, TimestampNanosecondType, TimestampSecondType};
+    use arrow::datatypes::{
+        TimestampMicrosecondType, TimestampMillisecondType, TimestampNanosecondType, TimestampSecondType,
+    };
     let (ticks, per_second) = match unit {
         TimeUnit::Second => (array.as_primitive::<TimestampSecondType>().value(row), 1),
         TimeUnit::Millisecond => (array.as_primitive::<TimestampMillisecondType>().value(row), 1_000),
@@ -187,9 +217,8 @@ pub fn has_json_strings(array: &ArrayRef) -> bool {
             let strings = array.as_string::<i32>();
             (0..strings.len()).any(|row| looks_like_json(strings.value(row).as_bytes()))
         }
-        DataType::LargeUtf8 | DataType::Utf8View => {
-            (0..array.len()).any(|row| matches!(value(array, row), Value::String(text) if looks_like_json(text.as_bytes())))
-        }
+        DataType::LargeUtf8 | DataType::Utf8View => (0..array.len())
+            .any(|row| matches!(value(array, row), Value::String(text) if looks_like_json(text.as_bytes()))),
         _ => false,
     }
 }
@@ -198,7 +227,9 @@ pub fn has_json_strings(array: &ArrayRef) -> bool {
 mod tests {
     #[test]
     fn numbers_are_sized_by_their_shortest_spelling() {
-        for spelt in ["0", "150", "-0.5", "19.99", "0.0001", "1234.5678", "0.30000000000000004", "-90", "1e+21"] {
+        for spelt in
+            ["0", "150", "-0.5", "19.99", "0.0001", "1234.5678", "0.30000000000000004", "-90", "1e+21"]
+        {
             assert_eq!(super::number_length(spelt.parse().unwrap()) as usize, spelt.len(), "{spelt}");
         }
     }

@@ -46,17 +46,21 @@ impl Dialect {
         // Decimal commas can agree as well as the true separator, but not with the header too.
         let best = tables.iter().rev().filter(|table| table.2 > 1 && table.3 >= AGREEMENT);
         let is_one_column = |rows: &[Row]| {
-            rows.len() > 2 && rows.iter().all(|row| row.fields.len() == 1 && !row.fields[0].trim().contains(' '))
+            rows.len() > 2
+                && rows.iter().all(|row| row.fields.len() == 1 && !row.fields[0].trim().contains(' '))
         };
         let (separator, rows, width, _) = best
             .max_by(|a, b| a.3.total_cmp(&b.3).then(a.2.cmp(&b.2)))
             .or_else(|| tables.iter().find(|table| is_one_column(&table.1)))?;
 
         // A spreadsheet pads its title to the table's width, so a title is known by how little it fills.
-        let mut filled: Vec<usize> = rows.iter().filter(|row| row.fields.len() == *width).map(Row::filled).collect();
+        let mut filled: Vec<usize> =
+            rows.iter().filter(|row| row.fields.len() == *width).map(Row::filled).collect();
         filled.sort_unstable();
         let usual = filled[filled.len() / 2];
-        let starts_table = |row: &Row| row.fields.len() == *width && (row.filled() * 2 > usual.max(2) || row.filled() >= usual);
+        let starts_table = |row: &Row| {
+            row.fields.len() == *width && (row.filled() * 2 > usual.max(2) || row.filled() >= usual)
+        };
         let title_rows = rows.iter().position(starts_table)?;
         let (first, body) = rows[title_rows..].split_first()?;
         let is_prose = |field: &String| field.split_whitespace().count() > 6 || field.ends_with('.');
@@ -64,11 +68,16 @@ impl Dialect {
             Header::Auto => looks_like_header(first, body),
             header => header == Header::Yes,
         };
-        if header == Header::Auto && has_header && first.fields.iter().filter(|field| is_prose(field)).count() * 2 >= *width {
+        if header == Header::Auto
+            && has_header
+            && first.fields.iter().filter(|field| is_prose(field)).count() * 2 >= *width
+        {
             return None;
         }
 
-        let is_used = |&column: &usize| rows.iter().any(|row| row.fields.get(column).is_some_and(|field| !field.is_empty()));
+        let is_used = |&column: &usize| {
+            rows.iter().any(|row| row.fields.get(column).is_some_and(|field| !field.is_empty()))
+        };
         let used = (0..*width).rfind(is_used)? + 1;
         let names = first.fields[..if has_header { used } else { *width }].iter();
         Some(Self {
@@ -86,7 +95,8 @@ impl Dialect {
         let title = (self.title_rows > 0).then(|| {
             format!("left out {} above the table", crate::units::plural(self.title_rows as f64, "row"))
         });
-        let unnamed = self.header.is_none().then(|| "found no header row, so the columns are numbered".to_string());
+        let unnamed =
+            self.header.is_none().then(|| "found no header row, so the columns are numbered".to_string());
         title.into_iter().chain(unnamed).reduce(|a, b| format!("{a} and {b}"))
     }
 }
@@ -95,8 +105,14 @@ impl Dialect {
 fn rows(head: &[u8], separator: u8, is_whole: bool) -> Vec<Row> {
     let mut fields = Fields::new(separator);
     let (mut rows, mut start) = (Vec::new(), 0);
-    while let Some((range, end)) = fields.read_row(head, start).filter(|(_, end)| is_whole || *end < head.len()) {
-        let row = Row { fields: range.map(|at| String::from_utf8_lossy(fields.get(at)).into()).collect(), start, end };
+    while let Some((range, end)) =
+        fields.read_row(head, start).filter(|(_, end)| is_whole || *end < head.len())
+    {
+        let row = Row {
+            fields: range.map(|at| String::from_utf8_lossy(fields.get(at)).into()).collect(),
+            start,
+            end,
+        };
         // Excel's `sep=;` line would otherwise pass for a row of two fields.
         if row.filled() > 0 && !(start == 0 && head.starts_with(b"sep=")) {
             rows.push(row);
@@ -113,7 +129,9 @@ fn rows(head: &[u8], separator: u8, is_whole: bool) -> Vec<Row> {
 fn usual_width(rows: &[Row]) -> (usize, f64) {
     let count = |width| rows.iter().filter(|row| row.fields.len() == width).count();
     let table = rows.iter().skip_while(|row| row.fields.len() == 1).map(|row| row.fields.len());
-    let Some(width) = table.clone().min_by_key(|&width| std::cmp::Reverse(count(width))) else { return (1, 0.0) };
+    let Some(width) = table.clone().min_by_key(|&width| std::cmp::Reverse(count(width))) else {
+        return (1, 0.0);
+    };
     let titles = (rows.len() - table.clone().count()) as f64;
     let agreeing = if rows.len() > 1 && count(width) == 1 { 0.0 } else { count(width) as f64 };
     (width, agreeing / (table.count() as f64 + (titles / 4.0).powi(2)))
@@ -133,7 +151,11 @@ fn looks_like_header(first: &Row, body: &[Row]) -> bool {
         let is_coded = values.iter().filter(|value| has_digit(value)).count() * 2 > values.len();
         match () {
             _ if name.is_empty() || values.is_empty() => 0,
-            _ if has_digit(name) && values.iter().any(|value| has_digit(value) && form(value) == form(name)) => -1,
+            _ if has_digit(name)
+                && values.iter().any(|value| has_digit(value) && form(value) == form(name)) =>
+            {
+                -1
+            }
             _ if is_coded => 2,
             _ if values.contains(&name) && !body.iter().any(|row| row.fields == first.fields) => -1,
             _ => 0,

@@ -12,7 +12,11 @@ use crate::ingest::json::escaped_length;
 use crate::ingest::{Cell, Column, Document, Values};
 
 /// Cuts a stream at row ends. `emit` returns false to stop early.
-pub fn split<'a>(mut window: Window<'a, '_>, dialect: &Dialect, emit: &mut dyn FnMut(Block<'a>) -> bool) -> Result<(), Fault> {
+pub fn split<'a>(
+    mut window: Window<'a, '_>,
+    dialect: &Dialect,
+    emit: &mut dyn FnMut(Block<'a>) -> bool,
+) -> Result<(), Fault> {
     window.skip(dialect.start)?;
     loop {
         // Rows are denser than JSON, and their columns have to fit the cache too.
@@ -21,7 +25,8 @@ pub fn split<'a>(mut window: Window<'a, '_>, dialect: &Dialect, emit: &mut dyn F
         let (last_row_end, open_quote) = outside_quotes(text, dialect.separator);
         match (window.ended, last_row_end, open_quote) {
             (true, None, Some(quote)) => {
-                let cause = Error::new("a quoted field is never closed").help("close it, or export the data again");
+                let cause =
+                    Error::new("a quoted field is never closed").help("close it, or export the data again");
                 return Err(window.unread.fault(quote, cause));
             }
             (true, _, None) => {
@@ -42,7 +47,9 @@ fn outside_quotes(text: &[u8], separator: u8) -> (Option<usize>, Option<usize>) 
     for at in memchr::memchr_iter(b'"', text) {
         // A quote opens only at the start of a field, or as the second of a doubled pair.
         let opens = || {
-            at == 0 || [separator, b'\n', b'\r'].contains(&text[at - 1]) || quoted.last().is_some_and(|last| last.end == at)
+            at == 0
+                || [separator, b'\n', b'\r'].contains(&text[at - 1])
+                || quoted.last().is_some_and(|last| last.end == at)
         };
         match open.take() {
             Some(start) => quoted.push(start..at + 1),
@@ -91,8 +98,11 @@ impl Fields {
         self.bytes.resize(self.bytes.len().max(text.len() + 1), 0);
         let mut written = base;
         loop {
-            let (result, read, bytes, fields) =
-                self.reader.read_record(&text[at..], &mut self.bytes[written..], &mut self.bounds[self.count + 1..]);
+            let (result, read, bytes, fields) = self.reader.read_record(
+                &text[at..],
+                &mut self.bytes[written..],
+                &mut self.bounds[self.count + 1..],
+            );
             (at, written, self.count) = (at + read, written + bytes, self.count + fields);
             match result {
                 ReadRecordResult::Record => break,
@@ -124,7 +134,13 @@ pub struct Table {
 
 impl Default for Table {
     fn default() -> Self {
-        Self { fields: Fields::new(b','), separator: b',', documents: Vec::new(), firsts: Vec::new(), cells: Vec::new() }
+        Self {
+            fields: Fields::new(b','),
+            separator: b',',
+            documents: Vec::new(),
+            firsts: Vec::new(),
+            cells: Vec::new(),
+        }
     }
 }
 
@@ -140,7 +156,8 @@ impl Table {
 
         let (text, width) = (block.text(), dialect.columns.len());
         let is_utf8 = simdutf8::basic::from_utf8(text).is_ok();
-        let names: usize = dialect.columns.iter().map(|path| escaped_length(path.name().as_bytes()) + 2).sum();
+        let names: usize =
+            dialect.columns.iter().map(|path| escaped_length(path.name().as_bytes()) + 2).sum();
         let mut end = 0;
         while let Some((fields, next)) = self.fields.read_row(text, end) {
             let at = end + text[end..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
@@ -151,9 +168,15 @@ impl Table {
             }
             let extra = fields.start + width..fields.end;
             let problem = if fields.len() < width || !self.fields.joined(&extra).is_empty() {
-                Some((format!("the row has {} fields, but the table has {width}", fields.len()), "mend the row"))
+                Some((
+                    format!("the row has {} fields, but the table has {width}", fields.len()),
+                    "mend the row",
+                ))
             } else if !is_utf8 && str::from_utf8(&text[at..end]).is_err() {
-                Some(("the text is not valid UTF-8".into(), "save the file as UTF-8 (in Excel, \"CSV UTF-8\")"))
+                Some((
+                    "the text is not valid UTF-8".into(),
+                    "save the file as UTF-8 (in Excel, \"CSV UTF-8\")",
+                ))
             } else {
                 None
             };
@@ -182,7 +205,10 @@ impl Table {
                 let at = first + column;
                 let (hash, bytes) = match self.fields.get(at as usize) {
                     [] => (ValueHash::NULL, 4),
-                    field => (ValueHash::of_string(field), field.len() + 2),
+                    field => {
+                        let start = self.fields.bounds[at as usize + 1] - field.len();
+                        (ValueHash::of_prefix(&self.fields.bytes[start..], field.len()), field.len() + 2)
+                    }
                 };
                 document.bytes += bytes as u32;
                 Cell { hash, row, at }
@@ -191,6 +217,11 @@ impl Table {
     }
 
     pub fn columns<'a>(&'a self, dialect: &'a Dialect) -> Vec<Column<'a>> {
-        dialect.columns.iter().zip(&self.cells).map(|(path, cells)| Column { path, cells, values: &self.fields }).collect()
+        dialect
+            .columns
+            .iter()
+            .zip(&self.cells)
+            .map(|(path, cells)| Column { path, cells, values: &self.fields })
+            .collect()
     }
 }

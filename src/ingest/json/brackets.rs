@@ -23,7 +23,7 @@ pub struct Extent {
     pub too_deep: bool,
 }
 
-/// `padded` ends in 64 zeros.
+/// `padded` ends in zeros.
 pub fn extent(padded: &[u8], until: Until) -> Extent {
     const EVEN: u64 = u64::MAX / 3;
     let mut extent = Extent::default();
@@ -42,7 +42,8 @@ pub fn extent(padded: &[u8], until: Until) -> Extent {
         let run_ends;
         (run_ends, escaped_carry) = (backslashes & !EVEN & !after_backslash).overflowing_add(backslashes);
         let quotes = bits(b'"', 0) & !((EVEN ^ run_ends << 1) & after_backslash);
-        let in_string = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift) ^ string_carry;
+        let in_string =
+            [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift) ^ string_carry;
         string_carry = (in_string as i64 >> 63) as u64;
 
         let opens = bits(b'{', 0x20);

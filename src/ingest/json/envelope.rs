@@ -9,15 +9,61 @@ type Object = Map<String, Json>;
 
 /// What people call the array of records in a response.
 const LIST_NAMES: [&str; 14] = [
-    "data", "docs", "documents", "entries", "features", "hits", "items", "list", "records", "response", "result",
-    "results", "rows", "value",
+    "data",
+    "docs",
+    "documents",
+    "entries",
+    "features",
+    "hits",
+    "items",
+    "list",
+    "records",
+    "response",
+    "result",
+    "results",
+    "rows",
+    "value",
 ];
 /// Parts of the names of members that describe a response rather than belong to a document.
 const ABOUT_THE_RESPONSE: [&str; 38] = [
-    "bbox", "bookmark", "capacity", "context", "continuation", "count", "crs", "cursor", "error", "export",
-    "found", "generated", "lastevaluated", "limit", "link", "max_score", "message", "meta", "more", "next",
-    "object", "odata", "offset", "pag", "prev", "request", "schema", "scroll", "seq", "shards", "size", "start",
-    "status", "success", "timed_out", "token", "took", "total",
+    "bbox",
+    "bookmark",
+    "capacity",
+    "context",
+    "continuation",
+    "count",
+    "crs",
+    "cursor",
+    "error",
+    "export",
+    "found",
+    "generated",
+    "lastevaluated",
+    "limit",
+    "link",
+    "max_score",
+    "message",
+    "meta",
+    "more",
+    "next",
+    "object",
+    "odata",
+    "offset",
+    "pag",
+    "prev",
+    "request",
+    "schema",
+    "scroll",
+    "seq",
+    "shards",
+    "size",
+    "start",
+    "status",
+    "success",
+    "timed_out",
+    "token",
+    "took",
+    "total",
 ];
 /// An array this long is a table, whatever stands beside it.
 const MANY_RECORDS: usize = 20;
@@ -106,7 +152,8 @@ pub fn is_bulk_action(text: &[u8]) -> bool {
     fn after<'a>(text: &'a [u8], tokens: &[&str]) -> Option<&'a [u8]> {
         tokens.iter().find_map(|token| text.trim_ascii_start().strip_prefix(token.as_bytes()))
     }
-    let steps: [&[&str]; 4] = [&["{"], &["\"index\"", "\"create\"", "\"update\"", "\"delete\""], &[":"], &["{"]];
+    let steps: [&[&str]; 4] =
+        [&["{"], &["\"index\"", "\"create\"", "\"update\"", "\"delete\""], &[":"], &["{"]];
     steps.iter().try_fold(text, |text, tokens| after(text, tokens)).is_some_and(|text| {
         let is_bare = after(text, &["}"]).and_then(|text| after(text, &["}"])).is_some();
         is_bare || after(text, &["\"_", "\"routing\"", "\"pipeline\"", "\"retry_on_conflict\""]).is_some()
@@ -118,22 +165,24 @@ fn flatten(value: &Json) -> &Json {
 }
 
 fn is_typed(item: &Object) -> bool {
-    let is_attribute = |value: &Json| match value.as_object().map(|object| (object.len(), object.iter().next())) {
-        Some((1, Some((tag, inner)))) => match tag.as_str() {
-            "S" | "N" | "B" => inner.is_string(),
-            "BOOL" | "NULL" => inner.is_boolean(),
-            "L" | "SS" | "NS" | "BS" => inner.is_array(),
-            tag => tag == "M" && inner.is_object(),
-        },
-        _ => false,
-    };
+    let is_attribute =
+        |value: &Json| match value.as_object().map(|object| (object.len(), object.iter().next())) {
+            Some((1, Some((tag, inner)))) => match tag.as_str() {
+                "S" | "N" | "B" => inner.is_string(),
+                "BOOL" | "NULL" => inner.is_boolean(),
+                "L" | "SS" | "NS" | "BS" => inner.is_array(),
+                tag => tag == "M" && inner.is_object(),
+            },
+            _ => false,
+        };
     !item.is_empty() && item.values().all(is_attribute)
 }
 
 /// The member that a known exporter puts its documents in.
 fn exporter_member(object: &Object) -> Option<&'static str> {
     let has = |name: &str| object.contains_key(name);
-    let holds_item = |name: &str| object.get(name).and_then(|value| flatten(value).as_object()).is_some_and(is_typed);
+    let holds_item =
+        |name: &str| object.get(name).and_then(|value| flatten(value).as_object()).is_some_and(is_typed);
     let known = [
         ("_source", has("_index") || has("_id")),
         ("doc", has("id") && (has("key") && has("value") || has("changes"))),
@@ -162,7 +211,9 @@ fn list_member(object: &Object, setting: Setting) -> Option<(&str, usize)> {
     let records = |name: &str, value: &Json| match value {
         Json::Array(items) if items.is_empty() => is_list_name(name).then_some(0),
         Json::Array(items) => items.iter().all(Json::is_object).then_some(items.len()),
-        Json::Object(inner) if is_list_name(name) || object.len() == 1 => list_member(inner, setting).map(|(_, n)| n),
+        Json::Object(inner) if is_list_name(name) || object.len() == 1 => {
+            list_member(inner, setting).map(|(_, n)| n)
+        }
         _ => None,
     };
     let lists = object.iter().filter_map(|(name, value)| Some((name.as_str(), records(name, value)?)));
@@ -172,14 +223,18 @@ fn list_member(object: &Object, setting: Setting) -> Option<(&str, usize)> {
     let is_about_response = |other: &str| {
         let is_part = |part: &&str| other.starts_with(part) || other.contains(&format!("_{part}"));
         other.starts_with(['_', '@', '$'])
-            || ["ok", "kind", "version", "hasmore", "scannedcount", "numfound", "responseheader"].contains(&other)
+            || ["ok", "kind", "version", "hasmore", "scannedcount", "numfound", "responseheader"]
+                .contains(&other)
             || (ABOUT_THE_RESPONSE.iter().any(is_part) && !other.starts_with("country"))
     };
     let is_only_wrapping = others.clone().all(|other| is_about_response(&other));
     let names_an_entity = others.any(|other| other.ends_with("id") && !is_about_response(&other));
     let is_request = object[name][0].get("PutRequest").is_some();
-    let is_wrapper = (is_only_wrapping && (is_list_name(name) || is_request || setting.is_alone || count >= MANY_RECORDS))
-        || (!names_an_entity && (setting.is_huge || (setting.is_alone && (count >= MANY_RECORDS || is_list_name(name) && count > 1))));
+    let is_wrapper = (is_only_wrapping
+        && (is_list_name(name) || is_request || setting.is_alone || count >= MANY_RECORDS))
+        || (!names_an_entity
+            && (setting.is_huge
+                || (setting.is_alone && (count >= MANY_RECORDS || is_list_name(name) && count > 1))));
     is_wrapper.then_some((name, count))
 }
 

@@ -15,8 +15,8 @@ pub use scanner::Scanner;
 pub use token::escaped_length;
 pub(super) use wrappers::date_text;
 
-use super::block::Pool;
 use super::Batch;
+use super::block::Pool;
 
 /// Scans top-level objects as they are, and gives `then` the batch. For fuzzing and benchmarks.
 pub fn scan_text<T>(text: &[u8], then: impl FnOnce(&Batch) -> T) -> crate::Result<T> {
@@ -25,5 +25,10 @@ pub fn scan_text<T>(text: &[u8], then: impl FnOnce(&Batch) -> T) -> crate::Resul
     block.extend(text);
     scanner.scan(&block, Run::Values, &Dialect::default(), &mut |_| false).map_err(|fault| fault.cause)?;
     let scanned = scanner.finish(block.padded());
-    Ok(then(&Batch { documents: scanned.documents(), columns: scanned.columns(), file: 0, places: block.places() }))
+    Ok(then(&Batch {
+        documents: scanned.documents(),
+        columns: scanned.columns(),
+        file: 0,
+        places: block.places(),
+    }))
 }

@@ -7,7 +7,7 @@ use super::token::{self, Problem, Scan, Syntax, fail, skip_space};
 use super::tree::ROOT;
 use crate::cosmos::Value;
 use crate::error::Error;
-use crate::ingest::block::{Block, Fault, OnInvalid, newlines};
+use crate::ingest::block::{Block, Fault, OnInvalid, PADDING, newlines};
 
 /// What a block holds.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,13 @@ struct Walk<'a> {
 
 impl Scanner {
     /// Reads a block's documents.
-    pub fn scan(&mut self, block: &Block, run: Run, dialect: &Dialect, on_invalid: OnInvalid) -> Result<(), Fault> {
+    pub fn scan(
+        &mut self,
+        block: &Block,
+        run: Run,
+        dialect: &Dialect,
+        on_invalid: OnInvalid,
+    ) -> Result<(), Fault> {
         self.clear();
         self.typed = dialect.typed;
         let is_utf8 = simdutf8::basic::from_utf8(block.text()).is_ok();
@@ -96,8 +102,9 @@ impl Walk<'_> {
             return start + memchr::memmem::find(rest, b"\n{").unwrap_or(rest.len());
         }
         let mut padded = rest[..line].to_vec();
-        padded.resize(line + 64, 0);
-        let next_on_line = extent(&padded, Until::FirstValue).whole.filter(|&end| padded[skip_space(&padded, end)] == b'{');
+        padded.resize(line + PADDING, 0);
+        let next_on_line =
+            extent(&padded, Until::FirstValue).whole.filter(|&end| padded[skip_space(&padded, end)] == b'{');
         start + next_on_line.unwrap_or(line)
     }
 
@@ -152,8 +159,10 @@ impl Walk<'_> {
         if self.dialect.bulk && is_bulk_action(&text[at..]) {
             return self.ignored(scanner, at);
         }
-        let is_update = self.dialect.bulk && level == 0 && text[at + 1..].trim_ascii_start().starts_with(b"\"doc\"");
-        let Some(wanted) = self.dialect.names.get(level).map(String::as_str).or(is_update.then_some("doc")) else {
+        let is_update =
+            self.dialect.bulk && level == 0 && text[at + 1..].trim_ascii_start().starts_with(b"\"doc\"");
+        let Some(wanted) = self.dialect.names.get(level).map(String::as_str).or(is_update.then_some("doc"))
+        else {
             let end = scanner.document(text, at)?;
             return self.check_utf8(at, end);
         };
@@ -193,7 +202,8 @@ fn describe(block: &Block, record: usize, syntax: Syntax) -> Fault {
     let record = record.min(at);
     let line_end = memchr::memchr(b'\n', &text[record..]).map_or(text.len(), |length| record + length);
     // A cut line swallows the next record, so the grammar fails only later.
-    let is_cut_line = at >= line_end && text[line_end..].trim_ascii_start().starts_with(b"{") && text[record] == b'{';
+    let is_cut_line =
+        at >= line_end && text[line_end..].trim_ascii_start().starts_with(b"{") && text[record] == b'{';
     let is_cut = is_cut_line || text[at..].trim_ascii().is_empty();
     let skip = "or pass --skip-invalid to count such records and go on";
     if is_cut && !matches!(syntax.problem, Problem::Depth | Problem::NotAnObject) {
@@ -202,7 +212,9 @@ fn describe(block: &Block, record: usize, syntax: Syntax) -> Fault {
         return block.fault(at, cause.help(format!("export the data again, {skip}")));
     }
     let mut cause = syntax.problem.error();
-    if syntax.problem == Problem::Value && [&b"NaN"[..], b"Infinity"].iter().any(|word| text[at..].starts_with(word)) {
+    if syntax.problem == Problem::Value
+        && [&b"NaN"[..], b"Infinity"].iter().any(|word| text[at..].starts_with(word))
+    {
         cause = Error::new("NaN and Infinity are not JSON, and Cosmos DB refuses them");
     }
     match memchr::memrchr(b'\n', &text[..at]) {

@@ -112,7 +112,13 @@ impl Scanner {
 
     /// Reads any value. `KEEP` is false inside arrays, where there are no paths.
     #[inline(always)]
-    pub(super) fn value<const KEEP: bool>(&mut self, text: &[u8], at: usize, node: NodeId, depth: u32) -> Scan {
+    pub(super) fn value<const KEEP: bool>(
+        &mut self,
+        text: &[u8],
+        at: usize,
+        node: NodeId,
+        depth: u32,
+    ) -> Scan {
         let at = self.space(text, at);
         match text[at] {
             b'{' if self.typed => self.attribute::<KEEP>(text, at, node, depth),
@@ -128,9 +134,9 @@ impl Scanner {
             b'"' => {
                 let string = token::string(text, at, &mut self.scratch)?;
                 self.saved = self.saved.wrapping_add(string.saved);
-                (if KEEP { ValueHash::of_string(string.utf8) } else { ValueHash::NULL }, string.end)
+                (if KEEP { string.hash() } else { ValueHash::NULL }, string.end)
             }
-            ..=b'9' => token::number(text, at, |value| value.hash())?,
+            ..=b'9' => token::number_hash(text, at)?,
             _ => match &token::load::<5>(text, at) {
                 [b't', b'r', b'u', b'e', _] => (ValueHash::of_bool(true), at + 4),
                 b"false" => (ValueHash::of_bool(false), at + 5),
@@ -156,7 +162,13 @@ impl Scanner {
 
     /// Reads an object or array inside a document.
     #[inline(always)]
-    pub(super) fn nested<const KEEP: bool>(&mut self, text: &[u8], at: usize, node: NodeId, depth: u32) -> Scan {
+    pub(super) fn nested<const KEEP: bool>(
+        &mut self,
+        text: &[u8],
+        at: usize,
+        node: NodeId,
+        depth: u32,
+    ) -> Scan {
         self.enter::<KEEP>(at, node, depth)?;
         match text[at] {
             b'[' => self.array(text, at, |scanner, at| scanner.value::<false>(text, at, node, depth + 1)),
@@ -173,7 +185,12 @@ impl Scanner {
     }
 
     #[inline(always)]
-    pub(super) fn array(&mut self, text: &[u8], open: usize, mut element: impl FnMut(&mut Self, usize) -> Scan) -> Scan {
+    pub(super) fn array(
+        &mut self,
+        text: &[u8],
+        open: usize,
+        mut element: impl FnMut(&mut Self, usize) -> Scan,
+    ) -> Scan {
         let mut at = self.space(text, open + 1);
         if text[at] == b']' {
             return Ok(at + 1);
@@ -227,10 +244,14 @@ impl Scanner {
             return fail(at, Problem::Name);
         }
         let name = token::string(text, at, &mut self.scratch)?;
-        let (found, end) = (found(&mut self.tree, at, name.utf8), name.end);
+        let (found, end) = (found(&mut self.tree, at, name.utf8()), name.end);
         self.saved = self.saved.wrapping_add(name.saved);
         let colon = self.space(text, end);
-        if text[colon] == b':' { Ok((found, self.space(text, colon + 1))) } else { fail(colon, Problem::Colon) }
+        if text[colon] == b':' {
+            Ok((found, self.space(text, colon + 1)))
+        } else {
+            fail(colon, Problem::Colon)
+        }
     }
 
     fn object(&mut self, text: &[u8], open: usize, parent: NodeId, depth: u32) -> Scan {

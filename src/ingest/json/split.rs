@@ -14,16 +14,27 @@ pub fn has_boundaries(head: &[u8]) -> bool {
 }
 
 /// The records that start in a range of a file whose first record is at `first`.
-pub fn range<'a>(source: &Source, first: u64, range: std::ops::Range<u64>, pool: &'a Pool) -> Result<Block<'a>, Fault> {
+pub fn range<'a>(
+    source: &Source,
+    first: u64,
+    range: std::ops::Range<u64>,
+    pool: &'a Pool,
+) -> Result<Block<'a>, Fault> {
     let mut block = pool.block();
     block.offset = range.start.saturating_sub(LOOKBACK as u64);
     let (start, end) = ((range.start - block.offset) as usize, (range.end - block.offset) as usize);
     let read = |block: &mut Block, bytes| {
         let offset = block.offset + block.text().len() as u64;
-        block.append(bytes, |space| source.read_at(space, offset)).map_err(|error| Fault::of_file(unreadable(error)))
+        block
+            .append(bytes, |space| source.read_at(space, offset))
+            .map_err(|error| Fault::of_file(unreadable(error)))
     };
     read(&mut block, end + 4096)?;
-    let begin = if range.start <= first { Some((first - block.offset) as usize) } else { next_boundary(block.text(), start) };
+    let begin = if range.start <= first {
+        Some((first - block.offset) as usize)
+    } else {
+        next_boundary(block.text(), start)
+    };
     let Some(begin) = begin.filter(|&begin| begin < end.min(block.text().len())) else {
         block.truncate(0);
         return Ok(block);
@@ -69,7 +80,9 @@ impl Splitter<'_, '_> {
             match self.window.ended.then_some(text.len()).or_else(|| last_boundary(text)).or_else(whole) {
                 Some(length) => self.send(length, Run::Values)?,
                 None if first == b'[' || (first == b'{' && !self.names.is_empty()) => self.enter(0)?,
-                None if extent(self.window.unread.padded(), Until::End).too_deep => self.fail(Problem::Depth)?,
+                None if extent(self.window.unread.padded(), Until::End).too_deep => {
+                    self.fail(Problem::Depth)?
+                }
                 None => self.window.grow()?,
             }
         }

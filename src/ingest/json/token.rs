@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use crate::cosmos::Value;
+use crate::cosmos::{Value, ValueHash};
 use crate::error::Error;
 use crate::ingest::MOST_DEPTH;
 
@@ -86,9 +86,9 @@ fn special(chunk: u8x16) -> u8x16 {
 }
 
 #[inline(always)]
-fn special_bits(chunk: &[u8; 32]) -> u32 {
-    let half = |at| special(load::<16>(chunk, at).into()).to_bitmask();
-    half(0) | half(16) << 16
+fn special_bits<const N: usize>(chunk: &[u8; N]) -> u64 {
+    let lanes = chunk.as_chunks::<16>().0.iter();
+    lanes.rfold(0, |bits, &lane| bits << 16 | u64::from(special(lane.into()).to_bitmask()))
 }
 
 /// The length of text as a JSON string, quotes included.
@@ -117,27 +117,45 @@ pub fn escaped_length(text: &[u8]) -> usize {
 }
 
 pub struct Text<'a> {
-    pub utf8: &'a [u8],
+    /// Starts with the string.
+    buffer: &'a [u8],
+    length: usize,
     /// Just past the closing quote.
     pub end: usize,
     /// How much shorter the shortest spelling is.
     pub saved: usize,
 }
 
+impl Text<'_> {
+    #[inline(always)]
+    pub fn utf8(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+
+    #[inline(always)]
+    pub fn hash(&self) -> ValueHash {
+        ValueHash::of_prefix(self.buffer, self.length)
+    }
+}
+
 /// Reads the string whose opening quote is at `quote`.
 #[inline(always)]
 pub fn string<'a>(text: &'a [u8], quote: usize, scratch: &'a mut Vec<u8>) -> Scan<Text<'a>> {
-    let mut at = quote + 1;
-    loop {
-        let bits = special_bits(&load(text, at));
-        if bits != 0 {
-            at += bits.trailing_zeros() as usize;
-            break;
+    let buffer = &text[quote + 1..];
+    let mut length = special(load::<16>(buffer, 0).into()).to_bitmask().trailing_zeros() as usize;
+    if length >= 16 {
+        length = 16;
+        loop {
+            let bits = special_bits(&load::<32>(buffer, length));
+            if bits != 0 {
+                length += bits.trailing_zeros() as usize;
+                break;
+            }
+            length += 32;
         }
-        at += 32;
     }
-    match text[at] {
-        b'"' => Ok(Text { utf8: &text[quote + 1..at], end: at + 1, saved: 0 }),
+    match buffer[length] {
+        b'"' => Ok(Text { buffer, length, end: quote + length + 2, saved: 0 }),
         _ => unescape(text, quote + 1, scratch),
     }
 }
@@ -151,35 +169,46 @@ const SHORT_ESCAPES: [u8; 256] = {
     table
 };
 
+/// Finds a chunk's escapes all at once, and copies the text between them in fixed-size pieces.
 #[inline(never)]
 fn unescape<'a>(text: &[u8], mut at: usize, out: &'a mut Vec<u8>) -> Scan<Text<'a>> {
+    const CHUNK: usize = 64;
     let (mut length, mut saved) = (0, 0);
     loop {
-        if out.len() < length + 64 {
-            out.resize(2 * length + 64, 0);
+        if out.len() < length + 3 * CHUNK {
+            out.resize(2 * length + 3 * CHUNK, 0);
         }
-        let chunk = load::<32>(text, at);
-        out[length..length + 32].copy_from_slice(&chunk);
-        let plain = special_bits(&chunk).trailing_zeros() as usize;
-        (at, length) = (at + plain, length + plain);
-        if plain == 32 {
-            continue;
-        }
-        match (text[at], text[at + 1]) {
-            (b'\\', code) if SHORT_ESCAPES[usize::from(code)] != 0 => {
-                out[length] = SHORT_ESCAPES[usize::from(code)];
-                (at, length) = (at + 2, length + 1);
+        let window: &[u8; 2 * CHUNK] = text[at..].first_chunk().expect("padded");
+        let space: &mut [u8; 3 * CHUNK] = out[length..].first_chunk_mut().expect("just resized");
+        let (mut bits, mut read, mut written) = (special_bits(&load::<CHUNK>(window, 0)), 0, 0);
+        while read < CHUNK {
+            space[written % (2 * CHUNK)..][..CHUNK].copy_from_slice(&window[read..][..CHUNK]);
+            let next = bits.trailing_zeros() as usize;
+            written += next - read;
+            if bits == 0 {
+                read = CHUNK;
+                break;
             }
-            (b'"', _) => return Ok(Text { utf8: &out[..length], end: at + 1, saved }),
-            (b'\\', code @ (b'/' | b'u')) => {
-                let (c, spelt) = if code == b'/' { ('/', 2) } else { unicode_escape(text, at)? };
-                let utf8 = c.encode_utf8(&mut out[length..]).as_bytes();
-                saved += spelt - if c.is_ascii() { escaped_length(utf8) - 2 } else { utf8.len() };
-                (at, length) = (at + spelt, length + utf8.len());
+            match (window[next], window[next + 1]) {
+                (b'\\', code) if SHORT_ESCAPES[usize::from(code)] != 0 => {
+                    space[written % (2 * CHUNK)] = SHORT_ESCAPES[usize::from(code)];
+                    (read, written) = (next + 2, written + 1);
+                }
+                (b'"', _) => {
+                    return Ok(Text { buffer: out, length: length + written, end: at + next + 1, saved });
+                }
+                (b'\\', code @ (b'/' | b'u')) => {
+                    let (c, spelt) = if code == b'/' { ('/', 2) } else { unicode_escape(text, at + next)? };
+                    let utf8 = c.encode_utf8(&mut space[written..]).as_bytes();
+                    saved += spelt - if c.is_ascii() { escaped_length(utf8) - 2 } else { utf8.len() };
+                    (read, written) = (next + spelt, written + utf8.len());
+                }
+                (b'\\', _) => return fail(at + next + 1, Problem::Escape),
+                _ => return fail(at + next, Problem::Control),
             }
-            (b'\\', _) => return fail(at + 1, Problem::Escape),
-            _ => return fail(at, Problem::Control),
+            bits &= u64::MAX.unbounded_shl(read as u32);
         }
+        (at, length) = (at + read, length + written);
     }
 }
 
@@ -229,40 +258,57 @@ fn digits(text: &[u8], mut at: usize, value: &mut u64) -> usize {
     }
 }
 
-/// Reads a number, and gives it to `found`. Passing it on keeps the common case in registers.
+/// A valid number of up to 15 digits, which is nearly every number. Its digits and its power of ten are exact
+/// doubles, so dividing one by the other rounds correctly.
 #[inline(always)]
-pub fn number<T>(text: &[u8], start: usize, found: impl Fn(Value<'static>) -> T) -> Scan<(T, usize)> {
-    let negative = text[start] == b'-';
-    let first = start + usize::from(negative);
+fn short_number(text: &[u8], start: usize) -> Option<(f64, usize)> {
     let mut mantissa = 0;
-    let point = digits(text, first, &mut mantissa);
-    if (point == first) | ((text[first] == b'0') & (point > first + 1)) {
-        return fail(point, if point == start { Problem::Value } else { Problem::Number });
+    let (mut first, mut point, mut sign) = (start, digits(text, start, &mut mantissa), 1.0);
+    if point == start && text[start] == b'-' {
+        (first, point, sign) = (start + 1, digits(text, start + 1, &mut mantissa), -1.0);
     }
     let (mut end, mut value) = (point, mantissa as i64 as f64);
+    let mut is_valid = (point > first) & ((text[first] != b'0') | (point == first + 1));
     if text[point] == b'.' {
         end = digits(text, point + 1, &mut mantissa);
-        if end == point + 1 {
-            return fail(end, Problem::Number);
-        }
+        is_valid &= end > point + 1;
         value = mantissa as i64 as f64 / POWERS_OF_TEN[(end - point - 1) % 16] as i64 as f64;
     }
-    // Up to 15 digits, both sides of the division are exact, so it rounds correctly.
-    if end - first > 15 || text[end] | 0x20 == b'e' {
-        return long_number(text, start, end).map(|(value, end)| (found(value), end));
+    (is_valid & (end - first <= 15) & (text[end] | 0x20 != b'e')).then_some((sign * value, end))
+}
+
+#[inline(always)]
+pub fn number_hash(text: &[u8], start: usize) -> Scan<(ValueHash, usize)> {
+    match short_number(text, start) {
+        Some((value, end)) => Ok((ValueHash::of_number(value), end)),
+        None => number(text, start).map(|(value, end)| (value.hash(), end)),
     }
-    let signed = f64::from_bits(value.to_bits() | u64::from(negative) << 63);
-    Ok((found(Value::Number(signed)), end))
 }
 
 #[inline(never)]
-fn long_number(text: &[u8], start: usize, mut end: usize) -> Scan<(Value<'static>, usize)> {
+pub fn number(text: &[u8], start: usize) -> Scan<(Value<'static>, usize)> {
+    if let Some((value, end)) = short_number(text, start) {
+        return Ok((Value::Number(value), end));
+    }
+    let some_digits = |at: usize| match digits(text, at, &mut 0) {
+        end if end > at => Ok(end),
+        _ => fail(at, if at == start { Problem::Value } else { Problem::Number }),
+    };
+    let first = start + usize::from(text[start] == b'-');
+    let mut end = some_digits(first)?;
+    if text[first] == b'0' && end > first + 1 {
+        return fail(first + 1, Problem::Number);
+    }
+    let is_integer = text[end] != b'.' && text[end] | 0x20 != b'e';
+    if text[end] == b'.' {
+        end = some_digits(end + 1)?;
+    }
     if text[end] | 0x20 == b'e' {
-        end = digits(text, end + 1 + usize::from(matches!(text[end + 1], b'+' | b'-')), &mut 0);
+        end = some_digits(end + 1 + usize::from(matches!(text[end + 1], b'+' | b'-')))?;
     }
     let spelt = str::from_utf8(&text[start..end]).unwrap_or_default();
     let float = || spelt.parse().ok().filter(|value: &f64| value.is_finite()).map(Value::Number);
-    match spelt.parse().ok().map(Value::integer).or_else(float) {
+    match is_integer.then(|| spelt.parse().ok()).flatten().map(Value::integer).or_else(float) {
         Some(value) => Ok((value, end)),
         None => fail(end, Problem::Number),
     }
@@ -270,16 +316,19 @@ fn long_number(text: &[u8], start: usize, mut end: usize) -> Scan<(Value<'static
 
 /// Decodes a scalar that has been scanned before.
 pub fn scalar(text: &[u8], at: usize) -> Value<'_> {
+    fn checked(utf8: &[u8]) -> &str {
+        simdutf8::basic::from_utf8(utf8).expect("scanned before")
+    }
     match text[at] {
         b'"' => {
             let mut scratch = Vec::new();
-            let Text { utf8, end, .. } = string(text, at, &mut scratch).expect("scanned before");
-            Value::String(match utf8.len() == end - at - 2 {
-                true => simdutf8::basic::from_utf8(&text[at + 1..end - 1]).expect("scanned before").into(),
-                false => String::from_utf8_lossy(utf8).into_owned().into(),
+            let found = string(text, at, &mut scratch).expect("scanned before");
+            Value::String(match found.length == found.end - at - 2 {
+                true => checked(&text[at + 1..found.end - 1]).into(),
+                false => checked(found.utf8()).to_owned().into(),
             })
         }
         first @ (b't' | b'f') => Value::Bool(first == b't'),
-        _ => number(text, at, |value| value).expect("scanned before").0,
+        _ => number(text, at).expect("scanned before").0,
     }
 }

@@ -92,7 +92,8 @@ impl Tree {
         if self.nodes.len() >= if parent == ROOT { 2 * MOST_NODES } else { MOST_NODES } {
             return None;
         }
-        let (node, path) = (self.nodes.len() as NodeId, self.nodes[parent as usize].path.child(str::from_utf8(name).ok()?));
+        let (node, path) =
+            (self.nodes.len() as NodeId, self.nodes[parent as usize].path.child(str::from_utf8(name).ok()?));
         self.nodes[parent as usize].children.push(node);
         self.nodes.push(Node::new(path));
         self.by_path.insert(id, node);

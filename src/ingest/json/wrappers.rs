@@ -35,8 +35,12 @@ fn closing(text: &[u8], at: usize) -> Option<usize> {
 
 /// A number in quotes, and the offset just past them.
 #[inline]
-fn quoted_number<T>(text: &[u8], at: usize, found: impl Fn(Value<'static>) -> T) -> Option<(T, usize)> {
-    let (value, end) = (text[at] == b'"').then(|| token::number(text, at + 1, found))?.ok()?;
+fn quoted_number<T>(
+    text: &[u8],
+    at: usize,
+    read: impl Fn(&[u8], usize) -> Scan<(T, usize)>,
+) -> Option<(T, usize)> {
+    let (value, end) = (text[at] == b'"').then(|| read(text, at + 1))?.ok()?;
     (text[end] == b'"').then_some((value, end + 1))
 }
 
@@ -50,7 +54,12 @@ struct Plain {
 
 impl Scanner {
     /// Reads an Extended JSON wrapper. Anything else, such as `{"$type": "post"}`, is left as an object.
-    pub(super) fn extended<const KEEP: bool>(&mut self, text: &[u8], open: usize, node: NodeId) -> Option<usize> {
+    pub(super) fn extended<const KEEP: bool>(
+        &mut self,
+        text: &[u8],
+        open: usize,
+        node: NodeId,
+    ) -> Option<usize> {
         let (name, at) = first_member(text, open)?;
         let plain = match name {
             b"$numberInt" | b"$numberLong" | b"$numberDouble" | b"$numberDecimal" => {
@@ -59,8 +68,15 @@ impl Scanner {
             }
             b"$oid" | b"$uuid" | b"$symbol" => self.wrapped_string(text, at),
             b"$date" => self.wrapped_string(text, at).or_else(|| self.wrapped_milliseconds(text, at)),
-            b"$binary" | b"$timestamp" | b"$regularExpression" | b"$regex" | b"$code" | b"$undefined"
-            | b"$minKey" | b"$maxKey" | b"$type" => self.rare_wrapper(text, open),
+            b"$binary"
+            | b"$timestamp"
+            | b"$regularExpression"
+            | b"$regex"
+            | b"$code"
+            | b"$undefined"
+            | b"$minKey"
+            | b"$maxKey"
+            | b"$type" => self.rare_wrapper(text, open),
             _ => None,
         }?;
         Some(self.accept::<KEEP>(open, node, plain))
@@ -78,16 +94,16 @@ impl Scanner {
     fn wrapped_string(&mut self, text: &[u8], at: usize) -> Option<Plain> {
         let string = (text[at] == b'"').then(|| token::string(text, at, &mut self.scratch))?.ok()?;
         let bytes = string.end - at - string.saved;
-        Some(Plain { hash: ValueHash::of_string(string.utf8), at, bytes, end: closing(text, string.end)? })
+        Some(Plain { hash: string.hash(), at, bytes, end: closing(text, string.end)? })
     }
 
     fn wrapped_milliseconds(&mut self, text: &[u8], at: usize) -> Option<Plain> {
         let (value, end) = match first_member(text, at) {
             Some((b"$numberLong", at)) => {
-                let (value, end) = quoted_number(text, at, |value| value)?;
+                let (value, end) = quoted_number(text, at, token::number)?;
                 (value, closing(text, end)?)
             }
-            _ => token::number(text, at, |value| value).ok()?,
+            _ => token::number(text, at).ok()?,
         };
         let Value::Number(milliseconds) = value.rounded() else { return None };
         let plain = date_text(milliseconds as i64).map_or((milliseconds as i64).into(), Json::String);
@@ -131,14 +147,26 @@ impl Scanner {
 
     /// Reads a DynamoDB attribute, such as `{"N": "7"}`.
     #[inline(never)]
-    pub(super) fn attribute<const KEEP: bool>(&mut self, text: &[u8], open: usize, node: NodeId, depth: u32) -> Scan {
+    pub(super) fn attribute<const KEEP: bool>(
+        &mut self,
+        text: &[u8],
+        open: usize,
+        node: NodeId,
+        depth: u32,
+    ) -> Scan {
         let Some((tag, at)) = first_member(text, open) else { return fail(open, Problem::Attribute) };
         let mut unquoted = 0;
         let end = match (tag, text[at]) {
             (b"S" | b"B", b'"') | (b"BOOL", b't' | b'f') => self.scalar::<KEEP>(text, at, node)?,
-            (b"N", _) if let Some(plain) = wrapped_number(text, at) => return Ok(self.accept::<KEEP>(open, node, plain)),
+            (b"N", _) if let Some(plain) = wrapped_number(text, at) => {
+                return Ok(self.accept::<KEEP>(open, node, plain));
+            }
             (b"NULL", _) if let (b"true", Some(end)) = (&token::load(text, at), closing(text, at + 4)) => {
-                return Ok(self.accept::<KEEP>(open, node, Plain { hash: ValueHash::NULL, at, bytes: 4, end }));
+                return Ok(self.accept::<KEEP>(
+                    open,
+                    node,
+                    Plain { hash: ValueHash::NULL, at, bytes: 4, end },
+                ));
             }
             (b"M", b'{') | (b"L", b'[') => self.nested::<KEEP>(text, at, node, depth)?,
             (b"SS" | b"BS" | b"NS", b'[') => {
@@ -158,6 +186,6 @@ impl Scanner {
 
 #[inline]
 fn wrapped_number(text: &[u8], at: usize) -> Option<Plain> {
-    let (hash, end) = quoted_number(text, at, |value| value.hash())?;
+    let (hash, end) = quoted_number(text, at, token::number_hash)?;
     Some(Plain { hash, at: at + 1, bytes: end - at - 2, end: closing(text, end)? })
 }

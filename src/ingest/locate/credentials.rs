@@ -31,7 +31,12 @@ pub fn s3(url: &Url, managed_identity: bool) -> Result<Connection> {
     let has = |key| builder.get_config_value(&key).is_some();
     let is_anonymous = builder.get_config_value(&S3::SkipSignature).is_some_and(|value| value == "true");
     let has_web_identity = has(S3::WebIdentityTokenFile) && has(S3::RoleArn);
-    if !(has(S3::AccessKeyId) || has(S3::SecretAccessKey) || has_web_identity || is_anonymous || managed_identity) {
+    if !(has(S3::AccessKeyId)
+        || has(S3::SecretAccessKey)
+        || has_web_identity
+        || is_anonymous
+        || managed_identity)
+    {
         return Err(Error::new("no AWS credentials were found").help(
             "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (`aws configure export-credentials --format env` \
              prints them), or pass --managed-identity on an AWS machine",
@@ -48,21 +53,29 @@ pub fn s3(url: &Url, managed_identity: bool) -> Result<Connection> {
 pub fn azure(url: &Url, managed_identity: bool) -> Result<Connection> {
     let mut builder = with_cli_variables(MicrosoftAzureBuilder::from_env());
     let host = url.host_str().unwrap_or_default();
-    let is_azure_host = [".core.windows.net", ".fabric.microsoft.com"].iter().any(|domain| host.ends_with(domain));
+    let is_azure_host =
+        [".core.windows.net", ".fabric.microsoft.com"].iter().any(|domain| host.ends_with(domain));
     let mut root_segments = 0;
     if url.scheme().starts_with("http") {
         // An emulator's URL names the account in its path; a real one, in its host.
         let mut segments = url.path_segments().into_iter().flatten();
         let is_emulator = !matches!(url.host(), Some(url::Host::Domain(domain)) if domain.contains('.'));
         let account = if is_emulator { segments.next() } else { host.split('.').next() }.unwrap_or_default();
-        let endpoint = format!("{}/{}", url.origin().ascii_serialization(), if is_emulator { account } else { "" });
+        let endpoint =
+            format!("{}/{}", url.origin().ascii_serialization(), if is_emulator { account } else { "" });
         let endpoint = endpoint.trim_end_matches('/').replace(".dfs.core.", ".blob.core.");
-        let is_configured = builder.get_config_value(&Azure::Endpoint).is_some_and(|known| known.trim_end_matches('/') == endpoint);
+        let is_configured = builder
+            .get_config_value(&Azure::Endpoint)
+            .is_some_and(|known| known.trim_end_matches('/') == endpoint);
         // The user's own credentials go only to Azure, or to the endpoint that they configured.
         if url.query().is_none() && !is_configured && !(is_azure_host && url.scheme() == "https") {
-            return Err(Error::new("this is not an Azure Storage address").help("use az://, abfss://, s3://, or a SAS URL"));
+            return Err(Error::new("this is not an Azure Storage address")
+                .help("use az://, abfss://, s3://, or a SAS URL"));
         }
-        builder = builder.with_account(account).with_container_name(segments.next().unwrap_or_default()).with_endpoint(endpoint);
+        builder = builder
+            .with_account(account)
+            .with_container_name(segments.next().unwrap_or_default())
+            .with_endpoint(endpoint);
         root_segments = 1 + usize::from(is_emulator);
     } else {
         builder = builder.with_url(&url[..url::Position::BeforePath]);
@@ -99,14 +112,22 @@ pub fn azure(url: &Url, managed_identity: bool) -> Result<Connection> {
     if let Some(token) = url.query() {
         builder = builder.with_config(Azure::SasKey, token);
     }
-    let store = builder.with_config(Azure::CredentialType, credential).with_retry(retries()).build().map_err(Error::new)?;
+    let store = builder
+        .with_config(Azure::CredentialType, credential)
+        .with_retry(retries())
+        .build()
+        .map_err(Error::new)?;
     Ok(Connection { store: Arc::new(store), root_segments })
 }
 
 /// Adds the variables that the Azure CLI reads and `object_store` does not.
 fn with_cli_variables(builder: MicrosoftAzureBuilder) -> MicrosoftAzureBuilder {
     let connection = variable("AZURE_STORAGE_CONNECTION_STRING").unwrap_or_default();
-    let field = |name: &str| connection.split(';').find_map(|pair| Some(pair.trim().strip_prefix(name)?.strip_prefix('=')?.to_string()));
+    let field = |name: &str| {
+        connection
+            .split(';')
+            .find_map(|pair| Some(pair.trim().strip_prefix(name)?.strip_prefix('=')?.to_string()))
+    };
     let settings = [
         (Azure::AccountName, field("AccountName").or_else(|| variable("AZURE_STORAGE_ACCOUNT"))),
         (Azure::AccessKey, field("AccountKey").or_else(|| variable("AZURE_STORAGE_KEY"))),
@@ -121,6 +142,7 @@ fn with_cli_variables(builder: MicrosoftAzureBuilder) -> MicrosoftAzureBuilder {
 }
 
 fn has_cli_login() -> bool {
-    let folder = variable("AZURE_CONFIG_DIR").map(Into::into).or_else(|| Some(std::env::home_dir()?.join(".azure")));
+    let folder =
+        variable("AZURE_CONFIG_DIR").map(Into::into).or_else(|| Some(std::env::home_dir()?.join(".azure")));
     folder.is_some_and(|folder: std::path::PathBuf| folder.join("azureProfile.json").exists())
 }

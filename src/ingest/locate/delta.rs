@@ -20,16 +20,21 @@ pub fn table_of(name: &str) -> Option<&str> {
 }
 
 fn broken(why: impl std::fmt::Display) -> Error {
-    Error::new(format!("the Delta table cannot be read: {why}")).help("copy the whole folder, or write the table out as Parquet")
+    Error::new(format!("the Delta table cannot be read: {why}"))
+        .help("copy the whole folder, or write the table out as Parquet")
 }
 
 pub fn live_files(table: &str, files: Vec<Located>) -> Result<Vec<Located>> {
-    let files: BTreeMap<String, Located> = files.into_iter().map(|file| (file.name[table.len()..].into(), file)).collect();
+    let files: BTreeMap<String, Located> =
+        files.into_iter().map(|file| (file.name[table.len()..].into(), file)).collect();
     let (mut live, mut renames) = (BTreeMap::new(), HashMap::new());
     for entry in log_entries(&files)? {
         let actions = actions(entry).map_err(|error| broken(format!("{}: {error}", entry.file_name())))?;
         // A commit that changes a deletion vector removes and adds the same path.
-        actions.iter().filter_map(|action| action["remove"]["path"].as_str()).for_each(|path| _ = live.remove(path));
+        actions
+            .iter()
+            .filter_map(|action| action["remove"]["path"].as_str())
+            .for_each(|path| _ = live.remove(path));
         for action in actions {
             if let Some(path) = action["add"]["path"].as_str() {
                 live.insert(path.to_string(), action["add"].clone());
@@ -43,13 +48,16 @@ pub fn live_files(table: &str, files: Vec<Located>) -> Result<Vec<Located>> {
     let renames = Arc::new(renames);
     let locate = |(path, add): (String, Json)| {
         let path = percent_decode_str(&path).decode_utf8_lossy();
-        let file = files.get(&*path).ok_or_else(|| broken(format!("its log names {path}, which is not there")))?;
+        let file =
+            files.get(&*path).ok_or_else(|| broken(format!("its log names {path}, which is not there")))?;
         let constant = |(name, value): (&String, &Json)| {
             let value = value.as_str().filter(|value| !value.is_empty());
             (renames.get(name).unwrap_or(name).clone(), value.map(Into::into))
         };
         let vector = Some(&add["deletionVector"]).filter(|vector| vector.is_object());
-        let deleted = |vector| deleted_rows(vector, &files).ok_or_else(|| broken(format!("{path} has a bad deletion vector")));
+        let deleted = |vector| {
+            deleted_rows(vector, &files).ok_or_else(|| broken(format!("{path} has a bad deletion vector")))
+        };
         Ok(Located {
             constants: add["partitionValues"].as_object().into_iter().flatten().map(constant).collect(),
             deleted_rows: vector.map(deleted).transpose()?.map(Arc::new),
@@ -67,7 +75,9 @@ fn log_entries(files: &BTreeMap<String, Located>) -> Result<Vec<&Located>> {
         let parts: Vec<&str> = name.strip_prefix(LOG).unwrap_or_default().split('.').collect();
         match (parts[0].parse::<u64>(), &parts[1..]) {
             (Ok(version), ["json"]) => _ = commits.insert(version, file),
-            (Ok(version), ["checkpoint", "parquet"]) => checkpoints.entry((version, 1)).or_default().push(file),
+            (Ok(version), ["checkpoint", "parquet"]) => {
+                checkpoints.entry((version, 1)).or_default().push(file)
+            }
             (Ok(version), ["checkpoint", _, of, "parquet"]) => {
                 checkpoints.entry((version, of.parse().unwrap_or(0))).or_default().push(file);
             }
@@ -78,7 +88,9 @@ fn log_entries(files: &BTreeMap<String, Located>) -> Result<Vec<&Located>> {
     let (next, mut entries) = newest.map_or((0, Vec::new()), |((version, _), files)| (version + 1, files));
     for (expected, (&version, file)) in (next..).zip(commits.range(next..)) {
         if version != expected {
-            return Err(broken(format!("its log has no version {expected} and no classic checkpoint after it")));
+            return Err(broken(format!(
+                "its log has no version {expected} and no classic checkpoint after it"
+            )));
         }
         entries.push(file);
     }
@@ -88,10 +100,15 @@ fn log_entries(files: &BTreeMap<String, Located>) -> Result<Vec<&Located>> {
 fn actions(entry: &Located) -> std::result::Result<Vec<Json>, Box<dyn std::error::Error>> {
     let bytes = entry.location.read_all()?;
     if entry.name.ends_with(".json") {
-        return Ok(serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<serde_json::Result<_>>()?);
+        return Ok(serde_json::Deserializer::from_slice(&bytes)
+            .into_iter()
+            .collect::<serde_json::Result<_>>()?);
     }
     let reader = SerializedFileReader::new(bytes::Bytes::from(bytes))?;
-    let mut actions: Vec<Json> = reader.get_row_iter(None)?.map(|row| Ok(row?.to_json_value())).collect::<parquet::errors::Result<_>>()?;
+    let mut actions: Vec<Json> = reader
+        .get_row_iter(None)?
+        .map(|row| Ok(row?.to_json_value()))
+        .collect::<parquet::errors::Result<_>>()?;
     if actions.iter().any(|action| action["sidecar"].is_object()) {
         return Err("checkpoints with sidecar files are not supported".into());
     }
@@ -117,11 +134,16 @@ fn deleted_rows(vector: &Json, files: &BTreeMap<String, Located>) -> Option<Roar
     let bytes = match vector["storageType"].as_str()? {
         "i" => z85::decode(reference).ok()?,
         "u" => {
-            let (folder, id) = reference.split_at_checked(reference.len().checked_sub(ENCODED_UUID_LENGTH)?)?;
+            let (folder, id) =
+                reference.split_at_checked(reference.len().checked_sub(ENCODED_UUID_LENGTH)?)?;
             let id = super::super::arrow::uuid_text(z85::decode(id).ok()?.try_into().ok()?);
             let file = files.get(format!("{folder}/deletion_vector_{id}.bin").trim_start_matches('/'))?;
             // Four bytes of length come first.
-            file.location.read_all().ok()?.get(vector["offset"].as_u64().unwrap_or(1) as usize + 4..)?.to_vec()
+            file.location
+                .read_all()
+                .ok()?
+                .get(vector["offset"].as_u64().unwrap_or(1) as usize + 4..)?
+                .to_vec()
         }
         _ => return None,
     };

@@ -43,7 +43,9 @@ fn add(path: &Path, files: &mut Vec<Located>) -> Result<()> {
         files.push(locate(path, &metadata).map_err(|error| unreadable(&error))?);
         return Ok(());
     }
-    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by(|a, b| a.file_name().cmp(b.file_name())) {
+    for entry in
+        walkdir::WalkDir::new(path).follow_links(true).sort_by(|a, b| a.file_name().cmp(b.file_name()))
+    {
         let entry = entry.map_err(|error| unreadable(&error))?;
         let metadata = entry.path().metadata().map_err(|error| unreadable(&error))?;
         if metadata.is_file() {

@@ -66,18 +66,24 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
             url if remote::is_url(url) => remote::list(url, options.managed_identity)?,
             path => local::list(path)?,
         };
-        let fresh = listing.files.into_iter().filter(|file| seen.insert(file.name.trim_start_matches("./").to_string()));
+        let fresh = listing
+            .files
+            .into_iter()
+            .filter(|file| seen.insert(file.name.trim_start_matches("./").to_string()));
         all.extend(fresh.map(|file| (listing.typed_length.min(file.name.len()), file)));
     }
 
     let mut found = Found::default();
-    let tables: BTreeSet<String> = all.iter().filter_map(|(_, file)| delta::table_of(&file.name)).map(Into::into).collect();
+    let tables: BTreeSet<String> =
+        all.iter().filter_map(|(_, file)| delta::table_of(&file.name)).map(Into::into).collect();
     for table in &tables {
-        let inside = all.extract_if(.., |(_, file)| file.name.starts_with(table)).map(|(_, file)| file).collect();
+        let inside =
+            all.extract_if(.., |(_, file)| file.name.starts_with(table)).map(|(_, file)| file).collect();
         found.files.extend(delta::live_files(table, inside).map_err(|error| error.at(table))?);
         found.delta_tables += 1;
     }
-    let is_named_alone = inputs.len() == 1 && matches!(&all[..], [(typed, file)] if *typed == file.name.len());
+    let is_named_alone =
+        inputs.len() == 1 && matches!(&all[..], [(typed, file)] if *typed == file.name.len());
     for (typed_length, mut file) in all {
         if !is_named_alone && is_marker(&file, typed_length, &seen) {
             found.passed_over.insert(file.file_name().into());
@@ -98,13 +104,18 @@ fn is_marker(file: &Located, typed_length: usize, all_names: &HashSet<String>) -
     let folders = file.name.get(typed_length..).unwrap_or_default().rsplit('/').skip(1);
     let is_hidden = |part: &str| part.starts_with(['.', '_']) && !part.contains('=') && part != "..";
     let describes_dump = [".metadata.json", ".metadata.json.gz"].iter().any(|ending| {
-        let dump = |stem: &str| format!("{}{}", stem.trim_start_matches("./"), ending.replace("metadata.json", "bson"));
+        let dump = |stem: &str| {
+            format!("{}{}", stem.trim_start_matches("./"), ending.replace("metadata.json", "bson"))
+        };
         file.name.strip_suffix(ending).is_some_and(|stem| all_names.contains(&dump(stem)))
     });
     describes_dump
         || folders.into_iter().any(is_hidden)
-        || (is_hidden(&name) && (name.starts_with('.') || !name.contains('.') || name.starts_with("_manifest")))
-        || ["manifest-files.", "manifest-summary.", "prelude.json", "readme", "license."].iter().any(|start| name.starts_with(start))
+        || (is_hidden(&name)
+            && (name.starts_with('.') || !name.contains('.') || name.starts_with("_manifest")))
+        || ["manifest-files.", "manifest-summary.", "prelude.json", "readme", "license."]
+            .iter()
+            .any(|start| name.starts_with(start))
         || [".crc", ".md5", ".sha256", ".md", "_$folder$"].iter().any(|ending| name.ends_with(ending))
         || ["manifest.json", "manifest", "license", "thumbs.db", "desktop.ini"].contains(&name.as_str())
 }
@@ -113,8 +124,9 @@ fn is_marker(file: &Located, typed_length: usize, all_names: &HashSet<String>) -
 fn hive_columns(name: &str) -> Vec<(String, Option<String>)> {
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let pairs = name.rsplit('/').skip(1).filter_map(|folder| folder.split_once('='));
-    let mut columns: Vec<_> =
-        pairs.map(|(name, value)| (decode(name), (value != "__HIVE_DEFAULT_PARTITION__").then(|| decode(value)))).collect();
+    let mut columns: Vec<_> = pairs
+        .map(|(name, value)| (decode(name), (value != "__HIVE_DEFAULT_PARTITION__").then(|| decode(value))))
+        .collect();
     columns.reverse();
     columns
 }

@@ -19,7 +19,9 @@ const REQUEST_BYTES: usize = 2 << 20;
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().expect("threads can be started"));
 
 pub fn is_url(input: &str) -> bool {
-    input.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+    input.split_once("://").is_some_and(|(scheme, _)| {
+        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
 }
 
 /// An error's text without the query strings of its URLs, where tokens live, or the server's echo of them.
@@ -32,7 +34,8 @@ fn redacted(error: impl std::fmt::Display) -> String {
 
 pub fn list(input: &str, managed_identity: bool) -> Result<Listing> {
     // A `?` starts a token only if pairs follow it; otherwise it is a wildcard.
-    let shown = input.split_once('?').filter(|(_, query)| query.contains('=')).map_or(input, |(address, _)| address);
+    let shown =
+        input.split_once('?').filter(|(_, query)| query.contains('=')).map_or(input, |(address, _)| address);
     let address = if shown == input { input.replace('?', "%3F") } else { input.into() };
     let listed = Url::parse(&address).map_err(Error::new).and_then(|url| list_url(&url, managed_identity));
     listed.map_err(|error| Error { message: redacted(&error.message), ..error }.at(shown))
@@ -42,7 +45,10 @@ fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
     let connection = match url.scheme() {
         "s3" | "s3a" => credentials::s3(url, managed_identity)?,
         "az" | "azure" | "abfs" | "abfss" | "http" | "https" => credentials::azure(url, managed_identity)?,
-        _ => return Err(Error::new("this kind of URL is not supported").help("use az://, abfss://, s3://, or a SAS URL")),
+        _ => {
+            return Err(Error::new("this kind of URL is not supported")
+                .help("use az://, abfss://, s3://, or a SAS URL"));
+        }
     };
     let decoded = percent_decode_str(url.path()).decode_utf8_lossy();
     let segments: Vec<&str> = decoded.split('/').filter(|segment| !segment.is_empty()).collect();
@@ -66,12 +72,18 @@ fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
     Ok(Listing { files: objects.into_iter().map(locate).collect(), typed_length: root.len() + typed.len() })
 }
 
-async fn matching(store: &dyn ObjectStore, wanted: &str) -> std::result::Result<Vec<ObjectMeta>, Box<dyn std::error::Error>> {
+async fn matching(
+    store: &dyn ObjectStore,
+    wanted: &str,
+) -> std::result::Result<Vec<ObjectMeta>, Box<dyn std::error::Error>> {
     if is_glob(wanted) {
         let patterns = [glob::Pattern::new(wanted)?, glob::Pattern::new(&format!("{wanted}/**/*"))?];
         let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
-        let mut objects: Vec<_> = store.list(Some(&Path::parse(literal_prefix(wanted))?)).try_collect().await?;
-        objects.retain(|object| patterns.iter().any(|pattern| pattern.matches_with(object.location.as_ref(), options)));
+        let mut objects: Vec<_> =
+            store.list(Some(&Path::parse(literal_prefix(wanted))?)).try_collect().await?;
+        objects.retain(|object| {
+            patterns.iter().any(|pattern| pattern.matches_with(object.location.as_ref(), options))
+        });
         return Ok(objects);
     }
     let path = Path::parse(wanted)?;
@@ -99,19 +111,25 @@ impl Object {
     pub fn read_at(&self, space: &mut [u8], offset: u64) -> io::Result<usize> {
         let length = self.meta.size.saturating_sub(offset).min(space.len() as u64) as usize;
         let offsets = (offset..).step_by(REQUEST_BYTES);
-        let requests = space[..length].chunks_mut(REQUEST_BYTES).zip(offsets).map(|(part, at)| self.fetch(part, at));
+        let requests =
+            space[..length].chunks_mut(REQUEST_BYTES).zip(offsets).map(|(part, at)| self.fetch(part, at));
         RUNTIME.block_on(futures::future::try_join_all(requests))?;
         Ok(length)
     }
 
     async fn fetch(&self, space: &mut [u8], offset: u64) -> io::Result<()> {
-        let changed = || io::Error::other("the object changed while it was being read; run again when nothing writes to it");
+        let changed = || {
+            io::Error::other(
+                "the object changed while it was being read; run again when nothing writes to it",
+            )
+        };
         let failed = |error| match error {
             object_store::Error::Precondition { .. } | object_store::Error::NotFound { .. } => changed(),
             error => io::Error::other(redacted(error)),
         };
         let range = offset..offset + space.len() as u64;
-        let options = GetOptions { if_match: self.meta.e_tag.clone(), range: Some(range.into()), ..Default::default() };
+        let options =
+            GetOptions { if_match: self.meta.e_tag.clone(), range: Some(range.into()), ..Default::default() };
         let response = self.store.get_opts(&self.meta.location, options).await.map_err(failed)?;
         let size = response.meta.size;
         let bytes = response.bytes().await.map_err(failed)?;
@@ -127,7 +145,8 @@ impl Object {
 mod tests {
     #[test]
     fn tokens_are_cut_from_errors() {
-        let error = "GET https://a.test/c/f?sv=1&sig=SECRET failed: <Error><Code>Denied</Code>sig SECRET</Error>";
+        let error =
+            "GET https://a.test/c/f?sv=1&sig=SECRET failed: <Error><Code>Denied</Code>sig SECRET</Error>";
         assert_eq!(super::redacted(error), "GET https://a.test/c/f failed: Denied");
     }
 }

@@ -54,7 +54,9 @@ impl Source {
     pub fn length(&self) -> io::Result<u64> {
         match self {
             Self::File(file) => Ok(file.metadata()?.len()),
-            Self::Pipe(spool) => spool.read_at(&mut [], u64::MAX).and_then(|_| Ok(spool.copy.metadata()?.len())),
+            Self::Pipe(spool) => {
+                spool.read_at(&mut [], u64::MAX).and_then(|_| Ok(spool.copy.metadata()?.len()))
+            }
             Self::Remote(object) => Ok(object.length()),
         }
     }
@@ -68,7 +70,8 @@ impl Source {
     }
 
     pub fn reader(&self, offset: u64, buffer_bytes: usize) -> BufReader<Cursor> {
-        let buffer_bytes = if self.is_remote() { buffer_bytes.max(64 << 10) } else { buffer_bytes.min(64 << 10) };
+        let buffer_bytes =
+            if self.is_remote() { buffer_bytes.max(64 << 10) } else { buffer_bytes.min(64 << 10) };
         BufReader::with_capacity(buffer_bytes, Cursor { source: self.clone(), offset })
     }
 }
@@ -97,7 +100,9 @@ impl Spool {
     fn read_at(&self, space: &mut [u8], offset: u64) -> io::Result<usize> {
         let (pipe, copied) = &mut *self.pipe.lock().expect("not poisoned");
         let full = |error: io::Error| {
-            io::Error::other(format!("no room for a temporary copy of the pipe: {error}; set TMPDIR, or name a file"))
+            io::Error::other(format!(
+                "no room for a temporary copy of the pipe: {error}; set TMPDIR, or name a file"
+            ))
         };
         let mut copy = &self.copy;
         // Reading at an offset moves the cursor on Windows.

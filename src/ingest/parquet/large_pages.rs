@@ -14,8 +14,9 @@ use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::chunk::Chunk;
+use super::take_varint;
 
-const LARGE_COLUMN_BYTES: i64 = 2 << 20;
+const LARGE_COLUMN_BYTES: i64 = 1 << 19;
 const SMALL_PAGE_BYTES: usize = 256 << 10;
 const SMALL_PAGE_VALUES: usize = 4096;
 /// Room before a small page's values for its two kinds of level, at two bytes each.
@@ -23,10 +24,26 @@ const LEVEL_ROOM: usize = 8 + 4 * SMALL_PAGE_VALUES;
 /// Snappy's compressors start afresh this often, so each such stretch inflates alone.
 const FRAGMENT_BYTES: usize = 64 << 10;
 
-pub fn reader(chunk: Chunk, column: &ColumnChunkMetaData, rows: usize) -> Result<Box<dyn PageReader>> {
+/// Pieces cost a second look at the compressed bytes, so they are for when whole pages would cost more.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inflate {
+    WholePages,
+    InPieces,
+}
+
+pub fn reader(
+    chunk: Chunk,
+    column: &ColumnChunkMetaData,
+    rows: usize,
+    inflate: Inflate,
+) -> Result<Box<dyn PageReader>> {
     let is_snappy = column.compression() == Compression::SNAPPY;
-    let can_stream = is_snappy || matches!(column.compression(), Compression::ZSTD(_));
-    if !can_stream || column.column_type() != Type::BYTE_ARRAY || column.uncompressed_size() < LARGE_COLUMN_BYTES {
+    let can_stream =
+        inflate == Inflate::InPieces && (is_snappy || matches!(column.compression(), Compression::ZSTD(_)));
+    if !can_stream
+        || column.column_type() != Type::BYTE_ARRAY
+        || column.uncompressed_size() < LARGE_COLUMN_BYTES
+    {
         return Ok(Box::new(SerializedPageReader::new(Arc::new(chunk), column, rows, None)?));
     }
     // Told that there is no compression, the library hands over each page as it is stored.
@@ -34,7 +51,8 @@ pub fn reader(chunk: Chunk, column: &ColumnChunkMetaData, rows: usize) -> Result
     Ok(Box::new(Pages {
         stored: SerializedPageReader::new(Arc::new(chunk), &stored, rows, None)?,
         is_snappy,
-        most_levels: [column.column_descr().max_rep_level(), column.column_descr().max_def_level()].map(|most| most as u8),
+        most_levels: [column.column_descr().max_rep_level(), column.column_descr().max_def_level()]
+            .map(|most| most as u8),
         large: None,
     }))
 }
@@ -79,15 +97,27 @@ impl PageReader for Pages {
         self.large = None;
         let Some(mut page) = self.stored.get_next_page()? else { return Ok(None) };
         match &mut page {
-            Page::DataPage { buf, num_values, encoding: Encoding::PLAIN, def_level_encoding, rep_level_encoding, .. }
-                if self.most_levels.iter().zip([*rep_level_encoding, *def_level_encoding]).all(|(&most, how)| most == 0 || how == Encoding::RLE) =>
+            Page::DataPage {
+                buf,
+                num_values,
+                encoding: Encoding::PLAIN,
+                def_level_encoding,
+                rep_level_encoding,
+                ..
+            } if self
+                .most_levels
+                .iter()
+                .zip([*rep_level_encoding, *def_level_encoding])
+                .all(|(&most, how)| most == 0 || how == Encoding::RLE) =>
             {
                 let inflater = Inflater::new(buf.clone(), self.is_snappy)?;
                 self.large = Some(LargePage::open(inflater, *num_values as usize, self.most_levels)?);
                 return self.get_next_page();
             }
             Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => self.inflate(buf, 0)?,
-            Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, is_compressed: true, .. } => {
+            Page::DataPageV2 {
+                buf, def_levels_byte_len, rep_levels_byte_len, is_compressed: true, ..
+            } => {
                 self.inflate(buf, *def_levels_byte_len as usize + *rep_levels_byte_len as usize)?;
             }
             Page::DataPageV2 { .. } => {}
@@ -97,7 +127,9 @@ impl PageReader for Pages {
 
     fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {
         match &self.large {
-            Some(large) if large.next < large.values => Ok(Some(PageMetadata { num_rows: None, num_levels: None, is_dict: false })),
+            Some(large) if large.next < large.values => {
+                Ok(Some(PageMetadata { num_rows: None, num_levels: None, is_dict: false }))
+            }
             _ => self.stored.peek_next_page(),
         }
     }
@@ -120,11 +152,19 @@ struct LargePage {
 
 impl LargePage {
     fn open(inflater: Inflater, values: usize, most_levels: [u8; 2]) -> Result<Self> {
-        let mut page = Self { inflater, pending: vec![0; LEVEL_ROOM], levels: Default::default(), most_levels, next: 0, values };
+        let mut page = Self {
+            inflater,
+            pending: vec![0; LEVEL_ROOM],
+            levels: Default::default(),
+            most_levels,
+            next: 0,
+            values,
+        };
         for kind in (0..2).filter(|&kind| most_levels[kind] > 0) {
             let end = page.item_end(LEVEL_ROOM)?;
             let width = most_levels[kind].ilog2() as usize + 1;
-            page.levels[kind] = decode_levels(&page.pending[LEVEL_ROOM + 4..end], width, values).ok_or_else(damaged)?;
+            page.levels[kind] =
+                decode_levels(&page.pending[LEVEL_ROOM + 4..end], width, values).ok_or_else(damaged)?;
             page.pending.drain(LEVEL_ROOM..end);
         }
         Ok(page)
@@ -177,21 +217,16 @@ impl LargePage {
     }
 }
 
-fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
-    let length = bytes.iter().take(5).position(|byte| byte & 0x80 == 0)? + 1;
-    Some(bytes.split_off(..length)?.iter().rfold(0, |value, byte| value << 7 | usize::from(byte & 0x7f)))
-}
-
 /// Parquet's hybrid of run lengths and bit packing.
 fn decode_levels(mut bytes: &[u8], width: usize, count: usize) -> Option<Vec<u8>> {
     let mut levels = Vec::new();
     while levels.len() < count {
         let header = take_varint(&mut bytes)?;
         if header & 1 == 0 {
-            levels.resize(count.min(levels.len() + (header >> 1)), *bytes.split_off_first()?);
+            levels.resize(count.min(levels.len().saturating_add(header >> 1)), *bytes.split_off_first()?);
             continue;
         }
-        for group in bytes.split_off(..bytes.len().min((header >> 1) * width))?.chunks(width) {
+        for group in bytes.split_off(..bytes.len().min((header >> 1).saturating_mul(width)))?.chunks(width) {
             let bits = group.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
             levels.extend((0..8).map(|index| (bits >> (index * width) & ((1 << width) - 1)) as u8));
         }
@@ -219,7 +254,9 @@ impl Inflater {
         match self {
             Self::Zstd(decoder) => _ = decoder.read_to_end(out)?,
             Self::Snappy { stored, at, inflated, .. } => {
-                out.extend(snap::raw::Decoder::new().decompress_vec(stored)?.get(*inflated..).ok_or_else(damaged)?);
+                out.extend(
+                    snap::raw::Decoder::new().decompress_vec(stored)?.get(*inflated..).ok_or_else(damaged)?,
+                );
                 *at = stored.len();
             }
         }
@@ -236,7 +273,9 @@ impl Inflater {
                 let (length, bytes) = fragment_extent(&stored[*at..]).ok_or_else(damaged)?;
                 // A five-byte varint, then the tags: a stream of its own.
                 fragment.clear();
-                fragment.extend((0..5).map(|index| (bytes >> (7 * index)) as u8 & 0x7f | u8::from(index < 4) << 7));
+                fragment.extend(
+                    (0..5).map(|index| (bytes >> (7 * index)) as u8 & 0x7f | u8::from(index < 4) << 7),
+                );
                 fragment.extend(&stored[*at..][..length]);
                 out.resize(before + bytes, 0);
                 if snap::raw::Decoder::new().decompress(fragment, &mut out[before..]).is_ok() {

@@ -1,6 +1,7 @@
 //! Parquet row groups to Arrow batches.
 
 mod chunk;
+mod footer;
 mod large_pages;
 
 use std::cell::Cell;
@@ -14,15 +15,18 @@ use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels, parquet_to_a
 use parquet::basic::{Encoding, Type};
 use parquet::column::page::{PageIterator, PageReader};
 use parquet::errors::Result as ParquetResult;
-use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
 
 use super::block::Fault;
 use super::locate::Source;
 use crate::error::{Error, Result};
 use chunk::Chunk;
+use large_pages::Inflate;
 
 /// Batches stay in cache between being decoded and being hashed.
 const BATCH_BYTES: u64 = 1 << 20;
+/// A thread may hold this much of a row group at once.
+const WHOLE_GROUP_BYTES: u64 = 40 << 20;
 const BATCH_VALUES: u64 = 100_000;
 
 pub struct File(ParquetMetaData);
@@ -44,7 +48,8 @@ pub fn is_guarding_against_panics() -> bool {
 /// The decoder panics on some damage, and damage is the user's to hear about.
 fn guarded<T, E: std::fmt::Display>(decode: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
     let damaged = |why: &dyn std::fmt::Display| {
-        Error::new(format!("the Parquet data is cut short or damaged ({why})")).help("copy or write the file again")
+        Error::new(format!("the Parquet data is cut short or damaged ({why})"))
+            .help("copy or write the file again")
     };
     IS_GUARDED.set(true);
     let decoded = catch_unwind(AssertUnwindSafe(decode));
@@ -55,30 +60,51 @@ fn guarded<T, E: std::fmt::Display>(decode: impl FnOnce() -> std::result::Result
 impl File {
     pub fn open(source: &Source) -> Result<Self> {
         let chunk = Chunk::whole(source)?;
-        guarded(|| ParquetMetaDataReader::new().parse_and_finish(&chunk)).map(Self)
+        guarded(|| footer::read(&chunk)).map(Self)
     }
 
     pub fn groups(&self) -> impl Iterator<Item = GroupSize> {
         self.0.row_groups().iter().map(size)
     }
 
-    /// Gives `emit` each batch and the number of rows before it in the file, until it returns false.
-    pub fn read_group(&self, source: &Source, index: usize, emit: &mut dyn FnMut(RecordBatch, u64) -> bool) -> std::result::Result<(), Fault> {
-        let group = Group { file: &self.0, metadata: self.0.row_group(index), source };
+    /// Gives `emit` each batch and the number of rows before it in the file, until it returns false or has had `most_rows`.
+    pub fn read_group(
+        &self,
+        source: &Source,
+        index: usize,
+        most_rows: u64,
+        emit: &mut dyn FnMut(RecordBatch, u64) -> bool,
+    ) -> std::result::Result<(), Fault> {
+        let metadata = self.0.row_group(index);
+        let is_whole_and_small =
+            most_rows >= size(metadata).rows && size(metadata).decoded_bytes <= WHOLE_GROUP_BYTES;
+        let group = Group {
+            file: &self.0,
+            metadata,
+            source,
+            inflate: if is_whole_and_small { Inflate::WholePages } else { Inflate::InPieces },
+        };
         let mut before: u64 = self.groups().take(index).map(|group| group.rows).sum();
-        let end = before + size(group.metadata).rows;
-        let fault = |before, cause| Fault { offset: before, first_line: Some(before + 1), lines_in: 0, cause };
+        let (start, end) = (before, before + size(metadata).rows);
+        let fault =
+            |before, cause| Fault { offset: before, first_line: Some(before + 1), lines_in: 0, cause };
         let mut reader = guarded(|| group.reader()).map_err(|cause| fault(before, cause))?;
         while let Some(batch) = guarded(|| reader.next().transpose()).map_err(|cause| fault(before, cause))? {
             let rows = batch.num_rows() as u64;
-            if !emit(batch, before) {
+            if !emit(batch, before) || before + rows - start >= most_rows {
                 return Ok(());
             }
             before += rows;
         }
-        let missing = || guarded(|| Err::<(), _>("a row group does not hold the rows that the footer gives it"));
+        let missing =
+            || guarded(|| Err::<(), _>("a row group does not hold the rows that the footer gives it"));
         if before == end { Ok(()) } else { missing().map_err(|cause| fault(before, cause)) }
     }
+}
+
+fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
+    let length = bytes.iter().take(10).position(|byte| byte & 0x80 == 0)? + 1;
+    Some(bytes.split_off(..length)?.iter().rfold(0, |value, byte| value << 7 | usize::from(byte & 0x7f)))
 }
 
 fn size(group: &RowGroupMetaData) -> GroupSize {
@@ -96,6 +122,7 @@ struct Group<'a> {
     file: &'a ParquetMetaData,
     metadata: &'a RowGroupMetaData,
     source: &'a Source,
+    inflate: Inflate,
 }
 
 impl Group<'_> {
@@ -113,13 +140,20 @@ impl Group<'_> {
 }
 
 /// Keeps dictionaries, so that a value is hashed once, and reads INT96 in a unit that holds any year.
-fn cheapest_type<'a>(field: &FieldRef, leaves: &mut impl Iterator<Item = &'a ColumnChunkMetaData>) -> FieldRef {
+fn cheapest_type<'a>(
+    field: &FieldRef,
+    leaves: &mut impl Iterator<Item = &'a ColumnChunkMetaData>,
+) -> FieldRef {
     let data_type = match field.data_type() {
-        DataType::Struct(fields) => DataType::Struct(fields.iter().map(|field| cheapest_type(field, leaves)).collect()),
+        DataType::Struct(fields) => {
+            DataType::Struct(fields.iter().map(|field| cheapest_type(field, leaves)).collect())
+        }
         DataType::List(item) => return skip_leaves(field, item, leaves),
         DataType::Map(entries, _) => return skip_leaves(field, entries, leaves),
         plain => match leaves.next() {
-            Some(leaf) if leaf.column_type() == Type::INT96 => DataType::Timestamp(TimeUnit::Microsecond, None),
+            Some(leaf) if leaf.column_type() == Type::INT96 => {
+                DataType::Timestamp(TimeUnit::Microsecond, None)
+            }
             Some(leaf) if *plain == DataType::Utf8 && is_all_dictionary(leaf) => {
                 DataType::Dictionary(DataType::Int32.into(), DataType::Utf8.into())
             }
@@ -129,14 +163,19 @@ fn cheapest_type<'a>(field: &FieldRef, leaves: &mut impl Iterator<Item = &'a Col
     Arc::new(field.as_ref().clone().with_data_type(data_type))
 }
 
-fn skip_leaves<'a>(field: &FieldRef, inner: &FieldRef, leaves: &mut impl Iterator<Item = &'a ColumnChunkMetaData>) -> FieldRef {
+fn skip_leaves<'a>(
+    field: &FieldRef,
+    inner: &FieldRef,
+    leaves: &mut impl Iterator<Item = &'a ColumnChunkMetaData>,
+) -> FieldRef {
     cheapest_type(inner, leaves);
     field.clone()
 }
 
 fn is_all_dictionary(leaf: &ColumnChunkMetaData) -> bool {
     let data_pages = leaf.page_encoding_stats_mask().unwrap_or(leaf.encodings_mask());
-    !data_pages.is_set(Encoding::PLAIN) && (data_pages.is_set(Encoding::RLE_DICTIONARY) || data_pages.is_set(Encoding::PLAIN_DICTIONARY))
+    !data_pages.is_set(Encoding::PLAIN)
+        && (data_pages.is_set(Encoding::RLE_DICTIONARY) || data_pages.is_set(Encoding::PLAIN_DICTIONARY))
 }
 
 impl RowGroups for Group<'_> {
@@ -145,8 +184,16 @@ impl RowGroups for Group<'_> {
     }
 
     fn column_chunks(&self, index: usize) -> ParquetResult<Box<dyn PageIterator>> {
+        // Some writers say zero for no dictionary, which is where the file's magic number is.
         let column = self.metadata.column(index);
-        let pages = large_pages::reader(Chunk::of_column(self.source, column)?, column, self.num_rows());
+        let dictionary = column.dictionary_page_offset().filter(|&offset| offset > 0);
+        let column = &column.clone().into_builder().set_dictionary_page_offset(dictionary).build()?;
+        let pages = large_pages::reader(
+            Chunk::of_column(self.source, column)?,
+            column,
+            self.num_rows(),
+            self.inflate,
+        );
         Ok(Box::new(OneChunk(Some(pages))))
     }
 

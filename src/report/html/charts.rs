@@ -27,7 +27,11 @@ pub fn fitted(label: &str, width: f64) -> String {
         used += unicode_width::UnicodeWidthChar::width(*c).unwrap_or(1);
         used < columns
     };
-    if unicode_width::UnicodeWidthStr::width(&*label) <= columns { label } else { label.chars().take_while(fits).chain(['…']).collect() }
+    if unicode_width::UnicodeWidthStr::width(&*label) <= columns {
+        label
+    } else {
+        label.chars().take_while(fits).chain(['…']).collect()
+    }
 }
 
 pub fn svg(height: f64, description: &str, content: Markup) -> Markup {
@@ -62,20 +66,31 @@ pub fn largest(key: &KeyAdvice) -> Markup {
     const LABELS: f64 = 150.0;
     const ROW: f64 = 19.0;
     let values = &key.top[..key.top.len().min(7)];
-    let most = values.iter().map(|value| value.projected_stored_bytes as f64).fold(LOGICAL_PARTITION_BYTES, f64::max);
+    let most = values
+        .iter()
+        .map(|value| value.projected_stored_bytes as f64)
+        .fold(LOGICAL_PARTITION_BYTES, f64::max);
     let length = |bytes: f64| bytes / most * (WIDTH - LABELS - 58.0);
-    let (limit, height) = (at(LABELS + length(LOGICAL_PARTITION_BYTES)), PLOT_TOP + ROW * values.len() as f64);
-    let description = format!("The largest is {}, against a limit of 20 GB", bytes(key.projected.largest_stored_bytes.value as f64));
-    svg(height + 2.0, &description, html! {
-        @for (row, value) in values.iter().enumerate() {
-            @let (y, stored) = (PLOT_TOP + ROW * row as f64, value.projected_stored_bytes as f64);
-            text x=(LABELS - 6.0) y=(y + 12.0) text-anchor="end" { title { (shown(&value.label)) } (fitted(&value.label, LABELS - 6.0)) }
-            rect class=(bar_class(stored, LOGICAL_PARTITION_BYTES)) x=(LABELS) y=(y + 1.0) width=(at(length(stored).max(1.0))) height="14" {}
-            text x=(WIDTH) y=(y + 12.0) text-anchor="end" { (bytes(stored)) }
-        }
-        line.limit x1=(limit) x2=(limit) y1=(PLOT_TOP - 4.0) y2=(height) {}
-        text.limit x=(limit) y="10" text-anchor="middle" { "20 GB limit" }
-    })
+    let (limit, height) =
+        (at(LABELS + length(LOGICAL_PARTITION_BYTES)), PLOT_TOP + ROW * values.len() as f64);
+    let description = format!(
+        "The largest is {}, against a limit of 20 GB",
+        bytes(key.projected.largest_stored_bytes.value as f64)
+    );
+    svg(
+        height + 2.0,
+        &description,
+        html! {
+            @for (row, value) in values.iter().enumerate() {
+                @let (y, stored) = (PLOT_TOP + ROW * row as f64, value.projected_stored_bytes as f64);
+                text x=(LABELS - 6.0) y=(y + 12.0) text-anchor="end" { title { (shown(&value.label)) } (fitted(&value.label, LABELS - 6.0)) }
+                rect class=(bar_class(stored, LOGICAL_PARTITION_BYTES)) x=(LABELS) y=(y + 1.0) width=(at(length(stored).max(1.0))) height="14" {}
+                text x=(WIDTH) y=(y + 12.0) text-anchor="end" { (bytes(stored)) }
+            }
+            line.limit x1=(limit) x2=(limit) y1=(PLOT_TOP - 4.0) y2=(height) {}
+            text.limit x=(limit) y="10" text-anchor="middle" { "20 GB limit" }
+        },
+    )
 }
 
 fn limit_line(y: f64, label: &str) -> Markup {
@@ -100,50 +115,83 @@ fn columns(key: &KeyAdvice, values: &[f64], limit: f64, unit: impl Fn(f64) -> St
     let height = |value: f64| value / if is_far { peak * 1.25 } else { peak.max(limit) } * PLOT_HEIGHT;
     let step = WIDTH / values.len().max(8) as f64;
     let partitions = plural(key.physical_partitions as f64, "partition");
-    let left = if values.len() as u64 == key.physical_partitions { partitions } else { format!("{partitions}, worst of each run") };
-    svg(PLOT_BOTTOM + 18.0, &format!("The highest is {}, against a limit of {}", unit(peak), unit(limit)), html! {
-        @for (index, &value) in values.iter().enumerate() {
-            rect class=(bar_class(value, limit)) x=(at(step * index as f64)) y=(at(PLOT_BOTTOM - height(value)))
-                width=(at(step * 0.82)) height=(at(height(value))) { title { (unit(value)) } }
-        }
-        @if is_far { text.limit x=(WIDTH) y=(PLOT_TOP - 5.0) text-anchor="end" { "↑ limit " (unit(limit)) ", far above" } }
-        @else { (limit_line(PLOT_BOTTOM - height(limit), &format!("limit {}", unit(limit)))) }
-        (axis(&left, &format!("highest {}", unit(peak))))
-    })
+    let left = if values.len() as u64 == key.physical_partitions {
+        partitions
+    } else {
+        format!("{partitions}, worst of each run")
+    };
+    svg(
+        PLOT_BOTTOM + 18.0,
+        &format!("The highest is {}, against a limit of {}", unit(peak), unit(limit)),
+        html! {
+            @for (index, &value) in values.iter().enumerate() {
+                rect class=(bar_class(value, limit)) x=(at(step * index as f64)) y=(at(PLOT_BOTTOM - height(value)))
+                    width=(at(step * 0.82)) height=(at(height(value))) { title { (unit(value)) } }
+            }
+            @if is_far { text.limit x=(WIDTH) y=(PLOT_TOP - 5.0) text-anchor="end" { "↑ limit " (unit(limit)) ", far above" } }
+            @else { (limit_line(PLOT_BOTTOM - height(limit), &format!("limit {}", unit(limit)))) }
+            (axis(&left, &format!("highest {}", unit(peak))))
+        },
+    )
 }
 
 pub fn storage(key: &KeyAdvice) -> Markup {
-    columns(key, &key.charts.partitions.iter().map(|partition| partition.stored_bytes).collect::<Vec<_>>(), PHYSICAL_PARTITION_BYTES, bytes)
+    columns(
+        key,
+        &key.charts.partitions.iter().map(|partition| partition.stored_bytes).collect::<Vec<_>>(),
+        PHYSICAL_PARTITION_BYTES,
+        bytes,
+    )
 }
 
 pub fn throughput(key: &KeyAdvice, limit: f64) -> Markup {
-    columns(key, &key.charts.partitions.iter().map(|partition| partition.ru).collect::<Vec<_>>(), limit, |ru| format!("{} RU/s", count(ru)))
+    columns(
+        key,
+        &key.charts.partitions.iter().map(|partition| partition.ru).collect::<Vec<_>>(),
+        limit,
+        |ru| format!("{} RU/s", count(ru)),
+    )
 }
 
 pub fn heat(heat: &Heat) -> Markup {
     let (width, height) = (WIDTH / heat.windows.len() as f64, PLOT_HEIGHT / heat.windows[0].len() as f64);
     let peak = heat.windows.iter().flatten().copied().fold(0.0, f64::max);
-    let legend = format!("a row is a range of partitions; the strongest cell is {} of the writes", percent(peak));
-    svg(PLOT_BOTTOM + 18.0, &legend, html! {
-        text.faint y=(PLOT_TOP - 6.0) { (legend) }
-        @for (column, shares) in heat.windows.iter().enumerate() { @for (row, share) in shares.iter().enumerate() {
-            rect.bar x=(at(width * column as f64)) y=(at(PLOT_TOP + height * row as f64)) width=(at(width - 1.0)) height=(at(height - 1.0))
-                opacity=(at(10.0 * (0.04 + 0.96 * share.powf(0.75))) / 10.0) {}
-        } }
-        (axis(&heat.from, &heat.to))
-    })
+    let legend =
+        format!("a row is a range of partitions; the strongest cell is {} of the writes", percent(peak));
+    svg(
+        PLOT_BOTTOM + 18.0,
+        &legend,
+        html! {
+            text.faint y=(PLOT_TOP - 6.0) { (legend) }
+            @for (column, shares) in heat.windows.iter().enumerate() { @for (row, share) in shares.iter().enumerate() {
+                rect.bar x=(at(width * column as f64)) y=(at(PLOT_TOP + height * row as f64)) width=(at(width - 1.0)) height=(at(height - 1.0))
+                    opacity=(at(10.0 * (0.04 + 0.96 * share.powf(0.75))) / 10.0) {}
+            } }
+            (axis(&heat.from, &heat.to))
+        },
+    )
 }
 
 pub fn growth(sizes: &[f64], horizon_days: f64) -> Markup {
     // Far past the limit, only the crossing matters.
-    let top = sizes.iter().copied().fold(LOGICAL_PARTITION_BYTES, f64::max).min(3.0 * sizes[0].max(LOGICAL_PARTITION_BYTES));
+    let top = sizes
+        .iter()
+        .copied()
+        .fold(LOGICAL_PARTITION_BYTES, f64::max)
+        .min(3.0 * sizes[0].max(LOGICAL_PARTITION_BYTES));
     let y = |size: f64| PLOT_BOTTOM - size.min(top) / top * PLOT_HEIGHT;
     let drawn = sizes.iter().position(|&size| size > top).map_or(sizes.len(), |last| last + 1);
-    let point = |(step, &size): (usize, &f64)| format!("{},{} ", at(WIDTH * step as f64 / (sizes.len() - 1) as f64), at(y(size)));
+    let point = |(step, &size): (usize, &f64)| {
+        format!("{},{} ", at(WIDTH * step as f64 / (sizes.len() - 1) as f64), at(y(size)))
+    };
     let end = format!("{} in {}", bytes(sizes[sizes.len() - 1]), period(horizon_days));
-    svg(PLOT_BOTTOM + 18.0, &end, html! {
-        polyline.trend points=(sizes[..drawn].iter().enumerate().map(point).collect::<String>()) {}
-        (limit_line(y(LOGICAL_PARTITION_BYTES), "20 GB limit"))
-        (axis(&format!("{} now", bytes(sizes[0])), &end))
-    })
+    svg(
+        PLOT_BOTTOM + 18.0,
+        &end,
+        html! {
+            polyline.trend points=(sizes[..drawn].iter().enumerate().map(point).collect::<String>()) {}
+            (limit_line(y(LOGICAL_PARTITION_BYTES), "20 GB limit"))
+            (axis(&format!("{} now", bytes(sizes[0])), &end))
+        },
+    )
 }

@@ -15,7 +15,8 @@ const MATRIX_KEYS: usize = 6;
 pub fn render(report: &Report) -> String {
     let advice = &report.recommendation;
     let best = report.keys.first().filter(|_| advice.key.is_some());
-    let title = best.map_or("No partition key passes".into(), |best| format!("Partition key: {}", shown(&best.name)));
+    let title =
+        best.map_or("No partition key passes".into(), |best| format!("Partition key: {}", shown(&best.name)));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -70,7 +71,8 @@ fn finding(finding: &Finding, extra: Option<String>) -> Markup {
 
 fn answer(report: &Report, best: Option<&KeyAdvice>) -> Markup {
     let advice = &report.recommendation;
-    let cautions = best.into_iter().flat_map(|best| &best.findings).filter(|found| found.severity != Severity::Note);
+    let cautions =
+        best.into_iter().flat_map(|best| &best.findings).filter(|found| found.severity != Severity::Note);
     html! {
         header {
             @if let Some(best) = best {
@@ -120,7 +122,13 @@ fn ranking(report: &Report) -> Markup {
 }
 
 fn matrix(report: &Report) -> Markup {
-    let keys: Vec<&KeyAdvice> = report.keys.iter().enumerate().filter(|(rank, key)| *rank < MATRIX_KEYS || key.asked).map(|(_, key)| key).collect();
+    let keys: Vec<&KeyAdvice> = report
+        .keys
+        .iter()
+        .enumerate()
+        .filter(|(rank, key)| *rank < MATRIX_KEYS || key.asked)
+        .map(|(_, key)| key)
+        .collect();
     html! {
         section {
             h2 { "Where each operation goes" }
@@ -143,7 +151,9 @@ fn matrix(report: &Report) -> Markup {
 
 fn comparison_style(keys: usize) -> String {
     let rule = |(side, order): (&'static str, u8)| {
-        (0..keys).map(move |rank| format!(".compare:has(#{side}{rank}:checked) .key{rank}{{display:grid;order:{order}}}"))
+        (0..keys).map(move |rank| {
+            format!(".compare:has(#{side}{rank}:checked) .key{rank}{{display:grid;order:{order}}}")
+        })
     };
     [("right", 2), ("left", 1)].into_iter().flat_map(rule).collect()
 }
@@ -151,7 +161,9 @@ fn comparison_style(keys: usize) -> String {
 fn comparison(report: &Report) -> Markup {
     // The most telling rival is one that the user named, or else the best that starts another way.
     let rivals = || report.keys.iter().enumerate().skip(1);
-    let rival = rivals().find(|(_, key)| key.asked).or(rivals().find(|(_, key)| key.paths[0] != report.keys[0].paths[0]));
+    let rival = rivals()
+        .find(|(_, key)| key.asked)
+        .or(rivals().find(|(_, key)| key.paths[0] != report.keys[0].paths[0]));
     let chosen = [0, rival.map_or(report.keys.len() - 1, |(rank, _)| rank)];
     html! {
         section.compare {

@@ -25,7 +25,8 @@ fn weight(branches: &[Branch]) -> f64 {
 /// Halves the branches by weight and the area along its longer side, which keeps rectangles near square.
 fn tile<'a>(branches: &'a [Branch], area: Area, tiles: &mut Vec<(&'a Branch, Area)>) {
     let [_, _, ..] = branches else { return tiles.extend(branches.iter().map(|branch| (branch, area))) };
-    let cut = (1..branches.len()).rfind(|&cut| weight(&branches[..cut]) <= weight(branches) / 2.0).unwrap_or(1);
+    let cut =
+        (1..branches.len()).rfind(|&cut| weight(&branches[..cut]) <= weight(branches) / 2.0).unwrap_or(1);
     let share = weight(&branches[..cut]) / weight(branches);
     let (width, height) = (area.width * share, area.height * share);
     let (first, second) = match area.width > area.height {
@@ -57,5 +58,9 @@ pub fn draw(branches: &[Branch]) -> Markup {
     if branches.iter().all(|branch| branch.label.is_none()) {
         return html! { p.quiet { "No value is large enough to stand out." } };
     }
-    svg(HEIGHT, "The largest values, with area for size", level(branches, Area { x: 0.0, y: 0.0, width: WIDTH, height: HEIGHT }, "tile"))
+    svg(
+        HEIGHT,
+        "The largest values, with area for size",
+        level(branches, Area { x: 0.0, y: 0.0, width: WIDTH, height: HEIGHT }, "tile"),
+    )
 }

@@ -11,8 +11,12 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
     let error = |rule: Rule, message: String| rule.found(Severity::Error, message, rule.explanation().remedy);
 
     let mutable = operations.iter().find_map(|operation| {
-        let path = paths.iter().find(|path| operation.changes.iter().any(|changed| path.is_within(changed)))?;
-        let message = format!("\"{}\" changes {path}, and a key cannot change: an upsert would leave two documents.", operation.name);
+        let path =
+            paths.iter().find(|path| operation.changes.iter().any(|changed| path.is_within(changed)))?;
+        let message = format!(
+            "\"{}\" changes {path}, and a key cannot change: an upsert would leave two documents.",
+            operation.name
+        );
         Some(error(Rule::MutableKey, message))
     });
 
@@ -32,14 +36,22 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
 
     let unenforced = context.workload.unique.iter().find_map(|unique| {
         let path = paths.iter().find(|path| !unique.contains(path))?;
-        let message = format!("{} must be unique, but could be repeated under another value of {path}.", list(unique));
+        let message =
+            format!("{} must be unique, but could be repeated under another value of {path}.", list(unique));
         Some(error(Rule::UnenforcedUniqueness, message))
     });
 
     let last = context.profile.path(paths[paths.len() - 1]).filter(|last| last.is_identity && last.is_unique);
     let lone = last.filter(|_| scored.key.kind() == KeyKind::Hierarchical && split.is_none()).map(|last| {
-        let message = format!("With {} last, a batch, stored procedure or trigger reaches only one document.", last.path);
-        Rule::SingleDocumentTransactions.found(Severity::Note, message, Rule::SingleDocumentTransactions.explanation().remedy)
+        let message = format!(
+            "With {} last, a batch, stored procedure or trigger reaches only one document.",
+            last.path
+        );
+        Rule::SingleDocumentTransactions.found(
+            Severity::Note,
+            message,
+            Rule::SingleDocumentTransactions.explanation().remedy,
+        )
     });
     [mutable, split, unenforced, lone].into_iter().flatten().collect()
 }

@@ -12,7 +12,10 @@ use crate::units::{count, list, percent, plural};
 const NEIGHBOURS_NAMED: usize = 3;
 
 pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
-    [first_level(context, scored), hot(context, scored), under_provisioned(context, scored)].into_iter().flatten().collect()
+    [first_level(context, scored), hot(context, scored), under_provisioned(context, scored)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn limit(context: &Context) -> f64 {
@@ -22,7 +25,9 @@ fn limit(context: &Context) -> f64 {
 /// Hashed values collide, so spreading a load takes a few of them for each partition's worth.
 pub fn has_too_few_values(context: &Context, scored: &Scored) -> bool {
     let partitions = (scored.demand.total() - scored.demand.fan_out_ru()) / limit(context);
-    scored.key.kind() == KeyKind::Hierarchical && partitions > 1.0 && (scored.projections[0].distinct.value as f64) < 3.0 * partitions
+    scored.key.kind() == KeyKind::Hierarchical
+        && partitions > 1.0
+        && (scored.projections[0].distinct.value as f64) < 3.0 * partitions
 }
 
 /// Whether more data would relieve the key, by splitting its first-level values.
@@ -37,7 +42,8 @@ fn severity(context: &Context, scored: &Scored) -> Severity {
 
 fn first_level(context: &Context, scored: &Scored) -> Option<Finding> {
     let (throughput, first) = (&scored.throughput, scored.projections[0]);
-    let is_short = throughput.undivided > limit(context) || !throughput.fits || has_too_few_values(context, scored);
+    let is_short =
+        throughput.undivided > limit(context) || !throughput.fits || has_too_few_values(context, scored);
     (is_short && splitting_would_help(context, scored)).then(|| {
         let at_full_size = match throughput.fits {
             true => "Splits relieve it by full size, but each takes hours.".to_string(),
@@ -62,16 +68,27 @@ fn hot(context: &Context, scored: &Scored) -> Option<Finding> {
     }
     let spread = "Choose a key that spreads this load, or add a computed suffix.";
     let (source, remedy) = match cause {
-        _ if *ru <= WARNING_SHARE * limit => {
-            (format!("The busiest physical partition is asked for {} RU/s", count(throughput.layout.busiest)), spread)
-        }
-        Cause::Value(values) => (format!("{} alone needs {} RU/s", context.namer.label(&scored.key.levels, values), count(*ru)), spread),
+        _ if *ru <= WARNING_SHARE * limit => (
+            format!("The busiest physical partition is asked for {} RU/s", count(throughput.layout.busiest)),
+            spread,
+        ),
+        Cause::Value(values) => (
+            format!("{} alone needs {} RU/s", context.namer.label(&scored.key.levels, values), count(*ru)),
+            spread,
+        ),
         Cause::Moment(share) => {
-            let takes = format!("At any moment one value of {} takes {} of the writes", scored.key.levels[0].source(), percent(*share));
+            let takes = format!(
+                "At any moment one value of {} takes {} of the writes",
+                scored.key.levels[0].source(),
+                percent(*share)
+            );
             (format!("{takes}, which needs {} RU/s", count(*ru)), spread)
         }
         Cause::FanOut => (
-            format!("Queries that fan out cost every physical partition {} RU/s", count(scored.demand.fan_out_ru())),
+            format!(
+                "Queries that fan out cost every physical partition {} RU/s",
+                count(scored.demand.fan_out_ru())
+            ),
             "Choose a key that those queries name, or serve them from a second copy.",
         ),
     };
@@ -86,7 +103,11 @@ pub fn throttling(context: &Context, scored: &Scored) -> Option<Throttling> {
     let allowance = (ru / layout.partitions.len() as f64).min(limit(context));
     let index = layout.busiest_index();
     let is_passing = scored.moment_share.is_some() && layout.busiest > 1.05 * layout.loads[index];
-    let nodes = layout.partitions[index].nodes.iter().map(|&node| &scored.tree.nodes[node]).filter(|node| node.depth == 1);
+    let nodes = layout.partitions[index]
+        .nodes
+        .iter()
+        .map(|&node| &scored.tree.nodes[node])
+        .filter(|node| node.depth == 1);
     let mut residents: Vec<(String, f64)> = Vec::new();
     let mut add = |values: &[crate::cosmos::Value], ru: f64| {
         let label = context.namer.label(&scored.key.levels, values);
@@ -96,8 +117,17 @@ pub fn throttling(context: &Context, scored: &Scored) -> Option<Throttling> {
             None => residents.push((label, ru)),
         }
     };
-    nodes.for_each(|node| add(&node.values, scored.demand.on_share(node.mass.requests, node.mass.charge) - scored.demand.fan_out_ru()));
-    let focused = scored.demand.focused.iter().filter(|focus| holding(&layout.partitions, &focus.positions).contains(&index));
+    nodes.for_each(|node| {
+        add(
+            &node.values,
+            scored.demand.on_share(node.mass.requests, node.mass.charge) - scored.demand.fan_out_ru(),
+        )
+    });
+    let focused = scored
+        .demand
+        .focused
+        .iter()
+        .filter(|focus| holding(&layout.partitions, &focus.positions).contains(&index));
     focused.for_each(|focus| add(&focus.values, focus.each_ru + focus.shared_ru));
     residents.sort_by(|a, b| b.1.total_cmp(&a.1));
     let has_cause = !is_passing && residents.first().is_some_and(|(_, ru)| *ru > 0.1 * layout.busiest);
@@ -113,10 +143,17 @@ pub fn throttling(context: &Context, scored: &Scored) -> Option<Throttling> {
 }
 
 fn under_provisioned(context: &Context, scored: &Scored) -> Option<Finding> {
-    let Throttling { partition, partitions, allowance_ru, demand_ru, cause, neighbours } = throttling(context, scored)?;
-    let which = partition.map_or("whichever partition takes the newest writes".into(), |number| format!("partition {number} of {partitions}"));
+    let Throttling { partition, partitions, allowance_ru, demand_ru, cause, neighbours } =
+        throttling(context, scored)?;
+    let which = partition.map_or("whichever partition takes the newest writes".into(), |number| {
+        format!("partition {number} of {partitions}")
+    });
     let because = cause.map(|cause| format!(", most of all by {cause}")).unwrap_or_default();
-    let others = if neighbours.is_empty() { String::new() } else { format!(" That also throttles {}.", list(neighbours)) };
+    let others = if neighbours.is_empty() {
+        String::new()
+    } else {
+        format!(" That also throttles {}.", list(neighbours))
+    };
     let message = format!(
         "With {} RU/s, {which} gets {} and is asked for {}{because}.{others}",
         count(context.workload.account.ru? as f64),

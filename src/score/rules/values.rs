@@ -24,8 +24,13 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
             findings.extend(unsuitable(context, scored, path, depth));
         }
         if !scored.key.is_synthetic && !path.path.names().iter().all(|name| Path::is_plain(name)) {
-            let message = format!("{} has to be quoted, and some SDKs and tools mishandle such names.", path.path);
-            findings.push(Rule::UnusualPath.found(Severity::Note, message, Rule::UnusualPath.explanation().remedy));
+            let message =
+                format!("{} has to be quoted, and some SDKs and tools mishandle such names.", path.path);
+            findings.push(Rule::UnusualPath.found(
+                Severity::Note,
+                message,
+                Rule::UnusualPath.explanation().remedy,
+            ));
         }
     }
     findings
@@ -45,8 +50,16 @@ fn gaps(path: &PathProfile, depth: usize) -> Option<Finding> {
             (0, _) => "null in",
             _ => "absent or null in",
         };
-        let message = format!("{} is {how} {} of the documents, which pile up under one value.", path.path, percent(share));
-        Rule::MissingKey.found(error_unless(share < FATAL_GAP || depth > 0), message, Rule::MissingKey.explanation().remedy)
+        let message = format!(
+            "{} is {how} {} of the documents, which pile up under one value.",
+            path.path,
+            percent(share)
+        );
+        Rule::MissingKey.found(
+            error_unless(share < FATAL_GAP || depth > 0),
+            message,
+            Rule::MissingKey.explanation().remedy,
+        )
     })
 }
 
@@ -56,13 +69,35 @@ fn bad_values(path: &PathProfile) -> impl Iterator<Item = Finding> {
     let other_types = path.scalars() - types.into_iter().max().unwrap_or(0);
     let too_long = format!("a value of over {} bytes", count(KEY_VALUE_BYTES as f64));
     let checks = [
-        (Rule::NonScalarKey, Severity::Error, path.count(Kind::NonScalar), "an object or an array".into(), "which cannot be a key"),
+        (
+            Rule::NonScalarKey,
+            Severity::Error,
+            path.count(Kind::NonScalar),
+            "an object or an array".into(),
+            "which cannot be a key",
+        ),
         (Rule::KeyTooLong, Severity::Error, path.count(Kind::LongString), too_long, "which cannot be a key"),
-        (Rule::MixedTypeKey, Severity::Warning, other_types, "a different type from the rest".into(), "and 42 is not \"42\""),
-        (Rule::UnsafeIntegerKey, Severity::Warning, path.count(Kind::UnsafeInteger), "an integer beyond 2^53".into(), "which Cosmos DB rounds"),
+        (
+            Rule::MixedTypeKey,
+            Severity::Warning,
+            other_types,
+            "a different type from the rest".into(),
+            "and 42 is not \"42\"",
+        ),
+        (
+            Rule::UnsafeIntegerKey,
+            Severity::Warning,
+            path.count(Kind::UnsafeInteger),
+            "an integer beyond 2^53".into(),
+            "which Cosmos DB rounds",
+        ),
     ];
     checks.into_iter().filter(|check| check.2 > 0).map(|(rule, severity, documents, what, consequence)| {
-        let message = format!("In {}, {} holds {what}, {consequence}.", plural(documents as f64, "document"), path.path);
+        let message = format!(
+            "In {}, {} holds {what}, {consequence}.",
+            plural(documents as f64, "document"),
+            path.path
+        );
         rule.found(severity, message, rule.explanation().remedy)
     })
 }
@@ -76,11 +111,22 @@ fn unsuitable(context: &Context, scored: &Scored, path: &PathProfile, depth: usi
         Role::Identifier => return None,
         // As a last level, a time only divides what the earlier levels have placed.
         Role::Time if depth > 0 => return None,
-        Role::Time => (guess, "looks like a time: callers ask for ranges of it, and each value takes all the writes of its moment"),
+        Role::Time => (
+            guess,
+            "looks like a time: callers ask for ranges of it, and each value takes all the writes of its moment",
+        ),
         Role::Measure => (guess, "looks like a measure, which callers do not look documents up by"),
         Role::Text => (guess, "looks like text, which callers do not know exactly, and which gets edited"),
-        Role::Personal => (guess, "looks like personal data, which changes, and which a key would put into logs"),
-        Role::Category => (Severity::Note, "looks like a category, and an export cannot show that it never changes"),
+        Role::Personal => {
+            (guess, "looks like personal data, which changes, and which a key would put into logs")
+        }
+        Role::Category => {
+            (Severity::Note, "looks like a category, and an export cannot show that it never changes")
+        }
     };
-    Some(Rule::UnsuitableKey.found(severity, format!("{} {what}.", path.path), Rule::UnsuitableKey.explanation().remedy))
+    Some(Rule::UnsuitableKey.found(
+        severity,
+        format!("{} {what}.", path.path),
+        Rule::UnsuitableKey.explanation().remedy,
+    ))
 }

@@ -30,7 +30,10 @@ pub fn parse(text: &str) -> Result<Vec<Query>> {
         let before: String = before.chars().skip(column.saturating_sub(CONTEXT)).collect();
         let after: String = text[at..].chars().take_while(|c| !"\r\n".contains(*c)).take(CONTEXT).collect();
         let indent = " ".repeat(unicode_width::UnicodeWidthStr::width(&*before));
-        Error::new(format!("line {line}, column {column}: {problem}\n    {}\n    {indent}^", (before + &after).replace('\t', " ")))
+        Error::new(format!(
+            "line {line}, column {column}: {problem}\n    {}\n    {indent}^",
+            (before + &after).replace('\t', " ")
+        ))
     })
 }
 
@@ -70,7 +73,11 @@ mod tests {
             ("c.a = @a GROUP BY c.x ORDER BY c.x DESC, c.y OFFSET @skip LIMIT 5;", &[1]),
         ];
         for (filter, expected) in cases {
-            assert_eq!(depths(&format!("SELECT * FROM c WHERE {filter}")).as_deref(), Some(expected), "{filter}");
+            assert_eq!(
+                depths(&format!("SELECT * FROM c WHERE {filter}")).as_deref(),
+                Some(expected),
+                "{filter}"
+            );
         }
     }
 

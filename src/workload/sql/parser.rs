@@ -9,8 +9,8 @@ use crate::workload::{Filter, Term};
 const MOST_DEPTH: usize = 100;
 const MOST_NAMES: usize = 128;
 const KEYWORDS: [&str; 23] = [
-    "AND", "AS", "ASC", "BETWEEN", "BY", "DESC", "DISTINCT", "ESCAPE", "FROM", "GROUP", "IN", "JOIN", "LIKE", "LIMIT",
-    "NOT", "OFFSET", "OR", "ORDER", "SELECT", "TOP", "VALUE", "WHERE", "HAVING",
+    "AND", "AS", "ASC", "BETWEEN", "BY", "DESC", "DISTINCT", "ESCAPE", "FROM", "GROUP", "IN", "JOIN", "LIKE",
+    "LIMIT", "NOT", "OFFSET", "OR", "ORDER", "SELECT", "TOP", "VALUE", "WHERE", "HAVING",
 ];
 /// Their precedence among themselves does not matter, because none of their results can be routed on.
 const ARITHMETIC: [&str; 12] = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>", "||"];
@@ -44,10 +44,16 @@ pub fn queries(tokens: Vec<Spanned>) -> Parsed<Vec<Query>> {
         if !queries.is_empty() && !parser.is_at("SELECT") {
             return parser.expected("the next clause, or the end of the query");
         }
-        let preamble = parser.next.checked_sub(1).map_or(0, |last| parser.tokens[last].1.end)..parser.offset();
+        let preamble =
+            parser.next.checked_sub(1).map_or(0, |last| parser.tokens[last].1.end)..parser.offset();
         let Select { filter, limit, .. } = parser.select(true)?;
-        if let Some((Reference { alias, at, .. }, _)) = parser.unresolved.drain(..).find(|(_, is_in_where)| *is_in_where) {
-            return Err(Mistake(at, format!("`{alias}` is not an alias from the FROM clause; write a property as c.{alias}")));
+        if let Some((Reference { alias, at, .. }, _)) =
+            parser.unresolved.drain(..).find(|(_, is_in_where)| *is_in_where)
+        {
+            return Err(Mistake(
+                at,
+                format!("`{alias}` is not an alias from the FROM clause; write a property as c.{alias}"),
+            ));
         }
         queries.push(Query { filter, limit, mentions: std::mem::take(&mut parser.mentions), preamble });
     }
@@ -107,7 +113,11 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn separated<T>(&mut self, separator: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn separated<T>(
+        &mut self,
+        separator: &str,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.eat(separator) {
             items.push(item(self)?);
@@ -177,7 +187,9 @@ impl<'a> Parser<'a> {
             }
         }
         let yields = match value {
-            Some(Expression::Reference(reference)) if !reference.is_indexed => reference.resolve(&aliases).flatten(),
+            Some(Expression::Reference(reference)) if !reference.is_indexed => {
+                reference.resolve(&aliases).flatten()
+            }
             _ if is_star && aliases.len() == 1 => aliases.into_values().next().flatten(),
             _ => None,
         };
@@ -208,7 +220,10 @@ impl<'a> Parser<'a> {
             _ => None,
         });
         let alias = self.alias()?.or(own_name).unwrap_or(name);
-        aliases.insert(element.unwrap_or(alias), path.clone().filter(|_| element.is_none() && !reference.is_indexed));
+        aliases.insert(
+            element.unwrap_or(alias),
+            path.clone().filter(|_| element.is_none() && !reference.is_indexed),
+        );
         self.mentions.extend(path.filter(|path| !path.names().is_empty()));
         Ok(Filter::any())
     }
@@ -229,8 +244,11 @@ impl<'a> Parser<'a> {
     }
 
     fn disjunction(&mut self) -> Parsed<Expression<'a>> {
-        let joined = |mut parts: Vec<_>, join: fn(_) -> _| if parts.len() == 1 { parts.remove(0) } else { join(parts) };
-        let conjunction = |parser: &mut Self| Ok(joined(parser.separated("AND", Self::comparison)?, Expression::And));
+        let joined = |mut parts: Vec<_>, join: fn(_) -> _| {
+            if parts.len() == 1 { parts.remove(0) } else { join(parts) }
+        };
+        let conjunction =
+            |parser: &mut Self| Ok(joined(parser.separated("AND", Self::comparison)?, Expression::And));
         Ok(joined(self.separated("OR", conjunction)?, Expression::Or))
     }
 
@@ -273,7 +291,9 @@ impl<'a> Parser<'a> {
         let is_minus = self.is_at("-");
         if self.eat_any(&["-", "+", "~", "NOT"]) {
             return Ok(match self.nested(Self::unary)? {
-                Expression::Term(Term::Literal(Value::Number(number))) if is_minus => Expression::literal(Value::Number(-number)),
+                Expression::Term(Term::Literal(Value::Number(number))) if is_minus => {
+                    Expression::literal(Value::Number(-number))
+                }
                 _ => Expression::Other,
             });
         }
@@ -288,7 +308,9 @@ impl<'a> Parser<'a> {
                 Expression::Reference(reference)
             }
             primary if rest.names.is_empty() && !rest.is_indexed => primary,
-            Expression::Term(Term::Parameter(name)) => Expression::Term(Term::Parameter(format!("{name}@{}", rest.at))),
+            Expression::Term(Term::Parameter(name)) => {
+                Expression::Term(Term::Parameter(format!("{name}@{}", rest.at)))
+            }
             _ => Expression::Other,
         })
     }
@@ -303,7 +325,11 @@ impl<'a> Parser<'a> {
             } else if self.eat("[") {
                 let index = self.expression()?;
                 self.expect("]")?;
-                if let Expression::Term(Term::Literal(Value::String(name))) = index { Some(name.into()) } else { None }
+                if let Expression::Term(Term::Literal(Value::String(name))) = index {
+                    Some(name.into())
+                } else {
+                    None
+                }
             } else {
                 return Ok(());
             };
@@ -321,7 +347,11 @@ impl<'a> Parser<'a> {
             Token::Number(number) => Expression::literal(Value::Number(number)),
             Token::String(text) => Expression::literal(Value::String(text.into())),
             Token::Parameter(name) => Expression::Term(Term::Parameter(name.into())),
-            _ if self.eat("(") => return self.parenthesised().map(|mut items| if items.len() == 1 { items.remove(0) } else { Expression::Other }),
+            _ if self.eat("(") => {
+                return self
+                    .parenthesised()
+                    .map(|mut items| if items.len() == 1 { items.remove(0) } else { Expression::Other });
+            }
             _ if self.eat("[") => return self.list_until("]", Self::expression).map(Expression::List),
             _ if self.eat("{") => return self.list_until("}", Self::member).map(|_| Expression::Other),
             _ => return self.expected("a value, a property or a parameter"),

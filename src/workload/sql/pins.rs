@@ -23,7 +23,13 @@ pub struct Reference<'a> {
 impl Reference<'_> {
     /// The outer `None` means that the alias is not among these.
     pub fn resolve(&self, aliases: &Aliases) -> Option<Option<Path>> {
-        let in_any_case = || aliases.iter().filter(|(alias, _)| alias.eq_ignore_ascii_case(self.alias)).min().map(|(_, base)| base);
+        let in_any_case = || {
+            aliases
+                .iter()
+                .filter(|(alias, _)| alias.eq_ignore_ascii_case(self.alias))
+                .min()
+                .map(|(_, base)| base)
+        };
         let base = aliases.get(self.alias).or_else(in_any_case)?;
         Some(base.clone().map(|base| self.names.iter().fold(base, |path, name| path.child(name))))
     }
@@ -54,11 +60,16 @@ impl<'a> Expression<'a> {
         let mut arguments = arguments.into_iter();
         let (subject, values) = match (function.to_uppercase().as_str(), arguments.next(), arguments.next()) {
             ("IS_NULL", Some(subject), None) => (subject, vec![Self::literal(Value::Null)]),
-            ("IS_BOOL", Some(subject), None) => (subject, [true, false].map(|value| Self::literal(Value::Bool(value))).into()),
-            ("ARRAY_CONTAINS", Some(Self::List(values)), Some(subject)) => (subject, values),
-            ("ARRAY_CONTAINS", Some(Self::Term(Term::Parameter(list))), Some(subject)) => {
-                (subject, (0..LIST_PARAMETER_VALUES).map(|at| Self::Term(Term::Parameter(format!("{list}[{at}]")))).collect())
+            ("IS_BOOL", Some(subject), None) => {
+                (subject, [true, false].map(|value| Self::literal(Value::Bool(value))).into())
             }
+            ("ARRAY_CONTAINS", Some(Self::List(values)), Some(subject)) => (subject, values),
+            ("ARRAY_CONTAINS", Some(Self::Term(Term::Parameter(list))), Some(subject)) => (
+                subject,
+                (0..LIST_PARAMETER_VALUES)
+                    .map(|at| Self::Term(Term::Parameter(format!("{list}[{at}]"))))
+                    .collect(),
+            ),
             _ => return Self::Other,
         };
         Self::Among([subject].into_iter().chain(values).collect())
@@ -66,17 +77,27 @@ impl<'a> Expression<'a> {
 
     pub fn filter(&self, aliases: &Aliases) -> Filter {
         let path = |expression: &Self| match expression {
-            Self::Reference(reference) if !reference.is_indexed => reference.resolve(aliases)?.filter(|path| !path.names().is_empty()),
+            Self::Reference(reference) if !reference.is_indexed => {
+                reference.resolve(aliases)?.filter(|path| !path.names().is_empty())
+            }
             _ => None,
         };
-        let term = |expression: &Self| if let Self::Term(term) = expression { Some(term.clone()) } else { None };
+        let term =
+            |expression: &Self| if let Self::Term(term) = expression { Some(term.clone()) } else { None };
         let pinned = match self {
             Self::And(parts) => parts.iter().map(|part| part.filter(aliases)).reduce(Filter::and),
             Self::Or(parts) => parts.iter().map(|part| part.filter(aliases)).reduce(Filter::or),
-            Self::Among(parts) if let [subject, values @ ..] = &parts[..] && !values.is_empty() => {
-                path(subject).zip(values.iter().map(term).collect()).map(|(path, terms)| Filter::among(path, terms))
+            Self::Among(parts)
+                if let [subject, values @ ..] = &parts[..]
+                    && !values.is_empty() =>
+            {
+                path(subject)
+                    .zip(values.iter().map(term).collect())
+                    .map(|(path, terms)| Filter::among(path, terms))
             }
-            reference => path(reference).map(|path| Filter::among(path, vec![Term::Literal(Value::Bool(true))])),
+            reference => {
+                path(reference).map(|path| Filter::among(path, vec![Term::Literal(Value::Bool(true))]))
+            }
         };
         pinned.unwrap_or_else(Filter::any)
     }

@@ -1,0 +1,17 @@
+//! The command as its users run it. One binary, because each takes seconds to link.
+
+mod audit;
+mod bad_input;
+mod calibration;
+mod docs;
+mod formats;
+mod measurement;
+mod no_flags;
+mod parquet;
+mod projection;
+mod reference;
+mod reports;
+mod scanner;
+mod stories;
+mod support;
+mod workloads;

@@ -1,0 +1,118 @@
+//! The advice is right with no workload, whatever the properties are called.
+
+use rand::RngExt;
+use serde_json::json;
+
+use crate::stories::*;
+use crate::support::*;
+
+#[test]
+fn a_giant_tenant_fails_alone_and_wins_with_its_users() {
+    for spelling in spellings() {
+        let events = events(spelling, 12_000);
+        let report = advise(&events, &["--size", "1TB"]);
+        assert_eq!(report.best(), key_at(&events[0], &[2, 3]), "{spelling:?}");
+        let tenant = report.key(&key_at(&events[0], &[2]));
+        assert_eq!(finding(tenant, "logical-partition-limit")["severity"], "error", "{spelling:?}");
+        assert_says(&tenant["why"], "fills its partition when the container reaches");
+    }
+}
+
+#[test]
+fn customers_get_their_id_orders_their_customer_and_readings_their_device() {
+    for spelling in spellings() {
+        for (documents, place) in [(customers(spelling), 1), (orders(spelling), 2), (readings(spelling), 2)] {
+            for size in [&[][..], &["--size", "500GB"]] {
+                assert_eq!(
+                    advise(&documents, size).best(),
+                    key_at(&documents[0], &[place]),
+                    "{spelling:?} {size:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn what_only_spreads_well_is_never_recommended() {
+    let documents = generate(1, 3000, |rng, number| {
+        json!({
+            "a": f64::from(rng.random_range(1..99_999)) / 100.0,
+            "b": time(i64::from(number) * 61),
+            "c": format!("some words that someone typed, {number}"),
+            "d": format!("person{number}@example.com"),
+            "e": format!("https://example.com/page/{number}"),
+            "_etag": format!("{:032x}", rng.random::<u128>()),
+        })
+    });
+    let report = advise(&documents, &[]);
+    assert_eq!(report.best(), "none");
+    assert_eq!(report.0["remedies"][0]["kind"], "add-id");
+    let roles = ["/a", "/b", "/c", "/d", "/e", "/_etag"].map(|path| report.path(path)["role"].clone());
+    assert_eq!(roles, ["measure", "time", "text", "personal", "text", "system"]);
+}
+
+#[test]
+fn a_path_that_most_documents_lack_fails() {
+    let documents = generate(1, 4000, |_, number| match number % 20 {
+        0 => json!({"id": number.to_string(), "couponId": format!("coupon-{number}")}),
+        _ => json!({"id": number.to_string()}),
+    });
+    let report = advise(&documents, &["--key", "couponId"]);
+    assert_eq!((report.best(), &report.key("/couponId")["verdict"]), ("/id", &json!("fail")));
+    assert_eq!(report.key("/couponId")["largest"]["values"], json!([{}]));
+    assert_eq!(report.key("/couponId")["largest"]["documents"]["value"], 3800);
+}
+
+#[test]
+fn a_balanced_boolean_fails_at_a_stated_size_and_only_warns_at_an_assumed_one() {
+    let documents = generate(1, 2000, |_, number| json!({"id": number.to_string(), "flag": number % 2 == 0}));
+    assert_eq!(advise(&documents, &["--key", "/flag", "--size", "1TB"]).key("/flag")["verdict"], "fail");
+    assert_eq!(advise(&documents, &["--key", "/flag"]).key("/flag")["verdict"], "warn");
+}
+
+#[test]
+fn a_value_with_few_but_huge_documents_fails() {
+    let documents = generate(1, 60_000, |_, number| match number % 15_000 {
+        14_999 => json!({"id": number.to_string(), "ownerId": "whale", "blob": ["x".repeat(400_000)]}),
+        _ => json!({"id": number.to_string(), "ownerId": format!("owner-{}", number / 2 * 7 % 30_011)}),
+    });
+    let report = advise(&documents, &["--key", "/ownerId", "--size", "1TB"]);
+    let key = report.key("/ownerId");
+    assert_eq!((&key["verdict"], &key["largest"]["values"]), (&json!("fail"), &json!(["whale"])));
+    assert_eq!(key["largest"]["documents"], json!({"value": 4, "low": 4, "high": 4}));
+}
+
+#[test]
+fn an_identifier_comes_before_its_display_name() {
+    let documents = generate(1, 3000, |rng, number| {
+        let shelf = rng.random_range(0..200);
+        json!({"id": number.to_string(), "shelfName": format!("Shelf {shelf}"), "shelfId": format!("s-{shelf}")})
+    });
+    assert_eq!(advise(&documents, &["--key", "/shelfName"]).best(), "/shelfId");
+}
+
+#[test]
+fn the_pruned_search_finds_the_key_that_trying_everything_finds() {
+    let with_user =
+        query("user", 300, "c.tenantId = @t AND c.userId = @u") + &query("tenant", 100, "c.tenantId = @t");
+    let cases = [
+        (events(PLAIN, 6000), String::new()),
+        (events(PLAIN, 6000), with_user + &creates(200)),
+        (events(PLAIN, 6000), query("by type", 100, "c.type = @type AND c.userId = @u") + &creates(500)),
+        (orders(PLAIN), String::new()),
+        (readings(PLAIN), query("site", 100, "c.siteId = @s") + &creates(100)),
+    ];
+    for (documents, workload) in cases {
+        let mut everything = Vec::new();
+        for (a, b, c) in (0..125).map(|n| (n / 25, n / 5 % 5, n % 5)) {
+            let places: Vec<usize> = [a, b, c].into_iter().take_while(|&place| place > 0).collect();
+            if !places.is_empty() && (1..places.len()).all(|at| !places[..at].contains(&places[at])) {
+                everything.extend(["--key".to_string(), key_at(&documents[0], &places)]);
+            }
+        }
+        let exhaustive: Vec<&str> = everything.iter().map(String::as_str).chain(["--size", "1TB"]).collect();
+        let pruned = advise_for(&documents, &workload, &["--size", "1TB"]);
+        assert_eq!(pruned.best(), advise_for(&documents, &workload, &exhaustive).best(), "{workload}");
+    }
+}
