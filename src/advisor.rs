@@ -60,6 +60,7 @@ pub(crate) struct Measured {
 
 impl Options {
     pub(crate) fn pool(&self, least_threads: usize) -> Result<ThreadPool> {
+        crate::machine::keep_freed_memory();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from).max(least_threads);
         ThreadPoolBuilder::new()
             .num_threads(self.threads.unwrap_or_else(cores))
@@ -116,14 +117,6 @@ impl Rounds {
         )
         .shortlist();
         let groupings = score::groupings(&keys);
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "pass {passes} measured={} final={} {:?}",
-                profile.has_measured(&groupings),
-                profile.is_final(&groupings),
-                keys.iter().map(|k| k.to_string()).collect::<Vec<_>>()
-            );
-        }
         if passes > 0
             && (profile.is_final(&groupings) || (passes >= MOST_PASSES && profile.has_measured(&groupings)))
         {

@@ -20,6 +20,8 @@
 // Data flows down this list: each module uses only those above it.
 mod units;
 
+mod machine;
+
 mod error;
 
 #[allow(missing_docs, reason = "public only through `internals`")]

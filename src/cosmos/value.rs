@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rapidhash::v3::{DEFAULT_RAPID_SECRETS, rapidhash_v3, rapidhash_v3_nano_inline};
+use rapidhash::v3::rapidhash_v3;
 
 use super::limits::{KEY_VALUE_BYTES, SAFE_INTEGER};
 
@@ -78,8 +78,13 @@ impl ValueHash {
     #[inline(always)]
     pub fn of_number(value: f64) -> Self {
         // Adding zero turns -0 into 0.
-        let bits = if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() };
-        Self::tagged(mix(bits ^ mix(6)), Kind::Number)
+        Self::of_ordinary_number(if value.is_nan() { f64::NAN } else { value + 0.0 })
+    }
+
+    /// For a number that is known to be neither -0 nor NaN.
+    #[inline(always)]
+    pub fn of_ordinary_number(value: f64) -> Self {
+        Self::tagged(scramble(value.to_bits(), 0), Kind::Number)
     }
 
     #[inline(always)]
@@ -103,12 +108,14 @@ impl ValueHash {
                 let bytes =
                     buffer.first_chunk().map_or_else(|| widen(buffer), |&bytes| u128::from_le_bytes(bytes));
                 let bytes = bytes & MASKS[length];
-                // UTF-8 never holds the byte 0xff, so neither factor can be zero.
-                let folded =
-                    fold(bytes as u64 ^ 0x2d35_8dcc_aa6c_ffa5, (bytes >> 64) as u64 ^ 0x8bb8_4b93_962e_ffc9);
-                mix(folded ^ length as u64)
+                scramble(bytes as u64, (bytes >> 64) as u64).wrapping_add((length as u64) << 32)
             }
-            17..=48 => rapidhash_v3_nano_inline::<true, false>(&buffer[..length], &DEFAULT_RAPID_SECRETS),
+            17..=48 => {
+                let word = |at: usize| u64::from_le_bytes(*buffer[at..].first_chunk().expect("8 bytes"));
+                let (middle, end) = (length / 2 - 8, length - 16);
+                let first = scramble(word(0), word(8)) ^ length as u64;
+                scramble(scramble(word(middle) ^ first, word(middle + 8)) ^ word(end), word(end + 8))
+            }
             _ => return Self::of_long(&buffer[..length]),
         };
         Self::tagged(hash, Kind::String)
@@ -123,10 +130,15 @@ impl ValueHash {
     }
 }
 
+/// Two folded multiplications. Each constant starts with bytes that UTF-8 never holds and that make a NaN,
+/// so no value can zero a factor.
 #[inline(always)]
-fn fold(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
+fn scramble(low: u64, high: u64) -> u64 {
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    fold(fold(low ^ 0xfff5_8dcc_aa6c_78a5, high ^ 0xfff8_4b93_962e_acc9), 0x9e37_79b9_7f4a_7c15)
 }
 
 #[inline(never)]

@@ -7,7 +7,7 @@ use super::{MOST_RECORD_BYTES, Places};
 use crate::error::Error;
 
 /// Small enough to stay in cache between being read and being parsed.
-pub const BLOCK_BYTES: usize = 1 << 19;
+pub const BLOCK_BYTES: usize = 1 << 20;
 /// Zeros after the text, so that vector loads never need a scalar tail.
 pub const PADDING: usize = 128;
 

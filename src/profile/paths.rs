@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::names::Hint;
 use super::role::Role;
 use crate::cosmos::{Kind, Path};
-use crate::ingest::Batch;
+use crate::ingest::{Batch, Cell};
+use crate::machine::vectorised;
 use crate::sketch::{ByHash, Distinct, Estimate};
 
 /// With more paths than this, only those in [`COMMON_SHARE`] of the documents are reported.
@@ -65,6 +66,28 @@ struct Counter {
     standing: u64,
 }
 
+impl Counter {
+    #[inline(always)]
+    fn add(&mut self, cells: &[Cell], document_hashes: &mut [u64]) {
+        let salt = self.path.id() | 1;
+        for cells in cells.chunks(255) {
+            // A byte for each kind, in one register.
+            let mut kinds = 0u64;
+            for cell in cells {
+                kinds += 1 << (8 * cell.hash.kind() as u32);
+                let document = &mut document_hashes[cell.row as usize];
+                *document = document.wrapping_add(cell.hash.0.wrapping_mul(salt));
+            }
+            self.kinds
+                .iter_mut()
+                .zip(kinds.to_le_bytes())
+                .for_each(|(total, count)| *total += u64::from(count));
+        }
+        self.distinct.extend(cells.iter().map(|cell| cell.hash.0));
+        self.standing += cells.len() as u64;
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct PathCounters {
     counters: ByHash<Counter>,
@@ -87,23 +110,10 @@ impl PathCounters {
                 distinct: Distinct::default(),
                 standing: 0,
             });
-            let salt = column.path.id() | 1;
-            for cells in column.cells.chunks(255) {
-                // A byte for each kind, in one register.
-                let mut kinds = 0u64;
-                for cell in cells {
-                    kinds += 1 << (8 * cell.hash.kind() as u32);
-                    let document = &mut documents[cell.row as usize];
-                    *document = document.wrapping_add(cell.hash.0.wrapping_mul(salt));
-                }
-                counter
-                    .kinds
-                    .iter_mut()
-                    .zip(kinds.to_le_bytes())
-                    .for_each(|(total, count)| *total += u64::from(count));
-            }
-            counter.distinct.extend(column.cells.iter().map(|cell| cell.hash.0));
-            counter.standing += column.cells.len() as u64;
+            vectorised(
+                #[inline(always)]
+                || counter.add(column.cells, &mut documents),
+            );
         }
         self.evict();
         documents

@@ -82,6 +82,9 @@ pub fn assign(paths: &mut [PathProfile], sample: &Sample) {
 
 fn inspect(path: &mut PathProfile, sample: &Sample) -> Looks {
     let (looks, repeats) = (Looks::of(sample.column(&path.path)), sample.repeats(&path.path));
+    if sample.is_whole() {
+        path.distinct = crate::sketch::Estimate::exact(repeats.values as u64);
+    }
     // A stray duplicate does not make an id a grouping.
     let has_no_repeats = repeats.pairs.len() * 1000 <= sample.rows() && path.scalars() > 0;
     path.is_unique = has_no_repeats && path.distinct.high as f64 >= 0.999 * path.scalars() as f64;

@@ -166,6 +166,7 @@ pub(super) struct Repeats {
     /// Rows that share a value, with few pairs from any one value.
     pub pairs: Vec<(u32, u32)>,
     pub top_rows: usize,
+    pub values: usize,
 }
 
 /// The finished sample, as columns. Any run of its rows is itself a fair sample.
@@ -189,6 +190,11 @@ impl Sample {
         self.weights.len()
     }
 
+    /// Whether it holds every document.
+    pub(super) fn is_whole(&self) -> bool {
+        self.rate == 1.0
+    }
+
     pub fn documents(&self) -> u64 {
         self.weights.iter().map(|weight| weight.documents).sum()
     }
@@ -209,7 +215,7 @@ impl Sample {
 
     pub(super) fn repeats(&self, path: &Path) -> &Repeats {
         const PAIRS_OF_A_VALUE: usize = 24;
-        static NONE: Repeats = Repeats { pairs: Vec::new(), top_rows: 0 };
+        static NONE: Repeats = Repeats { pairs: Vec::new(), top_rows: 0, values: 0 };
         let Some(column) = self.columns.get(&path.id()) else { return &NONE };
         column.repeats.get_or_init(|| {
             let mut seen =
@@ -223,7 +229,7 @@ impl Sample {
                 (*last, *count) = (cell.row, *count + 1);
                 repeats.top_rows = repeats.top_rows.max(*count);
             }
-            repeats
+            Repeats { values: seen.len(), ..repeats }
         })
     }
 

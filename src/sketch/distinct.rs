@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use hyperloglogplus::{HyperLogLog, HyperLogLogPlus};
 use serde::{Deserialize, Serialize};
+use wide::u64x4;
 
 use super::{Estimate, Prehashed};
 
-/// A set of this many fills 256 KB.
-const EXACT_VALUES: usize = 16_000;
+/// A set of this many fills 128 KB.
+const EXACT_VALUES: usize = 8000;
 const PRECISION: u8 = 15;
 /// Four standard errors of 1.04 / sqrt(2^15).
 const ERROR: f64 = 0.023;
@@ -36,24 +37,27 @@ pub enum Distinct {
 
 impl Default for Distinct {
     fn default() -> Self {
-        Self::Exact(HashSet::with_slots(8))
+        Self::Exact(HashSet::with_slots(4))
     }
 }
 
 impl Distinct {
-    #[inline]
+    #[inline(always)]
     pub fn extend(&mut self, hashes: impl IntoIterator<Item = u64>) {
         let mut hashes = hashes.into_iter();
         if let Self::Exact(set) = self {
-            if hashes.by_ref().all(|hash| set.probably_has(hash) || set.insert(hash) <= EXACT_VALUES) {
-                return;
+            loop {
+                let Some(hash) = hashes.next() else { return };
+                if !set.probably_has(hash) && set.insert(hash) > EXACT_VALUES {
+                    break;
+                }
             }
-            let mut sketch = DENSE.clone();
-            set.iter().for_each(|hash| sketch.insert(&spread(hash)));
-            *self = Self::Sketched(Box::new(sketch));
+            *self = Self::Sketched(set.sketch());
         }
         if let Self::Sketched(sketch) = self {
-            hashes.for_each(|hash| sketch.insert(&spread(hash)));
+            for hash in hashes {
+                sketch.insert(&spread(hash));
+            }
         }
     }
 
@@ -109,7 +113,7 @@ impl HashSet {
     fn probably_has(&self, hash: u64) -> bool {
         let home = self.home(hash);
         let near: [u64; PROBE] = self.slots[home..home + PROBE].try_into().expect("PROBE slots");
-        near.iter().fold(u64::MAX, |least, slot| least.min(slot ^ hash)) == 0
+        u64x4::from(near).simd_eq(u64x4::splat(hash)).to_bitmask() != 0
     }
 
     /// Returns the new length.
@@ -123,11 +127,18 @@ impl HashSet {
         }
         self.len += 1;
         if self.len * 2 > self.mask {
-            let mut larger = Self::with_slots((self.mask + 1) * 4);
+            let mut larger = Self::with_slots((self.mask + 1) * if self.mask < 1024 { 4 } else { 2 });
             self.iter().for_each(|hash| _ = larger.insert(hash));
             *self = larger;
         }
         self.len
+    }
+
+    #[cold]
+    fn sketch(&self) -> Box<Sketch> {
+        let mut sketch = Box::new(DENSE.clone());
+        self.iter().for_each(|hash| sketch.insert(&spread(hash)));
+        sketch
     }
 
     fn iter(&self) -> impl Iterator<Item = u64> {
@@ -148,16 +159,27 @@ mod tests {
 
     #[test]
     fn is_exact_while_small_and_within_its_range_beyond() {
-        assert_eq!(count((0..48_000).map(|i| i % 16_000)).estimate(u64::MAX), Estimate::exact(16_000));
-        for (seed, truth) in (0..40).map(|seed| (seed << 32, 16_001 + seed * seed * 400)) {
+        assert_eq!(count((0..48_000).map(|i| i % 8000)).estimate(u64::MAX), Estimate::exact(8000));
+        for (seed, truth) in (0..40).map(|seed| (seed << 32, 8001 + seed * seed * 400)) {
             let estimate = count(seed..seed + truth).estimate(u64::MAX);
             assert!((estimate.low..=estimate.high).contains(&truth), "{truth}: {estimate:?}");
         }
     }
 
     #[test]
+    fn strings_that_differ_in_one_place_are_counted_apart() {
+        for (before, after) in [(0, 0), (5, 0), (9, 1), (3, 20), (20, 3), (20, 20), (40, 0), (60, 9)] {
+            let mut distinct = Distinct::default();
+            let text = |i| format!("{}{i}{}", "a".repeat(before), "b".repeat(after));
+            distinct.extend((0..200_000).map(|i| ValueHash::of_string(text(i).as_bytes()).0));
+            let estimate = distinct.estimate(u64::MAX);
+            assert!((estimate.low..=estimate.high).contains(&200_000), "{before} {after}: {estimate:?}");
+        }
+    }
+
+    #[test]
     fn any_split_merges_to_the_same_count() {
-        for (total, split) in [(16_001, 8_000), (40_000, 100), (40_000, 39_000), (40_000, 20_000)] {
+        for (total, split) in [(8001, 4000), (40_000, 100), (40_000, 39_000), (40_000, 20_000)] {
             let mut merged = count(0..split);
             merged.merge(count((split..total).rev()));
             assert_eq!(merged.estimate(total), count(0..total).estimate(total));

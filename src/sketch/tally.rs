@@ -11,6 +11,7 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use super::{ByHash, Distinct, Estimate};
+use crate::machine::vectorised;
 
 const SAMPLED_VALUES: usize = 4096;
 const PINNED_VALUES: usize = 1024;
@@ -137,12 +138,22 @@ impl Tally {
 
     /// Counts a batch. `label` appends the label of a row's value, and is called for few rows.
     pub fn add(&mut self, hashes: &[u64], sizes: &[u32], label: &dyn Fn(usize, &mut Vec<u8>)) {
+        vectorised(
+            #[inline(always)]
+            || self.add_steps(hashes, sizes, label),
+        );
+    }
+
+    #[inline(always)]
+    fn add_steps(&mut self, hashes: &[u64], sizes: &[u32], label: &dyn Fn(usize, &mut Vec<u8>)) {
         self.note_heaviest(hashes, sizes, label);
         const STEP: usize = 256;
         for (step, (hashes, sizes)) in hashes.chunks(STEP).zip(sizes.chunks(STEP)).enumerate() {
             let label = |row: usize, out: &mut Vec<u8>| label(step * STEP + row, out);
             let Some(overflow) = &mut self.overflow else {
-                (0..hashes.len()).for_each(|row| self.count(hashes[row], sizes[row], row, &label));
+                for (row, (&hash, &size)) in hashes.iter().zip(sizes).enumerate() {
+                    self.count(hash, size, row, &label);
+                }
                 continue;
             };
             overflow.distinct.extend(hashes.iter().copied());
@@ -166,6 +177,7 @@ impl Tally {
         }
     }
 
+    #[inline(always)]
     fn note_heaviest(&mut self, hashes: &[u64], sizes: &[u32], label: &dyn Fn(usize, &mut Vec<u8>)) {
         let bytes = sizes.iter().copied().max().unwrap_or(0);
         if u64::from(bytes) < self.heaviest.weight.bytes {

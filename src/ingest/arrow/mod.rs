@@ -16,7 +16,7 @@ use super::json::{Scanner, escaped_length};
 use super::{Cell, Column, Document, Values};
 use crate::cosmos::{Path, Value, ValueHash};
 use crate::sketch::ByHash;
-use scalars::Dictionary;
+use scalars::{Dictionary, Encoded};
 
 /// Converts record batches, reusing its buffers.
 #[derive(Default)]
@@ -24,6 +24,10 @@ pub struct Rows {
     documents: Vec<Document>,
     columns: Vec<Flat>,
     spare_cells: Vec<Vec<Cell>>,
+    encoded: Encoded,
+    /// The size of the scalars that every row has, summed apart because that is many times faster.
+    flat_bytes: Vec<u32>,
+    flat_leaves: u32,
     paths: ByHash<Path>,
     /// By path, because a row group's batches share their dictionaries.
     dictionaries: ByHash<Dictionary>,
@@ -79,9 +83,13 @@ impl Rows {
             ..Default::default()
         }));
         self.spare_cells.extend(self.columns.drain(..).rev().map(|column| column.cells));
-        self.embedded_in_use = 0;
+        (self.embedded_in_use, self.flat_bytes, self.flat_leaves) = (0, vec![0; batch.num_rows()], 0);
         self.members(&Path::default(), batch.schema_ref().fields(), batch.columns(), None, how);
 
+        for (document, bytes) in self.documents.iter_mut().zip(&self.flat_bytes) {
+            document.bytes += bytes;
+            document.leaves += self.flat_leaves;
+        }
         let embedded = self.embedded[..self.embedded_in_use].iter_mut();
         let scanned: Vec<_> = embedded.map(|embedded| embedded.scanner.finish(&embedded.text)).collect();
         for (document, part) in scanned.iter().flat_map(|scanned| (0..).zip(scanned.documents())) {
@@ -122,34 +130,46 @@ impl Rows {
     }
 
     fn member(&mut self, path: Path, array: &ArrayRef, present: Option<&NullBuffer>, how: &Conversion) {
-        let mut cells = self.spare_cells.pop().unwrap_or_default();
-        cells.resize(array.len(), Cell { hash: ValueHash::NULL, row: 0, at: 0 });
         let (name_bytes, depth) =
             (escaped_length(path.name().as_bytes()) as u32 + 2, path.names().len() as u32 - 1);
-        let (documents, slots) = (&mut self.documents[..array.len()], &mut cells[..]);
-        let mut record = |row: usize, hash, size: nested::Size| {
-            slots[row] = Cell { hash, row: row as u32, at: row as u32 };
-            if present.is_none_or(|present| present.is_valid(row)) {
-                let document = &mut documents[row];
-                document.bytes += name_bytes + size.bytes;
-                document.leaves += size.leaves;
-                document.depth = document.depth.max(depth + size.depth);
-            }
+        let is_present = |row: &usize| present.is_none_or(|present| present.is_valid(*row));
+        let mut add = |row: usize, size: nested::Size| {
+            let document = &mut self.documents[row];
+            document.bytes += name_bytes + size.bytes;
+            document.leaves += size.leaves;
+            document.depth = document.depth.max(depth + size.depth);
         };
-        let marker = |row| if array.is_null(row) { ValueHash::NULL } else { ValueHash::NON_SCALAR };
-        if let Some(object) = array.as_struct_opt() {
-            (0..array.len()).for_each(|row| record(row, marker(row), nested::Size::of_braces(object, row)));
-        } else if array.data_type().is_nested() {
-            nested::sizes(array)
-                .into_iter()
-                .enumerate()
-                .for_each(|(row, size)| record(row, marker(row), size));
+        let rows = (0..array.len()).filter(is_present);
+        if array.data_type().is_nested() {
+            let sizes = match array.as_struct_opt() {
+                Some(object) => (0..array.len()).map(|row| nested::Size::of_braces(object, row)).collect(),
+                None => nested::sizes(array),
+            };
+            rows.for_each(|row| add(row, sizes[row]));
+            self.encoded.hashes.clear();
+            self.encoded.hashes.extend(
+                (0..array.len())
+                    .map(|row| if array.is_null(row) { ValueHash::NULL } else { ValueHash::NON_SCALAR }),
+            );
         } else {
-            let dictionary = self.dictionaries.get(&path.id());
-            scalars::each(array, dictionary, |row, hash, bytes| {
-                record(row, hash, nested::Size::scalar(bytes))
-            });
+            self.encoded.fill(array, self.dictionaries.get(&path.id()));
+            if present.is_some() {
+                rows.for_each(|row| add(row, nested::Size::scalar(self.encoded.bytes[row])));
+            } else {
+                self.flat_bytes
+                    .iter_mut()
+                    .zip(&self.encoded.bytes)
+                    .for_each(|(total, bytes)| *total += name_bytes + bytes);
+                self.flat_leaves += 1;
+            }
         }
+        let mut cells = self.spare_cells.pop().unwrap_or_default();
+        cells.clear();
+        cells.extend(self.encoded.hashes.iter().enumerate().map(|(row, &hash)| Cell {
+            hash,
+            row: row as u32,
+            at: row as u32,
+        }));
         if let Some(present) = present {
             cells.retain(|cell| present.is_valid(cell.row as usize));
         }

@@ -86,9 +86,7 @@ pub fn sizes(array: &ArrayRef) -> Vec<Size> {
             })
         }
         _ => {
-            let mut leaves = vec![Size::NULL; array.len()];
-            scalars::each(array, None, |row, _, bytes| leaves[row] = Size::scalar(bytes));
-            return leaves;
+            return scalars::lengths(array).into_iter().map(Size::scalar).collect();
         }
     };
     if let Some(nulls) = array.nulls() {

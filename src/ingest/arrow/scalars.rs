@@ -15,6 +15,7 @@ use jiff::fmt::temporal::DateTimePrinter;
 use crate::cosmos::limits::SAFE_INTEGER;
 use crate::cosmos::{Value, ValueHash};
 use crate::ingest::json::escaped_length;
+use crate::machine::vectorised;
 
 /// A dictionary's values, hashed and sized once.
 #[derive(Default)]
@@ -27,70 +28,117 @@ pub struct Dictionary {
 impl Dictionary {
     pub fn prepare(&mut self, values: &ArrayRef) {
         if !self.values.as_ref().is_some_and(|known| known.to_data().ptr_eq(&values.to_data())) {
-            self.encoded.clear();
-            each(values, None, |_, hash, bytes| self.encoded.push((hash, bytes)));
+            let mut encoded = Encoded::default();
+            encoded.fill(values, None);
+            self.encoded = encoded.hashes.into_iter().zip(encoded.bytes).collect();
             self.has_json_strings = has_json_strings(values);
             self.values = Some(values.clone());
         }
     }
 }
 
-/// Gives `found` each row's hash and JSON length, in order.
-#[inline(always)]
-pub fn each(array: &ArrayRef, dictionary: Option<&Dictionary>, mut found: impl FnMut(usize, ValueHash, u32)) {
+/// Each row's hash and JSON length.
+#[derive(Default)]
+pub struct Encoded {
+    pub hashes: Vec<ValueHash>,
+    pub bytes: Vec<u32>,
+}
+
+impl Encoded {
+    pub fn fill(&mut self, array: &ArrayRef, dictionary: Option<&Dictionary>) {
+        self.hashes.resize(array.len(), ValueHash::NULL);
+        self.bytes.resize(array.len(), 0);
+        vectorised(
+            #[inline(always)]
+            || self.fill_ignoring_nulls(array, dictionary),
+        );
+        for row in array
+            .nulls()
+            .filter(|nulls| nulls.null_count() > 0)
+            .map(|nulls| !nulls.inner())
+            .iter()
+            .flat_map(|nulls| nulls.set_indices())
+        {
+            (self.hashes[row], self.bytes[row]) = (ValueHash::NULL, 4);
+        }
+    }
+
     #[inline(always)]
-    fn rows(
-        array: &ArrayRef,
-        found: &mut impl FnMut(usize, ValueHash, u32),
-        encode: impl Fn(usize) -> (ValueHash, u32),
-    ) {
-        let nulls = array.nulls().filter(|nulls| nulls.null_count() > 0);
-        for row in 0..array.len() {
-            let (hash, bytes) = if nulls.is_some_and(|nulls| nulls.is_null(row)) {
-                (ValueHash::NULL, 4)
-            } else {
-                encode(row)
-            };
-            found(row, hash, bytes);
+    fn set<T>(&mut self, values: impl IntoIterator<Item = T>, encode: impl Fn(T) -> (ValueHash, u32)) {
+        for ((hash, bytes), value) in self.hashes.iter_mut().zip(&mut self.bytes).zip(values) {
+            (*hash, *bytes) = encode(value);
         }
     }
-    let integer = |value: i64| (Value::integer(value.into()).hash(), integer_length(value));
-    match (array.data_type(), dictionary) {
-        (DataType::Dictionary(keys, _), Some(dictionary)) if **keys == DataType::Int32 => {
-            let keys = array.as_dictionary::<Int32Type>().keys().values();
-            rows(array, &mut found, |row| dictionary.encoded[keys[row] as usize]);
+
+    #[inline(always)]
+    fn fill_ignoring_nulls(&mut self, array: &ArrayRef, dictionary: Option<&Dictionary>) {
+        match (array.data_type(), dictionary) {
+            (DataType::Dictionary(keys, _), Some(Dictionary { encoded, .. }))
+                if **keys == DataType::Int32 =>
+            {
+                // The key under a null can be anything.
+                let entry = |&key: &i32| encoded.get(key as usize).copied().unwrap_or((ValueHash::NULL, 4));
+                self.set(array.as_dictionary::<Int32Type>().keys().values().iter(), entry);
+            }
+            (DataType::Utf8, _) => {
+                let strings = array.as_string::<i32>();
+                let (is_plain, buffer) = (is_plain(strings), strings.value_data());
+                self.set(
+                    strings.offsets().windows(2),
+                    #[inline(always)]
+                    |bounds| {
+                        let (rest, length) =
+                            (&buffer[bounds[0] as usize..], (bounds[1] - bounds[0]) as usize);
+                        (
+                            ValueHash::of_prefix(rest, length),
+                            if is_plain { length + 2 } else { escaped_length(&rest[..length]) } as u32,
+                        )
+                    },
+                );
+            }
+            (DataType::Int32, _) => self
+                .set(array.as_primitive::<Int32Type>().values().iter().map(|&value| value.into()), integer),
+            (DataType::Int64, _) => {
+                self.set(array.as_primitive::<Int64Type>().values().iter().copied(), integer)
+            }
+            (DataType::Float64, _) => {
+                let values = array.as_primitive::<Float64Type>().values().iter();
+                self.set(
+                    values,
+                    #[inline(always)]
+                    |&value| (ValueHash::of_number(value), number_length(value)),
+                );
+            }
+            (DataType::Boolean, _) => self
+                .set(array.as_boolean().values(), |value| (ValueHash::of_bool(value), 5 - u32::from(value))),
+            _ => self.set(0..array.len(), |row| encode(&value(array, row))),
         }
-        (DataType::Utf8, _) => {
-            let strings = array.as_string::<i32>();
-            let is_plain = is_plain(strings);
-            rows(array, &mut found, |row| {
-                let text = strings.value(row).as_bytes();
-                (
-                    ValueHash::of_prefix(&strings.values()[strings.offsets()[row] as usize..], text.len()),
-                    if is_plain { text.len() + 2 } else { escaped_length(text) } as u32,
-                )
-            });
-        }
-        (DataType::Int32, _) => {
-            let values = array.as_primitive::<Int32Type>().values();
-            rows(array, &mut found, |row| integer(values[row].into()));
-        }
-        (DataType::Int64, _) => {
-            let values = array.as_primitive::<Int64Type>().values();
-            rows(array, &mut found, |row| integer(values[row]));
-        }
-        (DataType::Float64, _) => {
-            let values = array.as_primitive::<Float64Type>().values();
-            rows(array, &mut found, |row| (ValueHash::of_number(values[row]), number_length(values[row])));
-        }
-        (DataType::Boolean, _) => {
-            let values = array.as_boolean().values();
-            rows(array, &mut found, |row| {
-                (ValueHash::of_bool(values.value(row)), 5 - u32::from(values.value(row)))
-            });
-        }
-        _ => rows(array, &mut found, |row| encode(&value(array, row))),
     }
+}
+
+/// Each row's JSON length. Strings inside arrays are many, and need no hash.
+pub fn lengths(array: &ArrayRef) -> Vec<u32> {
+    if let Some(strings) =
+        array.as_string_opt().filter(|strings| strings.null_count() == 0 && is_plain(strings))
+    {
+        return strings.offsets().lengths().map(|length| length as u32 + 2).collect();
+    }
+    let mut encoded = Encoded::default();
+    encoded.fill(array, None);
+    encoded.bytes
+}
+
+#[inline(always)]
+fn integer(value: i64) -> (ValueHash, u32) {
+    let is_safe = value.unsigned_abs() <= SAFE_INTEGER;
+    (
+        if is_safe {
+            ValueHash::of_ordinary_number(value as f64)
+        } else {
+            Value::integer(value.into()).hash()
+        },
+        integer_length(value),
+    )
 }
 
 /// Whether no string needs an escape. One look at the whole buffer is cheaper than one at each string.
@@ -113,7 +161,18 @@ fn encode(value: &Value) -> (ValueHash, u32) {
 
 #[inline(always)]
 fn integer_length(value: i64) -> u32 {
-    (value.unsigned_abs() | 1).ilog10() + 1 + u32::from(value < 0)
+    // A number's bits leave two choices for its digits, and one comparison settles it with no branch.
+    const BY_BITS: [(u64, u32); 64] = {
+        let (mut table, mut bit) = ([(0, 0); 64], 0);
+        while bit < 64 {
+            let digits = (1u64 << bit).ilog10() + 1;
+            table[bit] = (10u64.pow(digits), digits);
+            bit += 1;
+        }
+        table
+    };
+    let (next_power, digits) = BY_BITS[(value.unsigned_abs() | 1).ilog2() as usize];
+    digits + u32::from(value.unsigned_abs() >= next_power) + u32::from(value < 0)
 }
 
 #[inline(always)]
@@ -215,7 +274,9 @@ pub fn has_json_strings(array: &ArrayRef) -> bool {
     match array.data_type() {
         DataType::Utf8 => {
             let strings = array.as_string::<i32>();
-            (0..strings.len()).any(|row| looks_like_json(strings.value(row).as_bytes()))
+            let (offsets, buffer) = (strings.offsets(), strings.value_data());
+            let opens = |start: &i32| buffer.get(*start as usize).is_some_and(|first| first | 0x20 == b'{');
+            offsets.iter().any(opens) && strings.iter().flatten().any(|text| looks_like_json(text.as_bytes()))
         }
         DataType::LargeUtf8 | DataType::Utf8View => (0..array.len())
             .any(|row| matches!(value(array, row), Value::String(text) if looks_like_json(text.as_bytes()))),

@@ -20,7 +20,7 @@ pub fn split<'a>(
     window.skip(dialect.start)?;
     loop {
         // Rows are denser than JSON, and their columns have to fit the cache too.
-        window.fill(BLOCK_BYTES / 2)?;
+        window.fill(BLOCK_BYTES / 4)?;
         let text = window.text();
         let (last_row_end, open_quote) = outside_quotes(text, dialect.separator);
         match (window.ended, last_row_end, open_quote) {

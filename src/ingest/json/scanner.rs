@@ -7,6 +7,7 @@ use super::token::{self, Problem, Scan, fail};
 use super::tree::{Guess, NodeId, ROOT, Tree};
 use crate::cosmos::{Value, ValueHash};
 use crate::ingest::{Column, Document, MOST_DEPTH, Values};
+use crate::machine::vectorised;
 
 /// Marks a cell whose value is in [`Scanner::generated`] rather than in the text.
 pub(super) const GENERATED: usize = 1 << 31;
@@ -119,12 +120,9 @@ impl Scanner {
         node: NodeId,
         depth: u32,
     ) -> Scan {
-        let at = self.space(text, at);
         match text[at] {
-            b'{' if self.typed => self.attribute::<KEEP>(text, at, node, depth),
-            _ if self.typed => fail(at, Problem::Attribute),
-            b'{' | b'[' => self.container::<KEEP>(text, at, node, depth),
-            _ => self.scalar::<KEEP>(text, at, node),
+            b'"'..=b'9' | b'f'..=b't' if !self.typed => self.scalar::<KEEP>(text, at, node),
+            _ => self.other_value::<KEEP>(text, at, node, depth),
         }
     }
 
@@ -150,14 +148,19 @@ impl Scanner {
     }
 
     #[inline(never)]
-    fn container<const KEEP: bool>(&mut self, text: &[u8], at: usize, node: NodeId, depth: u32) -> Scan {
-        if text[at] == b'{'
-            && token::load(text, token::skip_space(text, at + 1)) == *b"\"$"
-            && let Some(end) = self.extended::<KEEP>(text, at, node)
-        {
-            return Ok(end);
+    fn other_value<const KEEP: bool>(&mut self, text: &[u8], at: usize, node: NodeId, depth: u32) -> Scan {
+        let at = self.space(text, at);
+        match text[at] {
+            b'{' if self.typed => self.attribute::<KEEP>(text, at, node, depth),
+            _ if self.typed => fail(at, Problem::Attribute),
+            b'{' if token::load(text, token::skip_space(text, at + 1)) == *b"\"$"
+                && let Some(end) = self.extended::<KEEP>(text, at, node) =>
+            {
+                Ok(end)
+            }
+            b'{' | b'[' => self.nested::<KEEP>(text, at, node, depth),
+            _ => self.scalar::<KEEP>(text, at, node),
         }
-        self.nested::<KEEP>(text, at, node, depth)
     }
 
     /// Reads an object or array inside a document.
@@ -171,9 +174,19 @@ impl Scanner {
     ) -> Scan {
         self.enter::<KEEP>(at, node, depth)?;
         match text[at] {
-            b'[' => self.array(text, at, |scanner, at| scanner.value::<false>(text, at, node, depth + 1)),
+            b'[' => self.array(
+                text,
+                at,
+                #[inline(always)]
+                |scanner, at| scanner.value::<false>(text, at, node, depth + 1),
+            ),
             _ if KEEP => self.object(text, at, node, depth + 1),
-            _ => self.members(text, at, |scanner, _, at| scanner.value::<false>(text, at, node, depth + 1)),
+            _ => self.members(
+                text,
+                at,
+                #[inline(always)]
+                |scanner, _, at| scanner.value::<false>(text, at, node, depth + 1),
+            ),
         }
     }
 
@@ -254,10 +267,18 @@ impl Scanner {
         }
     }
 
+    #[inline(never)]
     fn object(&mut self, text: &[u8], open: usize, parent: NodeId, depth: u32) -> Scan {
-        let (mut at, mut previous) = (open + 1, parent);
+        vectorised(
+            #[inline(always)]
+            move || self.properties(text, open, parent, depth),
+        )
+    }
+
+    #[inline(always)]
+    fn properties(&mut self, text: &[u8], open: usize, parent: NodeId, depth: u32) -> Scan {
+        let (mut at, mut previous, mut slot) = (open + 1, parent, 0);
         loop {
-            let slot = usize::from(at != open + 1);
             let guess = &self.tree.nodes[previous as usize].guesses[slot];
             if guess.matches(text, at) {
                 self.saved = self.saved.wrapping_add(guess.saved.into());
@@ -275,7 +296,7 @@ impl Scanner {
                 self.tree.nodes[previous as usize].guesses[slot] = Guess::new(text, from, at, saved, node);
                 previous = node;
             }
-            at = self.value::<true>(text, at, previous, depth)?;
+            (at, slot) = (self.value::<true>(text, at, previous, depth)?, 1);
         }
     }
 

@@ -5,6 +5,7 @@ use wide::u8x16;
 use crate::cosmos::{Value, ValueHash};
 use crate::error::Error;
 use crate::ingest::MOST_DEPTH;
+use crate::machine::vectorised;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u8)]
@@ -171,7 +172,15 @@ const SHORT_ESCAPES: [u8; 256] = {
 
 /// Finds a chunk's escapes all at once, and copies the text between them in fixed-size pieces.
 #[inline(never)]
-fn unescape<'a>(text: &[u8], mut at: usize, out: &'a mut Vec<u8>) -> Scan<Text<'a>> {
+fn unescape<'a>(text: &[u8], at: usize, out: &'a mut Vec<u8>) -> Scan<Text<'a>> {
+    vectorised(
+        #[inline(always)]
+        move || unescape_chunks(text, at, out),
+    )
+}
+
+#[inline(always)]
+fn unescape_chunks<'a>(text: &[u8], mut at: usize, out: &'a mut Vec<u8>) -> Scan<Text<'a>> {
     const CHUNK: usize = 64;
     let (mut length, mut saved) = (0, 0);
     loop {
@@ -239,48 +248,62 @@ const POWERS_OF_TEN: [u64; 16] = {
     powers
 };
 
-/// Folds digits into `value` eight at a time, with no branch on how many there are.
+/// The value of the first `count` bytes of a word, which are digits.
 #[inline(always)]
-fn digits(text: &[u8], mut at: usize, value: &mut u64) -> usize {
-    const EACH: u64 = u64::MAX / 255;
-    loop {
-        let word = u64::from_le_bytes(load(text, at)) ^ (EACH * 0x30);
-        let count = ((word.wrapping_add(EACH * 0x76) | word) & (EACH * 0x80)).trailing_zeros() / 8;
-        let word = word.unbounded_shl(64 - 8 * count);
-        let pairs = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        let eight = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
-        *value = value.wrapping_mul(POWERS_OF_TEN[count as usize]).wrapping_add(eight);
-        at += count as usize;
-        if count < 8 {
-            return at;
-        }
-    }
+fn eight_digits(word: u64, count: u32) -> u64 {
+    let digits = (word & 0x0f0f_0f0f_0f0f_0f0f).unbounded_shl(64 - 8 * count);
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
-/// A valid number of up to 15 digits, which is nearly every number. Its digits and its power of ten are exact
-/// doubles, so dividing one by the other rounds correctly.
+/// A valid number of up to 15 characters with no exponent, which is nearly every number. Its digits and its
+/// power of ten are exact doubles, so dividing one by the other rounds correctly. It is never -0.
 #[inline(always)]
 fn short_number(text: &[u8], start: usize) -> Option<(f64, usize)> {
-    let mut mantissa = 0;
-    let (mut first, mut point, mut sign) = (start, digits(text, start, &mut mantissa), 1.0);
-    if point == start && text[start] == b'-' {
-        (first, point, sign) = (start + 1, digits(text, start + 1, &mut mantissa), -1.0);
+    let mut window: &[u8; 48] = text[start..].first_chunk().expect("padded");
+    let is_negative = window[0] == b'-';
+    if is_negative {
+        window = text[start + 1..].first_chunk().expect("padded");
     }
-    let (mut end, mut value) = (point, mantissa as i64 as f64);
-    let mut is_valid = (point > first) & ((text[first] != b'0') | (point == first + 1));
-    if text[point] == b'.' {
-        end = digits(text, point + 1, &mut mantissa);
-        is_valid &= end > point + 1;
-        value = mantissa as i64 as f64 / POWERS_OF_TEN[(end - point - 1) % 16] as i64 as f64;
+    let word = |at: usize| u64::from_le_bytes(load(window, at % 32));
+    let from_zero = u8x16::from(load::<16>(window, 0)) - u8x16::splat(b'0');
+    let others = !from_zero.min(u8x16::splat(9)).simd_eq(from_zero).to_bitmask();
+    let point = others.trailing_zeros() % 32;
+    if point == 0 || ((window[0] == b'0') & (point > 1)) {
+        return None;
     }
-    (is_valid & (end - first <= 15) & (text[end] | 0x20 != b'e')).then_some((sign * value, end))
+    let (mut length, mut count, mut words) = (point, point, u128::from(word(0)) | u128::from(word(8)) << 64);
+    if window[point as usize] == b'.' {
+        length = (others & (others - 1)).trailing_zeros() % 32;
+        count = length - 1;
+        // Closing the gap over the point leaves one run of digits.
+        let before = (1u128 << (8 * point % 128)) - 1;
+        words = words & before | (words >> 8) & !before;
+    }
+    if (length > 15) | (length == point + 1) | (window[length as usize] | 0x20 == b'e') {
+        return None;
+    }
+    let mantissa = match count {
+        ..=8 => eight_digits(words as u64, count),
+        _ => {
+            eight_digits(words as u64, 8) * POWERS_OF_TEN[count as usize % 8]
+                + eight_digits((words >> 64) as u64, count - 8)
+        }
+    } as i64;
+    let whole = (if is_negative { -mantissa } else { mantissa }) as f64;
+    let value = if length == point {
+        whole
+    } else {
+        whole / POWERS_OF_TEN[(count - point) as usize % 16] as i64 as f64
+    };
+    Some((value, start + usize::from(is_negative) + length as usize))
 }
 
 #[inline(always)]
 pub fn number_hash(text: &[u8], start: usize) -> Scan<(ValueHash, usize)> {
     match short_number(text, start) {
-        Some((value, end)) => Ok((ValueHash::of_number(value), end)),
+        Some((value, end)) => Ok((ValueHash::of_ordinary_number(value), end)),
         None => number(text, start).map(|(value, end)| (value.hash(), end)),
     }
 }
@@ -290,8 +313,8 @@ pub fn number(text: &[u8], start: usize) -> Scan<(Value<'static>, usize)> {
     if let Some((value, end)) = short_number(text, start) {
         return Ok((Value::Number(value), end));
     }
-    let some_digits = |at: usize| match digits(text, at, &mut 0) {
-        end if end > at => Ok(end),
+    let some_digits = |at: usize| match text[at..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
+        count @ 1.. => Ok(at + count),
         _ => fail(at, if at == start { Problem::Value } else { Problem::Number }),
     };
     let first = start + usize::from(text[start] == b'-');

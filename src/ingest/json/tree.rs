@@ -54,10 +54,13 @@ impl Guess {
     }
 }
 
+#[repr(align(64))]
 pub struct Node {
     /// At the first property inside this one, and at the property after it.
     pub guesses: [Guess; 2],
     pub cells: Vec<Cell>,
+    /// The row that was last given a cell. It saves a look at the cells.
+    last_row: u32,
     pub path: Path,
     children: Vec<NodeId>,
 }
@@ -75,7 +78,7 @@ impl Default for Tree {
 
 impl Node {
     fn new(path: Path) -> Self {
-        Self { guesses: [Guess::NONE; 2], cells: Vec::new(), path, children: Vec::new() }
+        Self { guesses: [Guess::NONE; 2], cells: Vec::new(), last_row: u32::MAX, path, children: Vec::new() }
     }
 }
 
@@ -102,10 +105,18 @@ impl Tree {
 
     #[inline(always)]
     pub fn put(&mut self, node: NodeId, hash: ValueHash, row: u32, at: usize) {
-        if self.nodes[node as usize].cells.last().is_some_and(|last| last.row == row) {
-            self.erase(node, row);
+        let (cell, own) = (Cell { hash, row, at: at as u32 }, &mut self.nodes[node as usize]);
+        match std::mem::replace(&mut own.last_row, row) == row {
+            true => self.replace(node, cell),
+            false => own.cells.push(cell),
         }
-        self.nodes[node as usize].cells.push(Cell { hash, row, at: at as u32 });
+    }
+
+    /// Of two properties with one name, the last counts.
+    #[cold]
+    fn replace(&mut self, node: NodeId, cell: Cell) {
+        self.erase(node, cell.row);
+        self.nodes[node as usize].cells.push(cell);
     }
 
     /// Forgets what lies at and under a node from `row` on: a repeated name, or a bad record.

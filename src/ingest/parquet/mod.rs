@@ -27,7 +27,7 @@ use large_pages::Inflate;
 const BATCH_BYTES: u64 = 1 << 20;
 /// A thread may hold this much of a row group at once.
 const WHOLE_GROUP_BYTES: u64 = 40 << 20;
-const BATCH_VALUES: u64 = 100_000;
+const BATCH_VALUES: u64 = 200_000;
 
 pub struct File(ParquetMetaData);
 
