@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use arrow::array::RecordBatch;
+use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -18,6 +19,8 @@ use crate::report::Report;
 
 const HEADER: &[u8] = concat!("pkadvise ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
 const BATCH_ROWS: usize = 2048;
+const SURVEY_ROWS: usize = 16_384;
+const SURVEY_SLICES: usize = 64;
 
 fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = postcard::to_extend(value, HEADER.to_vec()).expect("memory is writable");
@@ -80,27 +83,58 @@ impl Driver {
         self.rounds.is_surveying()
     }
 
-    /// How many tasks to run at once, where they run in this process.
-    pub fn threads(&self) -> usize {
-        self.options.threads.unwrap_or_else(rayon::current_num_threads)
-    }
-
     /// Takes the merged result of a pass, and gives the report unless another pass is needed.
     pub fn accept(&mut self, partial: &[u8]) -> Result<Option<Report>> {
         let (followed, partial): Stamped = decode(partial)?;
         same_plan(stamp(&self.plan()), followed)?;
+        self.options.pool(1)?.install(|| self.conclude(partial))
+    }
+
+    fn conclude(&mut self, partial: Partial) -> Result<Option<Report>> {
         if !self.is_surveying() && partial.documents() != self.documents {
             return Err(Error::new(format!("a pass saw {} rows of {}", partial.documents(), self.documents))
                 .help("the data changed between passes; cache it, or write it out first"));
         }
         let share = partial.documents() as f64 / self.documents.max(1) as f64;
-        self.options.pool(1)?.install(|| {
-            let measured = self.rounds.accept(partial, share, 1.0, &self.options)?;
-            measured
-                .map(|measured| measured.report(&self.options, 0, Vec::new(), |_, _, _| Ok(None)))
-                .transpose()
-        })
+        let measured = self.rounds.accept(partial, share, 1.0, &self.options)?;
+        measured.map(|measured| measured.report(&self.options, 0, Vec::new(), |_, _, _| Ok(None))).transpose()
     }
+}
+
+/// Ranks the keys of batches that are in this process, with a task on each thread.
+pub fn advise(batches: &[RecordBatch], options: Options) -> Result<Report> {
+    let slices: Vec<RecordBatch> = batches.iter().flat_map(slices).collect();
+    let pool = options.pool(1)?;
+    let mut driver = Driver::new(options, slices.iter().map(|slice| slice.num_rows() as u64).sum())?;
+    pool.install(|| {
+        loop {
+            let head =
+                |slice: &RecordBatch| slice.slice(0, slice.num_rows().min(SURVEY_ROWS / SURVEY_SLICES));
+            let rows: Vec<RecordBatch> = match driver.is_surveying() {
+                true => {
+                    slices.iter().step_by(slices.len().div_ceil(SURVEY_SLICES).max(1)).map(head).collect()
+                }
+                false => slices.clone(),
+            };
+            let (plan, share) = (driver.plan(), rows.len().div_ceil(rayon::current_num_threads()).max(1));
+            let follow = |(part, slices): (usize, &[RecordBatch])| {
+                let mut task = Task::new(&plan, part as u32)?;
+                slices.iter().try_for_each(|slice| task.add(slice)).map(|()| task.partial)
+            };
+            let mut partials = rows.par_chunks(share).enumerate().map(follow).collect::<Result<Vec<_>>>()?;
+            partials.push(Partial::new(&driver.rounds.plan));
+            if let Some(report) = driver.conclude(Partial::merge_all(partials))? {
+                return Ok(report);
+            }
+        }
+    })
+}
+
+/// Small enough to stay in cache.
+fn slices(batch: &RecordBatch) -> impl Iterator<Item = RecordBatch> {
+    (0..batch.num_rows())
+        .step_by(BATCH_ROWS)
+        .map(|start| batch.slice(start, BATCH_ROWS.min(batch.num_rows() - start)))
 }
 
 /// Follows a plan over one part of the rows.
@@ -130,8 +164,7 @@ impl Task {
     /// Counts a batch.
     pub fn add(&mut self, batch: &RecordBatch) -> Result<()> {
         let how = Conversion { renames: &HashMap::new(), open_json_strings: self.open_json_strings };
-        for start in (0..batch.num_rows()).step_by(BATCH_ROWS) {
-            let slice = batch.slice(start, BATCH_ROWS.min(batch.num_rows() - start));
+        for slice in slices(batch) {
             let places = Places::Rows { before: self.before };
             self.rows.convert(&slice, &how, |documents, columns| {
                 self.partial.take(&Batch { documents, columns, file: self.part, places })

@@ -24,6 +24,20 @@ fn options(words: &[String], is_html: bool) -> Result<(Options, Vec<String>, For
     Ok((options, inputs, if is_html { Format::Html } else { Format::Json }))
 }
 
+fn options_alone(words: &[String], is_html: bool) -> Result<(Options, Format), Error> {
+    let (options, inputs, format) = options(words, is_html)?;
+    inputs
+        .first()
+        .map_or(Ok((options, format)), |stray| Err(Error::new(format!("`{stray}` is not an option"))))
+}
+
+/// Any object with Arrow's stream interface.
+type ArrowRows = PyArrowType<ArrowArrayStreamReader>;
+
+fn batches(rows: ArrowRows) -> Result<Vec<RecordBatch>, Error> {
+    rows.0.collect::<Result<_, _>>().map_err(Error::new)
+}
+
 #[pyfunction]
 fn main(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| cli::run(arguments))
@@ -37,6 +51,12 @@ fn advise(py: Python, mut inputs: Vec<String>, words: Vec<String>, is_html: bool
     Ok(py.detach(|| crate::advise(&inputs, &options))?.render(format, &Style::default()))
 }
 
+#[pyfunction]
+fn advise_rows(py: Python, rows: ArrowRows, words: Vec<String>, is_html: bool) -> PyResult<String> {
+    let ((options, format), batches) = (options_alone(&words, is_html)?, batches(rows)?);
+    Ok(py.detach(|| cluster::advise(&batches, options))?.render(format, &Style::default()))
+}
+
 #[pyclass]
 struct Driver(cluster::Driver, Format);
 
@@ -44,10 +64,7 @@ struct Driver(cluster::Driver, Format);
 impl Driver {
     #[new]
     fn new(words: Vec<String>, documents: u64, is_html: bool) -> PyResult<Self> {
-        let (options, inputs, format) = options(&words, is_html)?;
-        if let Some(stray) = inputs.first() {
-            return Err(Error::new(format!("`{stray}` is not an option")).into());
-        }
+        let (options, format) = options_alone(&words, is_html)?;
         Ok(Self(cluster::Driver::new(options, documents)?, format))
     }
 
@@ -57,10 +74,6 @@ impl Driver {
 
     fn is_surveying(&self) -> bool {
         self.0.is_surveying()
-    }
-
-    fn threads(&self) -> usize {
-        self.0.threads()
     }
 
     fn accept(&mut self, py: Python, partial: &[u8]) -> PyResult<Option<String>> {
@@ -78,9 +91,8 @@ impl Task {
         Ok(Self(cluster::Task::new(plan, part)?))
     }
 
-    /// Takes any object with Arrow's stream interface.
-    fn add(&mut self, py: Python, rows: PyArrowType<ArrowArrayStreamReader>) -> PyResult<()> {
-        let batches: Vec<RecordBatch> = rows.0.collect::<Result<_, _>>().map_err(Error::new)?;
+    fn add(&mut self, py: Python, rows: ArrowRows) -> PyResult<()> {
+        let batches = batches(rows)?;
         Ok(py.detach(|| batches.iter().try_for_each(|batch| self.0.add(batch)))?)
     }
 
@@ -96,5 +108,5 @@ impl Task {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{AdviceError, Driver, Task, advise, main};
+    use super::{AdviceError, Driver, Task, advise, advise_rows, main};
 }

@@ -17,22 +17,22 @@ pub enum Hint {
     Personal,
 }
 
-const TENANTS: &str =
-    "tenant org organization organisation workspace company inquilino empresa organizacion mandant locataire";
-const OWNERS: &str = "account buyer client customer device employee member owner patient player sensor subscriber user vehicle \
-    cliente cuenta dispositivo paciente usuario benutzer geraet kunde kunden konto appareil compte utilisateur";
+const TENANTS: &str = "tenant inquilino mandant locataire";
+const OWNERS: &str = "account buyer client company customer device employee member org organisation organization \
+    owner partition patient pk player sensor subscriber user vehicle workspace cliente cuenta dispositivo empresa \
+    organizacion paciente usuario benutzer geraet kunde kunden konto appareil compte utilisateur";
 const IDENTIFIERS: &str = "id uid uuid guid key pk sk sku isbn vin arn clave identificador identifiant";
 /// These make an identifier only of a noun that is nothing else: `orderNumber`, but not `zipCode`.
 const LABELS: &str = "code no nr num number ref serial login handle username codigo numero nummer";
-const CATEGORIES: &str = "brand browser category channel city class color colour country currency district firmware flag gender \
+const CATEGORIES: &str = "brand browser category channel city class color colour country currency district error firmware flag gender genre \
     kind lang language level locale method mode model os plan platform postal postcode priority province region role segment \
     severity sex state status tier type unit version zip categoria ciudad estado idioma moneda pais tipo land stadt typ pays ville";
 const TIMES: &str = "at created date datetime day hour minute modified month on time timestamp ts updated week year \
     ano anio creado dia fecha hora mes datum zeit jour";
 const MEASURES: &str = "age amount balance battery bytes cents cost count delay distance duration fee height humidity lat latency \
     latitude length lng lon longitude milliseconds ms percent points pressure price qty quantity rate rating reading score seconds \
-    size speed sum tax temp temperature total views weight width bateria cantidad centimos edad humedad importe lectura monto \
-    precio puntos saldo temperatura betrag menge preis montant prix";
+    size speed sum tax temp temperature total value views weight width bateria cantidad centimos edad humedad importe lectura monto \
+    precio puntos saldo temperatura valor betrag menge preis montant prix";
 const TEXTS: &str = "body comment content description label message name note notes subject summary text title uri url \
     comentario descripcion mensaje nombre texto titulo beschreibung nom";
 const PERSONAL: &str = "address birth birthdate birthday dob email firstname fullname iban ip lastname mail mobile passport \
@@ -82,7 +82,11 @@ impl Hint {
         let has = |list| own.iter().any(|word| among(list, word));
         let is_id = among(IDENTIFIERS, last) || ["id", "codigo", "clave"].contains(&first.as_str());
         let is_label = among(LABELS, last) || among(LABELS, first);
-        // Where names put the noun last, as in English, that word decides; otherwise any does.
+        if ["n", "num", "number"].contains(&first.as_str()) && last.ends_with('s') {
+            return Self::Measure;
+        }
+        // English puts the noun last, apart from an "id" or a "code"; Spanish puts it first.
+        let noun = own.iter().rfind(|word| !among(IDENTIFIERS, word) && !among(LABELS, word)).unwrap_or(last);
         let classes = [
             (CATEGORIES, Self::Category),
             (TIMES, Self::Time),
@@ -90,7 +94,7 @@ impl Hint {
             (TEXTS, Self::Text),
         ];
         let class =
-            [last, first].into_iter().find_map(|word| classes.iter().find(|(list, _)| among(list, word)));
+            [noun, first].into_iter().find_map(|word| classes.iter().find(|(list, _)| among(list, word)));
         let is_noun = |list| among(list, last) || ((is_id || is_label) && class.is_none() && has(list));
         match class {
             _ if has(PERSONAL) && !is_id && !among(CATEGORIES, last) => Self::Personal,
@@ -151,6 +155,8 @@ mod tests {
             ("categoryId", Hint::Identifier),
             ("statusId", Hint::Category),
             ("zipCode", Hint::Category),
+            ("MediaTypeId", Hint::Category),
+            ("number_of_reviews", Hint::Measure),
             ("deviceType", Hint::Category),
             ("país", Hint::Category),
             ("amountPaid", Hint::Measure),

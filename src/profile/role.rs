@@ -46,19 +46,27 @@ pub fn assign(paths: &mut [PathProfile], sample: &Sample) {
     let is_person_table = paths
         .iter()
         .zip(&looks)
-        .any(|(path, looks)| looks.shape == Shape::Contact && is_mostly_distinct(path));
+        .any(|(path, looks)| looks.shape == Shape::Contact && distinct_share(path) > 0.95);
+    let is_clear_group = |(path, looks): (&PathProfile, &Looks)| {
+        let is_coded = matches!(looks.shape, Shape::Code | Shape::Guid) && path.distinct.value >= FEW_VALUES;
+        !path.is_unique
+            && path.filled() > 0.5
+            && (path.hint.is_identifier() || (is_coded && path.hint == Hint::None))
+    };
+    let has_clear_group = paths.iter().zip(&looks).any(is_clear_group);
 
     let (mut is_leading, mut has_repeated) = (true, false);
     for index in 0..paths.len() {
         let place = Place { is_leading, is_first: index == 0, has_repeated, is_person_table };
         let role = evident(&paths[index], &looks[index], place)
-            .unwrap_or_else(|| inferred(&paths[index], &looks[index], place, paths, sample));
+            .unwrap_or_else(|| inferred(index, place, paths, &looks, sample));
         let path = &mut paths[index];
         (path.role, path.is_leading) = (role, is_leading);
         path.is_personal |= role == Role::Personal;
         has_repeated |= role == Role::Identifier && !path.is_unique;
-        let is_in_passing =
-            role == Role::System || path.distinct.value <= 1 || (role == Role::Time && !has_repeated);
+        let is_in_passing = role == Role::System
+            || path.distinct.value <= 1
+            || (role == Role::Time && !has_repeated && !has_clear_group);
         is_leading &= role == Role::Identifier || is_in_passing;
     }
     if !has_repeated && !is_person_table {
@@ -94,8 +102,12 @@ fn inspect(path: &mut PathProfile, sample: &Sample) -> Looks {
     looks
 }
 
+fn distinct_share(path: &PathProfile) -> f64 {
+    path.distinct.value as f64 / path.scalars() as f64
+}
+
 fn is_mostly_distinct(path: &PathProfile) -> bool {
-    path.distinct.value * 2 > path.scalars() && path.distinct.value >= FEW_VALUES
+    distinct_share(path) > 0.5 && path.distinct.value >= FEW_VALUES
 }
 
 #[derive(Clone, Copy)]
@@ -133,23 +145,43 @@ fn evident(path: &PathProfile, looks: &Looks, place: Place) -> Option<Role> {
 }
 
 /// With no help from the name: identifiers come first in a document, are dense, and have things follow from them.
-fn inferred(path: &PathProfile, looks: &Looks, place: Place, all: &[PathProfile], sample: &Sample) -> Role {
+fn inferred(index: usize, place: Place, all: &[PathProfile], all_looks: &[Looks], sample: &Sample) -> Role {
+    let (path, looks) = (&all[index], &all_looks[index]);
     let values = path.distinct.value;
     let is_grouping = |other: &&PathProfile| !other.is_unique && other.filled() > 0.5;
     let others = || all.iter().filter(is_grouping).take(32);
     let has_children = || {
         others().any(|child| child.distinct.value > 2 * values && determines(sample, &child.path, &path.path))
     };
+    // A score determines its own roundings and grades; an identifier determines things that have names.
     let has_attributes = || {
-        let is_coarser = |other: &&PathProfile| (2..values / 2).contains(&other.distinct.value);
-        others().filter(is_coarser).any(|attribute| determines(sample, &path.path, &attribute.path))
+        let is_label = |(other, looks): &(&PathProfile, &Looks)| {
+            let is_worded = matches!(looks.shape, Shape::Code | Shape::Guid | Shape::Handle | Shape::Name);
+            is_grouping(other)
+                && is_worded
+                && other.top_share < 0.8
+                && (2..values / 2).contains(&other.distinct.value)
+        };
+        all.iter()
+            .zip(all_looks)
+            .filter(is_label)
+            .take(32)
+            .any(|(label, _)| determines(sample, &path.path, &label.path))
+    };
+    let has_parent = || {
+        let is_parent = |other: &&PathProfile| {
+            other.role == Role::Identifier && (2..values).contains(&other.distinct.value)
+        };
+        others().filter(is_parent).any(|parent| determines(sample, &path.path, &parent.path))
     };
     let is_leading_parent = || place.is_leading && values >= 3 && has_children();
     let is_identifier = match looks.shape {
         Shape::Integer if looks.least < 0.0 || values < 3 => false,
         Shape::Integer if path.is_unique => place.is_leading,
         Shape::Integer if place.is_leading => {
-            (values > if place.has_repeated { SMALL_SCALE } else { FEW_VALUES } && !place.is_person_table)
+            // A price that follows the id repeats only by chance, and so is nearly always different.
+            let is_first_group = !place.has_repeated && !place.is_person_table && distinct_share(path) < 0.8;
+            (values > FEW_VALUES && (is_first_group || has_parent() || has_attributes()))
                 || is_leading_parent()
         }
         Shape::Integer => {

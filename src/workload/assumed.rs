@@ -28,9 +28,9 @@ pub fn lookups(profile: &Profile) -> Vec<&PathProfile> {
     candidates.sort_by_key(|path| (path.hint, path.path.names().len()));
     let is_asked_by = |path: &&PathProfile| {
         let values = path.distinct.value;
-        let is_uneven = path.top_share * values as f64 > 2.0;
+        let is_uneven = values >= 5 && path.top_share * values as f64 > 2.0;
         let stands_out =
-            path.is_leading || path.hint.is_identifier() || (values >= 15 && path.top_share > 0.25);
+            path.is_leading || (values >= 15 && (path.hint.is_identifier() || path.top_share > 0.25));
         values >= MANY_VALUES || path.hint <= Hint::Owner || (is_uneven && stands_out)
     };
     let mut asked_by: Vec<&PathProfile> = candidates.iter().copied().filter(is_asked_by).collect();

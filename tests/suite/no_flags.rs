@@ -53,6 +53,22 @@ fn what_only_spreads_well_is_never_recommended() {
 }
 
 #[test]
+fn an_unnamed_integer_beside_the_identifier_is_still_a_measure() {
+    let priced = generate(
+        1,
+        6000,
+        |rng, number| json!({"f1": number, "f2": rng.random_range(1..900), "f3": rng.random_range(100..9000)}),
+    );
+    assert_eq!(advise(&priced, &[]).best(), "/f2");
+    let timed = generate(
+        1,
+        6000,
+        |rng, number| json!({"f1": time(number.into()), "f2": rng.random_range(1000..3000), "f3": format!("dev-{}", rng.random_range(0..60))}),
+    );
+    assert_eq!(advise(&timed, &[]).best(), "/f3");
+}
+
+#[test]
 fn a_path_that_most_documents_lack_fails() {
     let documents = generate(1, 4000, |_, number| match number % 20 {
         0 => json!({"id": number.to_string(), "couponId": format!("coupon-{number}")}),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use arrow::array::{Array, ArrayRef, AsArray, StructArray};
-use arrow::datatypes::DataType;
+use arrow::datatypes::{ArrowNativeType, DataType};
 
 use super::scalars;
 use crate::ingest::json::escaped_length;
@@ -45,14 +45,23 @@ impl Size {
     }
 }
 
+fn part(array: &ArrayRef, range: Range<usize>) -> Vec<Size> {
+    sizes(&array.slice(range.start, range.len()))
+}
+
+/// A slice of lists still refers to all the items of the whole, so `items` is asked for just its own.
+fn lists<O: ArrowNativeType>(offsets: &[O], items: impl FnOnce(Range<usize>) -> Vec<Size>) -> Vec<Size> {
+    let first = offsets[0].as_usize();
+    let items = items(first..offsets[offsets.len() - 1].as_usize());
+    let list =
+        |items: &[Size]| items.iter().fold(Size::container(items.is_empty()), |list, &item| list.with(item));
+    offsets
+        .windows(2)
+        .map(|bounds| list(&items[bounds[0].as_usize() - first..bounds[1].as_usize() - first]))
+        .collect()
+}
+
 pub fn sizes(array: &ArrayRef) -> Vec<Size> {
-    let lists = |items: Vec<Size>, range: &dyn Fn(usize) -> Range<usize>| -> Vec<Size> {
-        let list = |items: &[Size]| {
-            items.iter().fold(Size::container(items.is_empty()), |list, &item| list.with(item))
-        };
-        (0..array.len()).map(|row| list(&items[range(row)])).collect()
-    };
-    let between = |offsets: &[i32], row: usize| offsets[row] as usize..offsets[row + 1] as usize;
     let mut result = match array.data_type() {
         DataType::Struct(fields) => {
             let mut objects = vec![Size::container(fields.is_empty()); array.len()];
@@ -66,23 +75,21 @@ pub fn sizes(array: &ArrayRef) -> Vec<Size> {
             objects
         }
         DataType::List(_) => {
-            let list = array.as_list::<i32>();
-            lists(sizes(list.values()), &|row| between(list.offsets(), row))
+            lists(array.as_list::<i32>().offsets(), |range| part(array.as_list::<i32>().values(), range))
         }
         DataType::LargeList(_) => {
-            let (list, offsets) = (array.as_list::<i64>(), array.as_list::<i64>().offsets());
-            lists(sizes(list.values()), &|row| offsets[row] as usize..offsets[row + 1] as usize)
+            lists(array.as_list::<i64>().offsets(), |range| part(array.as_list::<i64>().values(), range))
         }
         &DataType::FixedSizeList(_, length) => {
-            let length = length as usize;
-            lists(sizes(array.as_fixed_size_list().values()), &|row| row * length..(row + 1) * length)
+            let offsets: Vec<i32> = (0..=array.len() as i32).map(|row| row * length).collect();
+            lists(&offsets, |range| part(array.as_fixed_size_list().values(), range))
         }
         DataType::Map(..) => {
             let map = array.as_map();
             let quotes = if map.key_type().is_numeric() { 2 } else { 0 };
-            let members = sizes(map.keys()).into_iter().zip(sizes(map.values()));
-            lists(members.map(|(name, value)| value.named(name.bytes + quotes)).collect(), &|row| {
-                between(map.offsets(), row)
+            lists(map.offsets(), |range| {
+                let members = part(map.keys(), range.clone()).into_iter().zip(part(map.values(), range));
+                members.map(|(name, value)| value.named(name.bytes + quotes)).collect()
             })
         }
         _ => {
