@@ -46,7 +46,7 @@ fn time(rng: &mut StdRng, days: i64) -> String {
 
 /// A random sample of a service's activity, in which one tenant is a giant.
 fn event(rng: &mut StdRng) -> Value {
-    let (tenant, users) = if rng.random_bool(0.3) { (1, 400) } else { (1 + skewed(rng, 150), 40) };
+    let (tenant, users) = if rng.random_bool(0.3) { (1, 900) } else { (1 + skewed(rng, 150), 150) };
     let at = time(rng, 360);
     json!({
         "id": format!("{:016x}", rng.random::<u64>()),
@@ -56,6 +56,7 @@ fn event(rng: &mut StdRng) -> Value {
         "createdAt": at,
         "day": at[..10],
         "durationMs": rng.random_range(5..4000),
+        "summary": format!("Worked on document {} in the shared folder", skewed(rng, 90_000)),
     })
 }
 

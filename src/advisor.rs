@@ -49,6 +49,8 @@ pub(crate) struct Rounds {
     pub plan: Plan,
     /// Not counting the survey.
     passes: Option<usize>,
+    /// Kept when the next pass only adds to it.
+    settled: Option<Profile>,
 }
 
 /// A profile that has measured its own shortlist.
@@ -86,7 +88,7 @@ impl Options {
 impl Rounds {
     pub fn new(options: &Options) -> Result<Self> {
         options.check()?;
-        Ok(Self { plan: Plan::survey(), passes: None })
+        Ok(Self { plan: Plan::survey(), passes: None, settled: None })
     }
 
     pub fn is_surveying(&self) -> bool {
@@ -108,25 +110,32 @@ impl Rounds {
                 .help("check that the export finished, and that this is its data");
             return if passes == 0 { Ok(None) } else { Err(empty) };
         }
-        let profile = Profile::new(partial, &self.plan, options.scenario.time_path.as_ref());
-        let keys = Context::new(
-            &profile,
-            &options.scenario,
-            &options.workload,
-            if share > 0.0 { share } else { 1.0 },
-        )
-        .shortlist();
-        let groupings = score::groupings(&keys);
-        if passes > 0
-            && (profile.is_final(&groupings) || (passes >= MOST_PASSES && profile.has_measured(&groupings)))
-        {
-            return Ok(Some(Measured { profile, keys, share }));
+        let mut profile = match self.settled.take() {
+            Some(mut profile) => profile.extend(partial, &self.plan).map(|()| profile)?,
+            None => Profile::new(partial, &self.plan, options.scenario.time_path.as_ref()),
+        };
+        let known_share = if share > 0.0 { share } else { 1.0 };
+        let shortlist = |profile: &Profile| {
+            Context::new(profile, &options.scenario, &options.workload, known_share).shortlist()
+        };
+        let mut keys = shortlist(&profile);
+        if passes == 0 {
+            profile.be_wary();
+            keys.extend(shortlist(&profile));
         }
-        if passes > MOST_PASSES {
+        let mut groupings = score::groupings(&keys);
+        if passes > 0 && profile.is_settled() {
+            let is_enough = passes >= MOST_PASSES && profile.has_measured(&groupings);
+            groupings.retain(|grouping| !profile.is_final(grouping));
+            if groupings.is_empty() || is_enough {
+                return Ok(Some(Measured { profile, keys, share }));
+            }
+        } else if passes > MOST_PASSES {
             return Err(Error::new("the input is different each time it is read")
                 .help("run again when nothing writes to it"));
         }
         self.plan = profile.plan(groupings, &self.plan, (share / coverage).min(1.0));
+        self.settled = self.plan.is_for_groupings_only.then_some(profile);
         Ok(None)
     }
 }
@@ -163,7 +172,8 @@ impl Measured {
 struct Passes {
     measured: Measured,
     reading: Reading<()>,
-    /// Filled if the key to audit was known before the pass.
+    /// The key that `checkers` checked.
+    audited: Option<Key>,
     checkers: Vec<Checker>,
 }
 
@@ -187,11 +197,12 @@ impl<'a> Advisor<'a> {
     /// Ranks the keys, and audits one if the options say so.
     pub fn advise(&self) -> Result<Report> {
         self.pool.install(|| {
-            let Passes { measured, reading, mut checkers } = self.measure()?;
+            let Passes { measured, reading, audited, mut checkers } = self.measure()?;
             let findings = self.notes(&reading, measured.share);
             measured.report(self.options, reading.skipped, findings, |context, advice, key| {
                 let Some(options) = &self.options.audit else { return Ok(None) };
-                if checkers.is_empty() {
+                if audited.as_ref() != Some(&key.key) {
+                    checkers.clear();
                     checkers = self
                         .input
                         .read(Coverage::InOrder, || Checker::new(&key.key, options.keep_places))?
@@ -217,27 +228,49 @@ impl<'a> Advisor<'a> {
             (quick, total) => quick.zip(total).filter(|(quick, total)| quick < total),
         };
         let coverage = quick.map_or(1.0, |(quick, total)| quick as f64 / total as f64);
-        let mut audited = options.audit.as_ref().zip(<&[_; 1]>::try_from(&options.scenario.keys[..]).ok());
-        let (mut rounds, mut checkers) = (Rounds::new(options)?, Vec::new());
+        let (mut rounds, mut audited, mut checkers) = (Rounds::new(options)?, None, Vec::new());
         loop {
-            let audit_now = audited.take_if(|_| !rounds.is_surveying());
-            let how = match (quick, audit_now) {
+            let audit = options.audit.as_ref().filter(|_| rounds.passes == Some(0));
+            if audit.is_some() {
+                audited = self.likely_audited_key(&rounds.plan)?;
+            }
+            let checker =
+                || audit.zip(audited.as_ref()).map(|(audit, key)| Checker::new(key, audit.keep_places));
+            let how = match (quick, audit) {
                 _ if rounds.is_surveying() => Coverage::Survey,
                 (Some((bytes, _)), _) => Coverage::Spread(bytes),
                 (None, Some(_)) => Coverage::InOrder,
                 (None, None) => Coverage::Whole,
             };
-            let checker =
-                || audit_now.map(|(audit, [key])| Checker::new(&Key::plain(key), audit.keep_places));
             let (sinks, reading) = self.input.read(how, || (Partial::new(&rounds.plan), checker()))?.split();
             let (partials, more): (Vec<Partial>, Vec<_>) = sinks.into_iter().unzip();
             checkers.extend(more.into_iter().flatten());
             let share = if matches!(how, Coverage::Whole | Coverage::InOrder) { 1.0 } else { reading.share };
             let accepted = rounds.accept(Partial::merge_all(partials), share, coverage, options);
             if let Some(measured) = accepted.map_err(|error| self.explain_empty(error, &reading))? {
-                return Ok(Passes { measured, reading, checkers });
+                return Ok(Passes { measured, reading, audited, checkers });
             }
         }
+    }
+
+    /// The key that was named, or else the best by the survey. Auditing it in the first pass saves another.
+    fn likely_audited_key(&self, plan: &Plan) -> Result<Option<Key>> {
+        let Options { scenario, workload, .. } = self.options;
+        if let [named] = &scenario.keys[..] {
+            return Ok(Some(Key::plain(named)));
+        }
+        let plan = plan.with_whole_sample();
+        let (partials, reading) = self.input.read(Coverage::Survey, || Partial::new(&plan))?.split();
+        let partial = Some(Partial::merge_all(partials)).filter(|partial| partial.documents() > 0);
+        let Some(profile) = partial.map(|partial| Profile::new(partial, &plan, scenario.time_path.as_ref()))
+        else {
+            return Ok(None);
+        };
+        let context =
+            Context::new(&profile, scenario, workload, if reading.share > 0.0 { reading.share } else { 1.0 });
+        let mut keys = context.shortlist();
+        keys.retain(|key| profile.has_measured(&score::groupings(std::slice::from_ref(key))));
+        Ok(context.advise(keys).keys.into_iter().next().map(|best| best.key))
     }
 
     fn explain_empty(&self, error: Error, reading: &Reading<()>) -> Error {

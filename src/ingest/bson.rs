@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bson::{RawBsonRef, RawDocument};
 
 use super::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
-use super::json::date_text;
+use super::json::{date_text, escaped_length};
 use super::{MOST_DEPTH, MOST_RECORD_BYTES};
 use crate::error::Error;
 
@@ -83,6 +83,16 @@ fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn
     fn plain(value: impl serde::Serialize, out: &mut Vec<u8>) {
         serde_json::to_writer(out, &value).expect("memory is writable");
     }
+    fn string(text: &str, out: &mut Vec<u8>) {
+        match escaped_length(text.as_bytes()) == text.len() + 2 {
+            true => {
+                out.push(b'"');
+                out.extend_from_slice(text.as_bytes());
+                out.push(b'"');
+            }
+            false => plain(text, out),
+        }
+    }
     fn close(bracket: u8, out: &mut Vec<u8>) {
         out.pop_if(|last| *last == b',');
         out.push(bracket);
@@ -93,11 +103,11 @@ fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn
         }
         RawBsonRef::Document(document) => {
             out.push(b'{');
-            for member in document {
-                let (name, value) = member?;
-                plain(name.as_str(), out);
+            for member in document.iter_elements() {
+                let member = member?;
+                string(member.key().as_str(), out);
                 out.push(b':');
-                write(value, depth + 1, out)?;
+                write(member.value()?, depth + 1, out)?;
                 out.push(b',');
             }
             close(b'}', out);
@@ -111,7 +121,7 @@ fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn
             close(b']', out);
         }
         RawBsonRef::String(text) | RawBsonRef::Symbol(text) | RawBsonRef::JavaScriptCode(text) => {
-            plain(text, out)
+            string(text, out)
         }
         RawBsonRef::JavaScriptCodeWithScope(script) => plain(script.code, out),
         RawBsonRef::RegularExpression(regex) => plain(regex.pattern.as_str(), out),

@@ -15,14 +15,21 @@ const LONG_HEAD_BYTES: u64 = 3 << 20;
 
 pub enum Format {
     Empty,
-    /// `first_record` is set if the file can be entered at any offset.
-    Json {
-        dialect: json::Dialect,
-        first_record: Option<u64>,
-    },
-    Csv(csv::Dialect),
+    Json(json::Dialect, Entry),
+    Csv(csv::Dialect, Entry),
     Bson,
     Parquet(parquet::File),
+}
+
+/// Where the reading of a text file can start.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry {
+    /// Only at its head: it is compressed, re-encoded or a pipe.
+    Head,
+    /// Anywhere, by guessing where a record starts. That is good enough for a sample.
+    Guessed,
+    /// Anywhere, and for certain. The first record is at this offset.
+    Exact(u64),
 }
 
 pub fn decompressed<'a>(mut bytes: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
@@ -84,11 +91,16 @@ impl Format {
         }
 
         let is_binary = text.iter().take(4096).any(|&byte| byte < b'\t');
+        // The bytes on disk have to be the text itself, perhaps after a byte-order mark.
+        let mark = [0, 3]
+            .into_iter()
+            .find(|&mark| source.is_seekable() && raw.len() > mark && text.starts_with(&raw[mark..]));
+        let entry = mark.map_or(Entry::Head, |_| Entry::Guessed);
         let table = || csv::Dialect::detect(&text, is_whole, options.header);
         if !looks_like_json(&text) {
             let is_markup = text.trim_ascii_start().starts_with(b"<");
             match (!is_binary && !is_markup).then(table).flatten() {
-                Some(dialect) => return Ok(Self::Csv(dialect)),
+                Some(dialect) => return Ok(Self::Csv(dialect, entry)),
                 None if is_binary || !(starts_with_object || is_array || has_records) => {
                     return Err(not_data(&bytes));
                 }
@@ -96,11 +108,14 @@ impl Format {
             }
         }
         let dialect = json::Dialect::detect(&text, text.len() as u64, is_only_file, &options.unwrap);
-        // Ranges need the bytes on disk to be the text itself, perhaps after a byte-order mark.
-        let mark = [0, 3].into_iter().find(|&mark| raw.len() > mark && text.starts_with(&raw[mark..]));
-        let can_seek = source.is_seekable() && (is_whole || json::split::has_boundaries(&text));
-        let first_record = mark.filter(|_| can_seek).map(|mark| (mark + dialect.header_bytes) as u64);
-        Ok(Self::Json { dialect, first_record })
+        let entry = match mark {
+            Some(mark) if is_whole || json::split::has_boundaries(&text) => {
+                Entry::Exact((mark + dialect.header_bytes) as u64)
+            }
+            _ if dialect.list_level.is_none() => Entry::Head,
+            _ => entry,
+        };
+        Ok(Self::Json(dialect, entry))
     }
 }
 

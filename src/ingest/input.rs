@@ -94,8 +94,8 @@ impl Input {
         let mut steps = BTreeMap::<String, usize>::new();
         for file in &files {
             let step = match &file.format {
-                Format::Json { dialect, .. } => dialect.describe(),
-                Format::Csv(dialect) => dialect.describe(),
+                Format::Json(dialect, _) => dialect.describe(),
+                Format::Csv(dialect, _) => dialect.describe(),
                 _ => None,
             };
             step.into_iter().for_each(|step| *steps.entry(step).or_default() += 1);

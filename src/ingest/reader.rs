@@ -4,14 +4,14 @@
 //! and decodes them itself when there are none, so one large stream and many small files both fill the cores.
 
 use std::io::{self, BufRead, Read};
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::Scope;
 
 use super::block::{Block, Fault, Pool, Window, newlines, unreadable};
-use super::format::{Format, decoded, decompressed};
+use super::format::{Entry, Format, decoded, decompressed};
 use super::input::{DataFile, Input};
 use super::json::split::{self, Splitter};
 use super::schedule::{Coverage, Part, Unit};
@@ -175,7 +175,7 @@ impl<'a, S: Sink> Pass<'a, S> {
         let file = &self.input.files[index as usize];
         let source = file.located.location.open().map_err(|error| Fault::of_file(unreadable(error)))?;
         let most_bytes = match (part, &file.format) {
-            (Part::Range(range), &Format::Json { first_record: Some(first), .. }) => {
+            (Part::Range(range), &Format::Json(_, Entry::Exact(first))) => {
                 self.advance(range.end - range.start);
                 self.consume(
                     index,
@@ -193,6 +193,23 @@ impl<'a, S: Sink> Pass<'a, S> {
                     self.hand_on(scope, index, before, Work::Rows { batch, before })
                 });
             }
+            (Part::Probe(range), format) => {
+                let mut block = self.pool.block();
+                block.offset = range.start;
+                block
+                    .append((range.end - range.start) as usize, |space| source.read_at(space, range.start))
+                    .map_err(|error| Fault::of_file(unreadable(error)))?;
+                let is_found = if matches!(format, Format::Csv(..)) {
+                    csv::guess_rows(&mut block)
+                } else {
+                    split::guess_elements(&mut block)
+                };
+                if is_found {
+                    self.advance(block.text().len() as u64);
+                    self.worker().consume_guess(file, index, block, &self.input.options);
+                }
+                return Ok(());
+            }
             (Part::Stream { most_bytes }, _) => most_bytes,
             _ => unreachable!("a part fits its file's format"),
         };
@@ -206,12 +223,12 @@ impl<'a, S: Sink> Pass<'a, S> {
         };
         match &file.format {
             Format::Bson => bson::split(Window::new(bytes, self.pool), &mut |block| emit(block, &Work::Bson)),
-            Format::Csv(dialect) => {
+            Format::Csv(dialect, _) => {
                 csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| {
                     emit(block, &Work::Csv)
                 })
             }
-            Format::Json { dialect, .. } => {
+            Format::Json(dialect, _) => {
                 let mut window = Window::new(decoded(bytes), self.pool);
                 window.skip(dialect.header_bytes)?;
                 Splitter {
@@ -242,11 +259,13 @@ impl<'a, S: Sink> Pass<'a, S> {
         self.is_wanted(file, offset)
     }
 
+    fn worker(&self) -> MutexGuard<'_, Worker<S>> {
+        self.workers[rayon::current_thread_index().unwrap_or(0)].lock().expect("not poisoned")
+    }
+
     fn consume(&self, index: u32, work: Work) {
-        let mut worker =
-            self.workers[rayon::current_thread_index().unwrap_or(0)].lock().expect("not poisoned");
         if let Err(fault) =
-            worker.consume(&self.input.files[index as usize], index, work, &self.input.options)
+            self.worker().consume(&self.input.files[index as usize], index, work, &self.input.options)
         {
             self.failure.lock().expect("not poisoned").offer(index, fault);
         }

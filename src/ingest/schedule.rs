@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use super::block::BLOCK_BYTES;
-use super::format::Format;
+use super::format::{Entry, Format};
 use super::input::{DataFile, Input};
 use super::locate::{Location, Source};
 use super::parquet::GroupSize;
 
 const SURVEY_BYTES: Range<u64> = 2 << 20..6 << 20;
 const SURVEY_ROWS: u64 = 4096;
-const PROBES: Range<u64> = 256..16_384;
+/// In a sorted file, this many meet every value that holds a thousandth of it.
+const PROBES: Range<u64> = 1200..16_384;
+const LEAST_REMOTE_PROBES: u64 = 200;
+const LEAST_GUESSED_BYTES: u64 = 32 << 10;
 const PROBE_BYTES: u64 = 256 << 10;
 /// Opening a row group decodes a page of every column, so a few rows cost as much as this.
 const ROW_GROUP_COST_BYTES: u64 = 2 << 20;
@@ -32,8 +35,16 @@ pub enum Coverage {
 
 pub(super) enum Part {
     Range(Range<u64>),
-    Stream { most_bytes: u64 },
-    RowGroup { index: usize, most_rows: u64, size: GroupSize },
+    /// Whatever whole records seem to lie in this range.
+    Probe(Range<u64>),
+    Stream {
+        most_bytes: u64,
+    },
+    RowGroup {
+        index: usize,
+        most_rows: u64,
+        size: GroupSize,
+    },
 }
 
 pub(super) type Unit = (u32, Part);
@@ -59,7 +70,8 @@ impl Input {
     fn spread(&self, budget: u64, coverage: Coverage) -> Vec<Unit> {
         let length = |file: &DataFile| file.located.bytes.unwrap_or(budget);
         let rate = budget as f64 / self.files.iter().map(length).sum::<u64>().max(1) as f64;
-        let probe = (budget / (budget / PROBE_BYTES).clamp(PROBES.start, PROBES.end)).max(1024);
+        let least_probes = if self.files.iter().any(is_remote) { LEAST_REMOTE_PROBES } else { PROBES.start };
+        let probe = (budget / (budget / PROBE_BYTES).clamp(least_probes, PROBES.end)).max(1024);
         let (mut units, mut credit, mut is_first) = (Vec::new(), 0.0, true);
         let mut afford = |bytes: u64, least: u64| {
             credit += bytes as f64 * rate;
@@ -73,12 +85,20 @@ impl Input {
             let mut add = |part| units.push((index, part));
             match &file.format {
                 Format::Empty => {}
-                Format::Json { first_record: Some(_), .. } => {
+                Format::Json(_, entry) | Format::Csv(_, entry)
+                    if matches!(entry, Entry::Exact(_))
+                        || (*entry == Entry::Guessed && length(file) > budget) =>
+                {
+                    // A probe loses the records at both its ends, so it has to be longer.
+                    let probe = if *entry == Entry::Guessed { probe.max(LEAST_GUESSED_BYTES) } else { probe };
                     let stride = ((probe as f64 / rate) as u64).max(probe);
                     for start in (0..length(file)).step_by(stride as usize) {
                         let room = stride.min(length(file) - start);
                         if let Some(bytes) = afford(room, (probe * 9 / 10).min(room)) {
-                            ranges(file, start..start + bytes.min(room)).for_each(&mut add);
+                            let parts = ranges(file, start..start + bytes.min(room));
+                            parts
+                                .map(if *entry == Entry::Guessed { Part::Probe } else { Part::Range })
+                                .for_each(&mut add);
                         }
                     }
                 }
@@ -115,8 +135,8 @@ impl Input {
 fn whole_file(file: &DataFile, coverage: Coverage) -> Box<dyn Iterator<Item = Part> + Send + '_> {
     match (&file.format, file.located.bytes) {
         (Format::Empty, _) => Box::new(std::iter::empty()),
-        (Format::Json { first_record: Some(_), .. }, Some(bytes)) if coverage != Coverage::InOrder => {
-            Box::new(ranges(file, 0..bytes))
+        (Format::Json(_, Entry::Exact(_)), Some(bytes)) if coverage != Coverage::InOrder => {
+            Box::new(ranges(file, 0..bytes).map(Part::Range))
         }
         (Format::Parquet(parquet), _) => {
             Box::new(parquet.groups().enumerate().map(|(index, size)| Part::RowGroup {
@@ -129,8 +149,11 @@ fn whole_file(file: &DataFile, coverage: Coverage) -> Box<dyn Iterator<Item = Pa
     }
 }
 
-fn ranges(file: &DataFile, whole: Range<u64>) -> impl Iterator<Item = Part> + use<> {
-    let is_remote = matches!(file.located.location, Location::Open(Source::Remote(_)));
-    let step = if is_remote { REMOTE_RANGE_BYTES } else { BLOCK_BYTES as u64 };
-    whole.clone().step_by(step as usize).map(move |start| Part::Range(start..whole.end.min(start + step)))
+fn is_remote(file: &DataFile) -> bool {
+    matches!(file.located.location, Location::Open(Source::Remote(_)))
+}
+
+fn ranges(file: &DataFile, whole: Range<u64>) -> impl Iterator<Item = Range<u64>> + use<> {
+    let step = if is_remote(file) { REMOTE_RANGE_BYTES } else { BLOCK_BYTES as u64 };
+    whole.clone().step_by(step as usize).map(move |start| start..whole.end.min(start + step))
 }

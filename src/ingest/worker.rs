@@ -54,6 +54,24 @@ impl<S: Sink> Worker<S> {
         }
     }
 
+    /// A block that fails was probably cut in the wrong place, so it is dropped, and nobody is blamed.
+    pub fn consume_guess(&mut self, file: &DataFile, index: u32, block: Block, options: &ReadOptions) {
+        let work = match &file.format {
+            Format::Json(dialect, _) => Work::Json(block, Run::Elements(dialect.list_level.unwrap_or(0))),
+            _ => Work::Csv(block),
+        };
+        // A table finds its feet again at the next row; JSON does not.
+        let mut guessing = (matches!(work, Work::Csv(_)), 0, FirstFault::default());
+        let mut exchange = |worker: &mut Self| {
+            std::mem::swap(&mut guessing.0, &mut worker.skip_invalid);
+            std::mem::swap(&mut guessing.1, &mut worker.skipped);
+            std::mem::swap(&mut guessing.2, &mut worker.first_skipped);
+        };
+        exchange(self);
+        _ = self.consume(file, index, work, options);
+        exchange(self);
+    }
+
     pub fn consume(
         &mut self,
         file: &DataFile,
@@ -80,9 +98,7 @@ impl<S: Sink> Worker<S> {
             deliver(scanned.documents(), scanned.columns(), block.places())
         };
         match (work, &file.format) {
-            (Work::Json(block, run), Format::Json { dialect, .. }) => {
-                scan(&block, run, dialect, &mut on_invalid)
-            }
+            (Work::Json(block, run), Format::Json(dialect, _)) => scan(&block, run, dialect, &mut on_invalid),
             (Work::Bson(block), _) => {
                 let (text, pool) = &mut self.rewritten;
                 bson::to_json(&block, text, &mut on_invalid)?;
@@ -91,7 +107,7 @@ impl<S: Sink> Worker<S> {
                 (lines.offset, lines.first_line) = (block.offset, block.first_line);
                 scan(&lines, Run::Values, &json::Dialect::default(), &mut on_invalid)
             }
-            (Work::Csv(block), Format::Csv(dialect)) => {
+            (Work::Csv(block), Format::Csv(dialect, _)) => {
                 self.table.read(&block, dialect, &mut on_invalid)?;
                 deliver(&self.table.documents, self.table.columns(dialect), block.places())
             }

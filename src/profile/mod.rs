@@ -31,6 +31,11 @@ pub use sample::Sample;
 pub use timeline::{Lifetime, Timeline};
 
 use crate::cosmos::Path;
+use crate::error::{Error, Result};
+use partial::GroupingCounter;
+
+/// In a sorted input, each block of the survey shows a different value, and any of them may be heavy.
+const MOST_WATCHED: usize = 2048;
 
 pub struct Profile {
     pub totals: Totals,
@@ -45,6 +50,7 @@ pub struct Profile {
     partitions: BTreeMap<Grouping, Partitions>,
     /// A path was dropped or the sample ran short, so the pass has to be made again.
     is_provisional: bool,
+    is_wary: bool,
 }
 
 impl Profile {
@@ -60,11 +66,48 @@ impl Profile {
         let (mut paths, containers): (Vec<_>, Vec<_>) = paths.into_iter().partition(PathProfile::is_scalar);
         role::assign(&mut paths, &sample);
         let timeline = Timeline::find(&paths, &sample, time_path);
-        let summarise = |(counter, (grouping, _)): (_, &(Grouping, _))| {
-            (grouping.clone(), Partitions::new(counter, grouping, &totals, &sample, timeline.as_ref()))
+        let (partitions, is_wary) = Default::default();
+        let mut profile = Self {
+            totals,
+            paths,
+            containers,
+            is_crowded,
+            sample,
+            timeline,
+            partitions,
+            is_provisional,
+            is_wary,
         };
-        let partitions = groupings.into_par_iter().zip(&plan.groupings).map(summarise).collect();
-        Self { totals, paths, containers, is_crowded, sample, timeline, partitions, is_provisional }
+        profile.summarise(groupings, plan);
+        profile
+    }
+
+    /// Adds the result of a pass that measured only groupings.
+    pub fn extend(&mut self, partial: Partial, plan: &Plan) -> Result<()> {
+        if partial.totals.weight != self.totals.weight {
+            return Err(Error::new("the input changed between two readings")
+                .help("run again when nothing writes to it"));
+        }
+        self.summarise(partial.groupings, plan);
+        Ok(())
+    }
+
+    fn summarise(&mut self, counters: Vec<GroupingCounter>, plan: &Plan) {
+        let summarise = |(counter, (grouping, _)): (_, &(Grouping, _))| {
+            (
+                grouping.clone(),
+                Partitions::new(counter, grouping, &self.totals, &self.sample, self.timeline.as_ref()),
+            )
+        };
+        let summaries: Vec<_> = counters.into_par_iter().zip(&plan.groupings).map(summarise).collect();
+        self.partitions.extend(summaries);
+    }
+
+    /// For a survey, which may have seen only the start of the input: doubt what a short stretch makes
+    /// look true, such as that a user has one visit or a customer one order.
+    pub fn be_wary(&mut self) {
+        self.is_wary = true;
+        self.paths.iter_mut().for_each(|path| path.is_unique &= path.is_identity || path.hint > Hint::Owner);
     }
 
     pub fn path(&self, path: &Path) -> Option<&PathProfile> {
@@ -80,11 +123,14 @@ impl Profile {
         groupings.iter().all(|grouping| self.partitions.contains_key(grouping))
     }
 
-    /// Whether another pass could change anything about these groupings.
-    pub fn is_final(&self, groupings: &[Grouping]) -> bool {
+    /// Whether another pass could not change anything about this grouping.
+    pub fn is_final(&self, grouping: &Grouping) -> bool {
+        self.partitions.get(grouping).is_some_and(|partitions| partitions.missed.is_empty())
+    }
+
+    /// Whether the paths and the sample are what any other reading of the same documents would give.
+    pub fn is_settled(&self) -> bool {
         !self.is_provisional
-            && self.has_measured(groupings)
-            && groupings.iter().all(|grouping| self.partitions(grouping).missed.is_empty())
     }
 
     /// The pass that would measure these groupings, given what this one learnt from `share` of the input.
@@ -92,7 +138,7 @@ impl Profile {
         let with_watch = |grouping: Grouping| {
             let repeated =
                 self.sample.tally(&grouping).into_iter().take_while(|(.., weight)| weight.documents > 1);
-            let mut watch: Vec<u64> = repeated.take(1024).map(|(hash, ..)| hash).collect();
+            let mut watch: Vec<u64> = repeated.take(MOST_WATCHED).map(|(hash, ..)| hash).collect();
             watch
                 .extend(self.partitions.get(&grouping).into_iter().flat_map(|partitions| &partitions.missed));
             watch.extend(
@@ -116,6 +162,7 @@ impl Profile {
                 .filter(is_common)
                 .map(|path| path.path.id())
                 .collect(),
+            is_for_groupings_only: self.is_settled() && !self.is_wary,
             sample_ceiling: if self.is_provisional { u64::MAX } else { self.sample.likely_ceiling(share) },
         }
     }
@@ -128,7 +175,11 @@ impl Profile {
     /// Whether documents that agree on `cause` also agree on `effect`.
     pub fn determines(&self, cause: &Path, effect: &Path) -> bool {
         let is_unique = self.path(cause).is_some_and(|cause| cause.is_unique);
-        cause == effect || is_unique || dependency::determines(&self.sample, cause, effect)
+        let follows = |cause, effect| dependency::determines(&self.sample, cause, effect);
+        // Documents name the coarser of two identifiers first.
+        let is_doubted =
+            || self.is_wary && self.sample.rank(cause) < self.sample.rank(effect) && follows(effect, cause);
+        cause == effect || is_unique || (follows(cause, effect) && !is_doubted())
     }
 
     /// How the input is sorted, if it looks like the start of a longer export.

@@ -25,11 +25,23 @@ pub struct Plan {
     pub(super) pinned_paths: BTreeSet<u64>,
     /// Spares copying rows that would only be pushed out of the sample later.
     pub(super) sample_ceiling: u64,
+    /// An earlier pass has settled the paths and the sample.
+    pub is_for_groupings_only: bool,
 }
 
 impl Plan {
+    /// The same plan for a part of the input, which a ceiling meant for the whole would leave almost unsampled.
+    pub fn with_whole_sample(&self) -> Self {
+        Self { sample_ceiling: u64::MAX, ..self.clone() }
+    }
+
     pub fn survey() -> Self {
-        Self { groupings: Vec::new(), pinned_paths: BTreeSet::new(), sample_ceiling: u64::MAX }
+        Self {
+            groupings: Vec::new(),
+            pinned_paths: BTreeSet::new(),
+            sample_ceiling: u64::MAX,
+            is_for_groupings_only: false,
+        }
     }
 }
 
@@ -79,6 +91,7 @@ pub struct Partial {
     pub(super) paths: PathCounters,
     pub(super) sample: RowSample,
     pub(super) groupings: Vec<GroupingCounter>,
+    is_for_groupings_only: bool,
     /// Each level of any grouping, with its hashes for the batch in hand.
     #[serde(skip)]
     levels: Vec<(Level, Vec<u64>)>,
@@ -94,6 +107,7 @@ impl Partial {
         let levels: BTreeSet<&Level> =
             plan.groupings.iter().flat_map(|(grouping, _)| grouping.levels()).collect();
         Self {
+            is_for_groupings_only: plan.is_for_groupings_only,
             totals: Totals::default(),
             paths: PathCounters::new(plan.pinned_paths.clone()),
             sample: RowSample::new(plan.sample_ceiling),
@@ -143,7 +157,9 @@ impl Sink for Partial {
             totals.squared_bytes += u128::from(u64::from(document.bytes).pow(2));
         }
         self.totals.merge(&totals);
-        self.sample.add(batch, &self.paths.add(batch));
+        if !self.is_for_groupings_only {
+            self.sample.add(batch, &self.paths.add(batch));
+        }
 
         let columns: Vec<_> = self.levels.iter().map(|(level, _)| batch.column(level.source())).collect();
         self.levels

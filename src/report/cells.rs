@@ -101,8 +101,10 @@ pub fn listed(report: &Report) -> Vec<&KeyAdvice> {
         let is_variation = |other: &&&KeyAdvice| {
             other.paths.len() > 1 && other.paths[0] == key.paths[0] && other.kind == key.kind
         };
-        let is_tempting =
-            key.paths == report.keys[0].paths[..1] || (key.moment_share.is_some() && key.paths.len() == 1);
+        let is_date = key.moment_share.is_some()
+            && key.paths.len() == 1
+            && key.distinct.value * 2 < report.input.documents;
+        let is_tempting = key.paths == report.keys[0].paths[..1] || is_date;
         if key.asked
             || is_tempting
             || (listed.len() < LISTED_KEYS && listed.iter().filter(is_variation).count() < 2)

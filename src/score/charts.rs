@@ -61,8 +61,11 @@ pub struct Branch {
 impl Charts {
     pub(super) fn new(context: &Context, scored: &Scored, pace: Option<&Pace>) -> Self {
         let layout = &scored.throughput.layout;
+        // Heat that moves with time has no partition of its own, so it is drawn on the busiest.
+        let mut loads = layout.loads.clone();
+        loads[layout.busiest_index()] = layout.busiest;
         let run = layout.partitions.len().div_ceil(MOST_BARS);
-        let bars = layout.partitions.chunks(run).zip(layout.loads.chunks(run)).map(|(partitions, loads)| {
+        let bars = layout.partitions.chunks(run).zip(loads.chunks(run)).map(|(partitions, loads)| {
             PhysicalPartition {
                 stored_bytes: partitions.iter().map(|partition| partition.mass.stored).fold(0.0, f64::max),
                 ru: loads.iter().copied().fold(0.0, f64::max),

@@ -320,22 +320,25 @@ impl<'a> Projector<'a> {
 
     fn distinct(&self) -> Estimate {
         let (seen, factor) = (self.partitions.distinct, self.scale.factor);
-        let once = self.partitions.sample.iter().filter(|weight| weight.documents == 1).count() as f64
-            / self.partitions.sampling_rate;
+        let seen_times = |times| {
+            self.light().filter(|weight| weight.documents == times).count() as f64
+                / self.partitions.sampling_rate
+        };
+        let once = seen_times(1);
         let (value, low, high) = (seen.value as f64, seen.low as f64, seen.high as f64);
-        let estimate = match &self.mixture {
+        let estimate = match () {
             _ if factor <= 1.0 => seen,
             _ if self.is_unique && !self.has_identity => Estimate::new(value * factor, low, high * factor),
             _ if self.stays(self.partitions.lifetime, 1) => {
                 Estimate::new(value * factor, low * factor, high * factor)
             }
-            mixture => {
-                let light = self.light().count() as f64;
-                let unseen = mixture.as_ref().map_or(0.0, |mixture| mixture.values_per_seen() - 1.0) * light
-                    / self.partitions.sampling_rate;
+            _ => {
+                // Chao's count of the unseen values, and the part of them that the full size would show.
+                let unseen =
+                    (once * (once - 1.0).max(0.0) / (2.0 * (seen_times(2) + 1.0))).max(f64::MIN_POSITIVE);
+                let found = unseen * -(-once * (factor - 1.0) / unseen).exp_m1();
                 // Each document outside the sample is a new value no more often than one inside it was.
-                let most = high + poisson::upper(once, 2.0) * (factor - 1.0);
-                Estimate::new((value + unseen).min(most), low, most)
+                Estimate::new(value + found, low, high + poisson::upper(once, 2.0) * (factor - 1.0))
             }
         };
         estimate.map(|count| count.min(self.scale.documents.max(1.0)))

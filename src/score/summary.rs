@@ -61,16 +61,22 @@ fn assumptions(context: &Context, best: Option<&Scored>, pace: Option<&Pace>) ->
         Sampling::Window => "one stretch of its history".into(),
         Sampling::Groups(by) => format!("some whole values of {by}"),
     };
+    let stored =
+        format!(" Stored with system properties and index, that is {}.", bytes(scale.stored_bytes()));
     let mut lines = vec![match () {
         _ if scale.is_assumed => format!(
             "Size: {}, where the choice starts to matter, with the input as {drawn}. Give --size.",
             bytes(scale.bytes)
         ),
         _ if scale.factor <= 1.001 => {
-            format!("Size: {}, or {} documents.", bytes(scale.bytes), short_count(scale.documents))
+            format!(
+                "Size: {} of JSON, or {} documents.{stored}",
+                bytes(scale.bytes),
+                short_count(scale.documents)
+            )
         }
         _ => format!(
-            "Size: {}, or {} documents, with the input as {drawn}.",
+            "Size: {} of JSON, or {} documents, with the input as {drawn}.{stored}",
             bytes(scale.bytes),
             short_count(scale.documents)
         ),

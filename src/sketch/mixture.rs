@@ -56,11 +56,6 @@ impl Mixture {
             .sum()
     }
 
-    /// How many values there are for each one that was seen.
-    pub fn values_per_seen(&self) -> f64 {
-        self.weights.iter().zip(&self.rates).map(|(weight, rate)| weight / -(-rate).exp_m1()).sum()
-    }
-
     /// The rate that the largest value stays under with this probability.
     pub fn largest_rate(&self, probability: f64) -> f64 {
         let mut log_all_under = [0.0; GRID_POINTS];

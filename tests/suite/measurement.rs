@@ -136,6 +136,31 @@ fn a_quick_look_works_out_the_full_size_and_widens_its_ranges() {
 }
 
 #[test]
+fn a_quick_look_reaches_all_of_a_sorted_array_or_table() {
+    let documents = generate(
+        1,
+        200_000,
+        |_, number| json!({"id": format!("e{number}"), "shop": format!("s{}", number / 20_000), "l": [{"a": 1}, {"a": 2}]}),
+    );
+    let table: String = documents
+        .iter()
+        .map(|document| format!("{},{},\"two\nlines\"\n", document["id"], document["shop"]))
+        .collect();
+    let folder = Folder::new()
+        .with("array", json!({"data": documents}).to_string())
+        .with("table", format!("id,shop,l\n{table}"));
+    for file in ["array", "table"] {
+        let report = folder.report(&[file, "--quick", "1MB"]);
+        assert_eq!(
+            (&report.path("/shop")["distinct"]["value"], &report.path("/shop")["missing"]),
+            (&json!(10), &json!(0)),
+            "{file}"
+        );
+        assert_eq!(report.0["input"]["skipped"], 0);
+    }
+}
+
+#[test]
 fn documents_with_no_scalar_get_no_key_and_a_finding() {
     let report = advise(&[json!({"a": [1]}), json!({})], &[]);
     assert!(report.keys().is_empty());

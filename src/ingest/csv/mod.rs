@@ -4,4 +4,4 @@ mod dialect;
 mod rows;
 
 pub use dialect::Dialect;
-pub use rows::{Table, split};
+pub use rows::{Table, guess_rows, split};

@@ -40,6 +40,15 @@ pub fn split<'a>(
     }
 }
 
+/// Narrows a block from the middle of a table to what look like some of its whole rows.
+pub fn guess_rows(block: &mut Block) -> bool {
+    let (first, last) = (memchr::memchr(b'\n', block.text()), memchr::memrchr(b'\n', block.text()));
+    let Some((first, last)) = first.zip(last) else { return false };
+    block.truncate(last);
+    block.advance(first);
+    true
+}
+
 /// Just past the last line end outside quotes, and a quote that is still open.
 fn outside_quotes(text: &[u8], separator: u8) -> (Option<usize>, Option<usize>) {
     let mut quoted: Vec<Range<usize>> = Vec::new();

@@ -73,6 +73,8 @@ const MOST_NAMES: usize = 4;
 pub struct Dialect {
     /// The members that lead from a top-level value to the documents. Arrays on the way are flattened.
     pub names: Vec<String>,
+    /// How many of the names lead to the innermost array, if there is one.
+    pub list_level: Option<usize>,
     /// Values are DynamoDB attributes.
     pub typed: bool,
     /// Elasticsearch action lines stand between the documents.
@@ -95,7 +97,7 @@ impl Dialect {
     pub fn detect(head: &[u8], file_bytes: u64, is_only_file: bool, unwrap: &Unwrap) -> Self {
         let (first, length) = first_value(head);
         let is_single = head[length..].trim_ascii().is_empty();
-        let mut dialect = Self::default();
+        let mut dialect = Self { list_level: first.is_array().then_some(0), ..Self::default() };
         let mut record = match unwrap {
             Unwrap::Nothing => return dialect,
             Unwrap::At(path) => {
@@ -118,10 +120,11 @@ impl Dialect {
                 && dialect.names.len() < MOST_NAMES
             {
                 dialect.names.push(name.into());
-                if record[name].is_array() {
-                    setting = Setting { is_alone: false, is_huge: false };
-                }
                 let is_in_list = record[name].is_array();
+                if is_in_list {
+                    setting = Setting { is_alone: false, is_huge: false };
+                    dialect.list_level = Some(dialect.names.len());
+                }
                 record = flatten(&record[name]);
                 // Inside the list, only an exporter's own wrappers are still envelope.
                 if is_in_list && record.as_object().and_then(exporter_member).is_none() {

@@ -1,6 +1,6 @@
 //! Cuts JSON text into blocks of whole records, so that threads can scan them independently.
 
-use super::brackets::{LOOKBACK, Until, extent, last_boundary, next_boundary};
+use super::brackets::{Extent, LOOKBACK, Until, extent, last_boundary, next_boundary};
 use super::records::Run;
 use super::token::{self, Problem, is_space};
 use crate::error::Error;
@@ -54,6 +54,24 @@ pub fn range<'a>(
     block.truncate(finish);
     block.advance(begin);
     Ok(block)
+}
+
+/// Narrows a block from the middle of a long array to what look like some of its whole elements.
+pub fn guess_elements(block: &mut Block) -> bool {
+    loop {
+        let text = block.text();
+        let is_between = |&comma: &usize| {
+            text[..comma].trim_ascii_end().ends_with(b"}")
+                && text[comma + 1..].trim_ascii_start().starts_with(b"{")
+        };
+        let Some(comma) = memchr::memchr_iter(b',', text).find(is_between) else { return false };
+        block.advance(comma + 1);
+        match extent(block.padded(), Until::End) {
+            // That was an array inside a document.
+            Extent { closed: Some(end), .. } => block.advance(end),
+            Extent { whole, .. } => return whole.map(|length| block.truncate(length)).is_some(),
+        }
+    }
 }
 
 /// Cuts a stream. Values too large for a block are entered along `names`, down to their arrays of records.

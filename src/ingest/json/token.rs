@@ -100,7 +100,8 @@ pub fn escaped_length(text: &[u8]) -> usize {
         _ => 0,
     };
     let (chunks, tail) = text.as_chunks::<16>();
-    let mut length = text.len() + 2 + tail.iter().map(extra).sum::<usize>();
+    let is_tail_plain = text.last_chunk().is_some_and(|&last| special(u8x16::from_array(last)).to_bitmask() == 0);
+    let mut length = text.len() + 2 + if is_tail_plain { 0 } else { tail.iter().map(extra).sum() };
     for run in chunks.chunks(255) {
         let (mut counts, mut rare) = (u8x16::splat(0), u8x16::splat(0));
         for chunk in run.iter().map(|&chunk| u8x16::from(chunk)) {
@@ -248,6 +249,13 @@ const POWERS_OF_TEN: [u64; 16] = {
     powers
 };
 
+/// A bit for each byte that is not a digit, and every bit after the sixteenth.
+#[inline(always)]
+fn non_digits(bytes: [u8; 16]) -> u32 {
+    let from_zero = u8x16::from(bytes) - u8x16::splat(b'0');
+    !from_zero.min(u8x16::splat(9)).simd_eq(from_zero).to_bitmask()
+}
+
 /// The value of the first `count` bytes of a word, which are digits.
 #[inline(always)]
 fn eight_digits(word: u64, count: u32) -> u64 {
@@ -267,8 +275,7 @@ fn short_number(text: &[u8], start: usize) -> Option<(f64, usize)> {
         window = text[start + 1..].first_chunk().expect("padded");
     }
     let word = |at: usize| u64::from_le_bytes(load(window, at % 32));
-    let from_zero = u8x16::from(load::<16>(window, 0)) - u8x16::splat(b'0');
-    let others = !from_zero.min(u8x16::splat(9)).simd_eq(from_zero).to_bitmask();
+    let others = non_digits(load(window, 0));
     let point = others.trailing_zeros() % 32;
     if point == 0 || ((window[0] == b'0') & (point > 1)) {
         return None;
@@ -313,7 +320,11 @@ pub fn number(text: &[u8], start: usize) -> Scan<(Value<'static>, usize)> {
     if let Some((value, end)) = short_number(text, start) {
         return Ok((Value::Number(value), end));
     }
-    let some_digits = |at: usize| match text[at..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
+    let digit_count = |at: usize| {
+        let runs = text[at..].as_chunks().0.iter().map(|&lane| non_digits(lane).trailing_zeros() as usize);
+        runs.enumerate().find(|(_, run)| *run < 16).map_or(0, |(lanes, run)| 16 * lanes + run)
+    };
+    let some_digits = |at: usize| match digit_count(at) {
         count @ 1.. => Ok(at + count),
         _ => fail(at, if at == start { Problem::Value } else { Problem::Number }),
     };
@@ -328,6 +339,16 @@ pub fn number(text: &[u8], start: usize) -> Scan<(Value<'static>, usize)> {
     }
     if text[end] | 0x20 == b'e' {
         end = some_digits(end + 1 + usize::from(matches!(text[end + 1], b'+' | b'-')))?;
+    }
+    // 64-bit ids are common, and the standard parser takes them a digit at a time.
+    if is_integer && end - first <= 19 {
+        let eights =
+            (first..end).step_by(8).map(|at| (u64::from_le_bytes(load(text, at)), (end - at).min(8)));
+        let magnitude = i128::from(
+            eights
+                .fold(0, |sum, (word, count)| sum * POWERS_OF_TEN[count] + eight_digits(word, count as u32)),
+        );
+        return Ok((Value::integer(if first > start { -magnitude } else { magnitude }), end));
     }
     let spelt = str::from_utf8(&text[start..end]).unwrap_or_default();
     let float = || spelt.parse().ok().filter(|value: &f64| value.is_finite()).map(Value::Number);

@@ -25,6 +25,11 @@ impl Chunk {
         Ok(Self { source: source.clone(), length: source.length()?, fetched: None })
     }
 
+    /// How much of a large page to read at once.
+    pub fn read_bytes(&self) -> u64 {
+        if self.source.is_remote() { PREFETCHED_BYTES / 2 } else { 512 << 10 }
+    }
+
     pub fn of_column(source: &Source, column: &ColumnChunkMetaData) -> Result<Self> {
         let mut chunk = Self::whole(source)?;
         let (start, length) = column.byte_range();

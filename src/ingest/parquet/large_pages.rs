@@ -1,19 +1,22 @@
-//! Feeds the decoder a huge page of strings as many small ones.
+//! Feeds the decoder a huge page as many small ones.
 //!
 //! DuckDB writes pages of 100 MB. The decoder would inflate each one whole, which costs that much memory on
 //! every thread, and more time in page faults than in decoding.
 
 use std::io::Read;
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
-use bytes::{Buf, Bytes};
+use bytes::Bytes;
 use parquet::basic::{Compression, Encoding, Type};
 use parquet::column::page::{Page, PageMetadata, PageReader};
-use parquet::errors::{ParquetError, Result};
+use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::chunk::Chunk;
+use super::inflater::{FRAGMENT_BYTES, Inflater, damaged};
 use super::take_varint;
 
 const LARGE_COLUMN_BYTES: i64 = 1 << 19;
@@ -21,8 +24,6 @@ const SMALL_PAGE_BYTES: usize = 256 << 10;
 const SMALL_PAGE_VALUES: usize = 4096;
 /// Room before a small page's values for its two kinds of level, at two bytes each.
 const LEVEL_ROOM: usize = 8 + 4 * SMALL_PAGE_VALUES;
-/// Snappy's compressors start afresh this often, so each such stretch inflates alone.
-const FRAGMENT_BYTES: usize = 64 << 10;
 
 /// Pieces cost a second look at the compressed bytes, so they are for when whole pages would cost more.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,47 +38,86 @@ pub fn reader(
     rows: usize,
     inflate: Inflate,
 ) -> Result<Box<dyn PageReader>> {
-    let is_snappy = column.compression() == Compression::SNAPPY;
-    let can_stream =
-        inflate == Inflate::InPieces && (is_snappy || matches!(column.compression(), Compression::ZSTD(_)));
-    if !can_stream
-        || column.column_type() != Type::BYTE_ARRAY
-        || column.uncompressed_size() < LARGE_COLUMN_BYTES
-    {
+    let value_bytes = match column.column_type() {
+        Type::INT32 | Type::FLOAT => Some(4),
+        Type::INT64 | Type::DOUBLE => Some(8),
+        Type::INT96 => Some(12),
+        Type::FIXED_LEN_BYTE_ARRAY => Some(column.column_descr().type_length() as usize),
+        Type::BYTE_ARRAY | Type::BOOLEAN => None,
+    };
+    let is_large = inflate == Inflate::InPieces
+        && column.column_type() != Type::BOOLEAN
+        && column.uncompressed_size() >= LARGE_COLUMN_BYTES;
+    if !is_large || !Inflater::supports(column.compression()) {
         return Ok(Box::new(SerializedPageReader::new(Arc::new(chunk), column, rows, None)?));
     }
-    // Told that there is no compression, the library hands over each page as it is stored.
+    // Told that there is no compression, the library parses each page's header and does not look at its body.
     let stored = column.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
+    let bodies = Arc::new(Bodies { chunk: Arc::new(chunk), last: Mutex::default() });
+    let most_levels =
+        [column.column_descr().max_rep_level(), column.column_descr().max_def_level()].map(|most| most as u8);
     Ok(Box::new(Pages {
-        stored: SerializedPageReader::new(Arc::new(chunk), &stored, rows, None)?,
-        is_snappy,
-        most_levels: [column.column_descr().max_rep_level(), column.column_descr().max_def_level()]
-            .map(|most| most as u8),
+        headers: SerializedPageReader::new(bodies.clone(), &stored, rows, None)?,
+        bodies,
+        compression: column.compression(),
+        layout: Layout { most_levels, value_bytes },
         large: None,
     }))
 }
 
-fn damaged() -> ParquetError {
-    ParquetError::EOF("a page ends too soon".into())
+/// Notes where a page's body is, instead of reading it.
+struct Bodies {
+    chunk: Arc<Chunk>,
+    last: Mutex<Range<u64>>,
+}
+
+impl Length for Bodies {
+    fn len(&self) -> u64 {
+        self.chunk.len()
+    }
+}
+
+impl ChunkReader for Bodies {
+    type T = Box<dyn Read>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T> {
+        self.chunk.get_read(start)
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        *self.last.lock().expect("not poisoned") = start..start + length as u64;
+        Ok(Bytes::new())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    /// For repetition, then definition.
+    most_levels: [u8; 2],
+    /// `None` if each value has its length before it.
+    value_bytes: Option<usize>,
 }
 
 struct Pages {
-    stored: SerializedPageReader<Chunk>,
-    is_snappy: bool,
-    /// For repetition, then definition.
-    most_levels: [u8; 2],
+    headers: SerializedPageReader<Bodies>,
+    bodies: Arc<Bodies>,
+    compression: Compression,
+    layout: Layout,
     large: Option<LargePage>,
 }
 
 impl Pages {
-    fn inflate(&self, stored: &mut Bytes, uncompressed_prefix: usize) -> Result<()> {
-        let mut page = stored.get(..uncompressed_prefix).ok_or_else(damaged)?.to_vec();
-        let mut inflater = Inflater::new(stored.slice(uncompressed_prefix..), self.is_snappy)?;
-        if stored.len() > uncompressed_prefix {
-            inflater.all(&mut page)?;
-        }
-        *stored = page.into();
-        Ok(())
+    /// The body of the page whose header was read last, but for its first `skipped` bytes.
+    fn body(&self, skipped: u64, compression: Compression) -> Result<Inflater> {
+        let Range { start, end } = self.bodies.last.lock().expect("not poisoned").clone();
+        Inflater::new(self.bodies.chunk.clone(), (start + skipped).min(end)..end, compression)
+    }
+
+    fn whole_body(&self, level_bytes: u64, compression: Compression) -> Result<Bytes> {
+        let start = self.bodies.last.lock().expect("not poisoned").start;
+        let mut page = self.bodies.chunk.get_bytes(start, level_bytes as usize)?.to_vec();
+        self.body(level_bytes, compression)?.all(&mut page)?;
+        Ok(page.into())
     }
 }
 
@@ -95,32 +135,38 @@ impl PageReader for Pages {
             return large.small_page().map(Some);
         }
         self.large = None;
-        let Some(mut page) = self.stored.get_next_page()? else { return Ok(None) };
+        let Some(mut page) = self.headers.get_next_page()? else { return Ok(None) };
         match &mut page {
             Page::DataPage {
-                buf,
                 num_values,
                 encoding: Encoding::PLAIN,
                 def_level_encoding,
                 rep_level_encoding,
                 ..
             } if self
+                .layout
                 .most_levels
                 .iter()
                 .zip([*rep_level_encoding, *def_level_encoding])
                 .all(|(&most, how)| most == 0 || how == Encoding::RLE) =>
             {
-                let inflater = Inflater::new(buf.clone(), self.is_snappy)?;
-                self.large = Some(LargePage::open(inflater, *num_values as usize, self.most_levels)?);
+                self.large = Some(LargePage::open(
+                    self.body(0, self.compression)?,
+                    *num_values as usize,
+                    self.layout,
+                )?);
                 return self.get_next_page();
             }
-            Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => self.inflate(buf, 0)?,
-            Page::DataPageV2 {
-                buf, def_levels_byte_len, rep_levels_byte_len, is_compressed: true, ..
-            } => {
-                self.inflate(buf, *def_levels_byte_len as usize + *rep_levels_byte_len as usize)?;
+            Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => {
+                *buf = self.whole_body(0, self.compression)?
             }
-            Page::DataPageV2 { .. } => {}
+            Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, is_compressed, .. } => {
+                let compression = if *is_compressed { self.compression } else { Compression::UNCOMPRESSED };
+                *buf = self.whole_body(
+                    u64::from(*def_levels_byte_len) + u64::from(*rep_levels_byte_len),
+                    compression,
+                )?;
+            }
         }
         Ok(Some(page))
     }
@@ -130,7 +176,7 @@ impl PageReader for Pages {
             Some(large) if large.next < large.values => {
                 Ok(Some(PageMetadata { num_rows: None, num_levels: None, is_dict: false }))
             }
-            _ => self.stored.peek_next_page(),
+            _ => self.headers.peek_next_page(),
         }
     }
 
@@ -139,29 +185,30 @@ impl PageReader for Pages {
     }
 }
 
-/// A version 1 page of plain strings: each kind of level, then a length and bytes for each value.
+/// A version 1 page of plain values: each kind of level, then the values.
 struct LargePage {
     inflater: Inflater,
     /// [`LEVEL_ROOM`], then the bytes inflated but not yet handed on.
     pending: Vec<u8>,
     levels: [Vec<u8>; 2],
-    most_levels: [u8; 2],
+    layout: Layout,
     next: usize,
     values: usize,
 }
 
 impl LargePage {
-    fn open(inflater: Inflater, values: usize, most_levels: [u8; 2]) -> Result<Self> {
+    fn open(inflater: Inflater, values: usize, layout: Layout) -> Result<Self> {
+        let most_levels = layout.most_levels;
         let mut page = Self {
             inflater,
             pending: vec![0; LEVEL_ROOM],
             levels: Default::default(),
-            most_levels,
+            layout,
             next: 0,
             values,
         };
         for kind in (0..2).filter(|&kind| most_levels[kind] > 0) {
-            let end = page.item_end(LEVEL_ROOM)?;
+            let end = page.item_end(LEVEL_ROOM, None)?;
             let width = most_levels[kind].ilog2() as usize + 1;
             page.levels[kind] =
                 decode_levels(&page.pending[LEVEL_ROOM + 4..end], width, values).ok_or_else(damaged)?;
@@ -170,12 +217,12 @@ impl LargePage {
         Ok(page)
     }
 
-    /// Inflates until the length-prefixed item at `at` is whole.
+    /// Inflates until the item at `at` is whole. Unless it has a fixed size, its length comes first.
     #[inline]
-    fn item_end(&mut self, at: usize) -> Result<usize> {
+    fn item_end(&mut self, at: usize, fixed_bytes: Option<usize>) -> Result<usize> {
         loop {
             let length = self.pending[at..].first_chunk().map(|&length| u32::from_le_bytes(length) as usize);
-            match length.map(|length| at + 4 + length) {
+            match fixed_bytes.or(length.map(|length| 4 + length)).map(|length| at + length) {
                 Some(end) if end <= self.pending.len() => return Ok(end),
                 _ if self.inflater.more(&mut self.pending)? => {}
                 _ => return Err(damaged()),
@@ -186,12 +233,12 @@ impl LargePage {
     fn small_page(&mut self) -> Result<Page> {
         let (first, mut end) = (self.next, LEVEL_ROOM);
         while self.next < self.values.min(first + SMALL_PAGE_VALUES) && end < SMALL_PAGE_BYTES {
-            if self.levels[1].get(self.next).is_none_or(|&level| level == self.most_levels[1]) {
-                end = self.item_end(end)?;
+            if self.levels[1].get(self.next).is_none_or(|&level| level == self.layout.most_levels[1]) {
+                end = self.item_end(end, self.layout.value_bytes)?;
             }
             self.next += 1;
         }
-        let mut rest = Vec::with_capacity(SMALL_PAGE_BYTES + 2 * FRAGMENT_BYTES);
+        let mut rest = Vec::with_capacity(end + 2 * FRAGMENT_BYTES);
         rest.resize(LEVEL_ROOM, 0);
         rest.extend(&self.pending[end..]);
         let mut page = std::mem::replace(&mut self.pending, rest);
@@ -232,94 +279,4 @@ fn decode_levels(mut bytes: &[u8], width: usize, count: usize) -> Option<Vec<u8>
         }
     }
     Some(levels)
-}
-
-enum Inflater {
-    Zstd(zstd::Decoder<'static, bytes::buf::Reader<Bytes>>),
-    Snappy { stored: Bytes, at: usize, inflated: usize, fragment: Vec<u8> },
-}
-
-impl Inflater {
-    fn new(stored: Bytes, is_snappy: bool) -> Result<Self> {
-        if !is_snappy {
-            return Ok(Self::Zstd(zstd::Decoder::with_buffer(stored.reader())?));
-        }
-        let mut tags = &stored[..];
-        take_varint(&mut tags);
-        Ok(Self::Snappy { at: stored.len() - tags.len(), stored, inflated: 0, fragment: Vec::new() })
-    }
-
-    /// Appends everything that is left.
-    fn all(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        match self {
-            Self::Zstd(decoder) => _ = decoder.read_to_end(out)?,
-            Self::Snappy { stored, at, inflated, .. } => {
-                out.extend(
-                    snap::raw::Decoder::new().decompress_vec(stored)?.get(*inflated..).ok_or_else(damaged)?,
-                );
-                *at = stored.len();
-            }
-        }
-        Ok(())
-    }
-
-    /// Appends some more, unless there is no more.
-    fn more(&mut self, out: &mut Vec<u8>) -> Result<bool> {
-        let before = out.len();
-        match self {
-            Self::Zstd(decoder) => _ = decoder.take(FRAGMENT_BYTES as u64).read_to_end(out)?,
-            Self::Snappy { stored, at, .. } if *at == stored.len() => {}
-            Self::Snappy { stored, at, inflated, fragment } => {
-                let (length, bytes) = fragment_extent(&stored[*at..]).ok_or_else(damaged)?;
-                // A five-byte varint, then the tags: a stream of its own.
-                fragment.clear();
-                fragment.extend(
-                    (0..5).map(|index| (bytes >> (7 * index)) as u8 & 0x7f | u8::from(index < 4) << 7),
-                );
-                fragment.extend(&stored[*at..][..length]);
-                out.resize(before + bytes, 0);
-                if snap::raw::Decoder::new().decompress(fragment, &mut out[before..]).is_ok() {
-                    (*at, *inflated) = (*at + length, *inflated + bytes);
-                } else {
-                    // The format allows a copy from an earlier fragment, though the usual compressors make none.
-                    out.truncate(before);
-                    self.all(out)?;
-                }
-            }
-        }
-        Ok(out.len() > before)
-    }
-}
-
-/// The stored and inflated lengths of the Snappy tags that make the next fragment.
-fn fragment_extent(tags: &[u8]) -> Option<(usize, usize)> {
-    /// The stored and inflated lengths of each tag, or zeros for a long literal.
-    const LENGTHS: [(u8, u8); 256] = {
-        let (mut table, mut tag) = ([(0, 0); 256], 0);
-        while tag < 256 {
-            let high = (tag >> 2) as u8;
-            table[tag] = match tag & 3 {
-                0 if high < 60 => (high + 2, high + 1),
-                0 => (0, 0),
-                1 => (2, (high & 7) + 4),
-                2 => (3, high + 1),
-                _ => (5, high + 1),
-            };
-            tag += 1;
-        }
-        table
-    };
-    let (mut at, mut bytes) = (0, 0);
-    while bytes < FRAGMENT_BYTES && at < tags.len() {
-        let (stored, inflated) = match LENGTHS[usize::from(tags[at])] {
-            (0, _) => {
-                let digits = tags.get(at + 1..at + usize::from(tags[at] >> 2) - 58)?;
-                let length = digits.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte)) + 1;
-                (1 + digits.len() + length, length)
-            }
-            (stored, inflated) => (stored.into(), inflated.into()),
-        };
-        (at, bytes) = (at + stored, bytes + inflated);
-    }
-    (at <= tags.len()).then_some((at, bytes))
 }

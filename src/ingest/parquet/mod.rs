@@ -2,6 +2,7 @@
 
 mod chunk;
 mod footer;
+mod inflater;
 mod large_pages;
 
 use std::cell::Cell;

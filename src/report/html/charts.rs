@@ -1,6 +1,7 @@
 //! Charts in SVG. What is over a limit is hatched as well as coloured.
 
 use maud::{Markup, html};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, PHYSICAL_PARTITION_BYTES};
 use crate::report::cells::shown;
@@ -19,19 +20,23 @@ pub fn at(coordinate: f64) -> f64 {
     (coordinate * 10.0).round() / 10.0
 }
 
-/// As much of a label as fits.
+/// As much of a label as fits. Values mostly differ at their ends, so the middle goes.
 pub fn fitted(label: &str, width: f64) -> String {
     let (label, columns) = (shown(label), (width / CHARACTER_WIDTH) as usize);
-    let mut used = 0;
-    let fits = |c: &char| {
-        used += unicode_width::UnicodeWidthChar::width(*c).unwrap_or(1);
-        used < columns
+    let take = |chars: &mut dyn Iterator<Item = char>, room: usize| -> Vec<char> {
+        let mut used = 0;
+        let fits = |c: &char| {
+            used += c.width().unwrap_or(1);
+            used <= room
+        };
+        chars.take_while(fits).collect()
     };
-    if unicode_width::UnicodeWidthStr::width(&*label) <= columns {
-        label
-    } else {
-        label.chars().take_while(fits).chain(['…']).collect()
+    if label.width() <= columns {
+        return label;
     }
+    let (start, end) =
+        (take(&mut label.chars(), columns / 3), take(&mut label.chars().rev(), columns * 2 / 3 - 1));
+    start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
 }
 
 pub fn svg(height: f64, description: &str, content: Markup) -> Markup {
@@ -63,7 +68,7 @@ fn bar_class(value: f64, limit: f64) -> &'static str {
 }
 
 pub fn largest(key: &KeyAdvice) -> Markup {
-    const LABELS: f64 = 150.0;
+    const LABELS: f64 = 170.0;
     const ROW: f64 = 19.0;
     let values = &key.top[..key.top.len().min(7)];
     let most = values

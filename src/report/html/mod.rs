@@ -98,23 +98,38 @@ fn answer(report: &Report, best: Option<&KeyAdvice>) -> Markup {
     }
 }
 
-fn ranking(report: &Report) -> Markup {
+fn key_table(report: &Report, keys: &[&KeyAdvice]) -> Markup {
     let has_prices = !report.assumptions.workload_assumed;
+    html! {
+        div.scroll { table.ranking {
+            thead { tr {
+                @for column in cells::COLUMNS { th scope="col" { (column) } }
+                @if has_prices { th scope="col" { "A month" } }
+            } }
+            @for key in keys { tbody {
+                tr {
+                    th scope="row" { (name(&key.name)) }
+                    td { (badge(key.verdict)) }
+                    @for cell in &cells::row(key)[2..] { td { (cell) } }
+                    @if has_prices { td { (key.monthly_usd.map_or("–".into(), dollars)) } }
+                }
+                @if report.recommendation.key.as_ref() != Some(&key.name) {
+                    tr.why { td colspan="9" { div { (shown(&key.why)) } } }
+                }
+            } }
+        } }
+    }
+}
+
+fn ranking(report: &Report) -> Markup {
+    let listed = cells::listed(report);
+    let others: Vec<&KeyAdvice> =
+        report.keys.iter().filter(|key| listed.iter().all(|shown| shown.name != key.name)).collect();
     html! {
         section {
             h2 { "Ranking" }
-            div.scroll { table.ranking {
-                thead { tr { @for column in cells::COLUMNS { th scope="col" { (column) } } @if has_prices { th scope="col" { "A month" } } } }
-                @for (rank, key) in report.keys.iter().enumerate() { tbody {
-                    tr {
-                        th scope="row" { (name(&key.name)) }
-                        td { (badge(key.verdict)) }
-                        @for cell in &cells::row(key)[2..] { td { (cell) } }
-                        @if has_prices { td { (key.monthly_usd.map_or("–".into(), dollars)) } }
-                    }
-                    @if rank > 0 || key.verdict == Verdict::Fail { tr.why { td colspan="9" { div { (shown(&key.why)) } } } }
-                } }
-            } }
+            (key_table(report, &listed))
+            @if !others.is_empty() { details { summary { "The other keys that were measured" } (key_table(report, &others)) } }
             p.quiet { (cells::legend(report)) }
             @if let Some(line) = cells::passed_over(report) { p.quiet { (shown(&line)) } }
         }
@@ -122,13 +137,9 @@ fn ranking(report: &Report) -> Markup {
 }
 
 fn matrix(report: &Report) -> Markup {
-    let keys: Vec<&KeyAdvice> = report
-        .keys
-        .iter()
-        .enumerate()
-        .filter(|(rank, key)| *rank < MATRIX_KEYS || key.asked)
-        .map(|(_, key)| key)
-        .collect();
+    let mut keys = cells::listed(report);
+    let mut rank = 0..;
+    keys.retain(|key| rank.next() < Some(MATRIX_KEYS) || key.asked);
     html! {
         section {
             h2 { "Where each operation goes" }
@@ -159,11 +170,9 @@ fn comparison_style(keys: usize) -> String {
 }
 
 fn comparison(report: &Report) -> Markup {
-    // The most telling rival is one that the user named, or else the best that starts another way.
-    let rivals = || report.keys.iter().enumerate().skip(1);
-    let rival = rivals()
-        .find(|(_, key)| key.asked)
-        .or(rivals().find(|(_, key)| key.paths[0] != report.keys[0].paths[0]));
+    // The most telling rival is one that the user named, the winner's first level alone, or the best that starts another way.
+    let (rivals, first) = (|| report.keys.iter().enumerate().skip(1), &report.keys[0].paths[..1]);
+    let rival = rivals().min_by_key(|(_, key)| (!key.asked, key.paths != first, key.paths[..1] == *first));
     let chosen = [0, rival.map_or(report.keys.len() - 1, |(rank, _)| rank)];
     html! {
         section.compare {

@@ -46,7 +46,7 @@ fn level(branches: &[Branch], area: Area, class: &str) -> Markup {
             rect class=(if branch.label.is_some() { class } else { "tile rest" }) x=(at(x)) y=(at(y)) width=(at(width)) height=(at(height)) {
                 title { (shown(label)) ": " (bytes(branch.stored_bytes)) }
             }
-            @if width > 44.0 && height > CAPTION { text x=(at(x + 4.0)) y=(at(y + 12.0)) { (fitted(label, width - 6.0)) } }
+            @if width > 58.0 && height > CAPTION { text x=(at(x + 4.0)) y=(at(y + 12.0)) { (fitted(label, width - 6.0)) } }
             @if width > 24.0 && height > 2.0 * CAPTION && branch.children.iter().any(|child| child.label.is_some()) {
                 (level(&branch.children, Area { x: x + 3.0, y: y + CAPTION, width: width - 6.0, height: height - CAPTION - 3.0 }, "tile inner"))
             }

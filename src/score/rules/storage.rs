@@ -43,7 +43,7 @@ fn size(context: &Context, scored: &Scored) -> Option<Finding> {
             .full_at_bytes(context)
             .map(|full| format!(" and fills its partition when the container reaches {}", bytes(full)));
         let message = format!(
-            "{} holds {} of the data{}. At {at_size} it stores {}, and its writes fail at 20 GB.",
+            "{} holds {} of the data{}. At {at_size} it stores {} with its index, and its writes fail at 20 GB.",
             scored.top_label(context),
             percent(whole.largest.value as f64 / scale.bytes),
             fills.unwrap_or_default(),
