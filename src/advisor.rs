@@ -62,11 +62,11 @@ pub(crate) struct Measured {
 
 impl Options {
     pub(crate) fn pool(&self, least_threads: usize) -> Result<ThreadPool> {
-        crate::machine::keep_freed_memory();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from).max(least_threads);
         ThreadPoolBuilder::new()
             .num_threads(self.threads.unwrap_or_else(cores))
             .stack_size(STACK_BYTES)
+            .start_handler(|_| crate::machine::warm_up_allocator())
             .build()
             .map_err(Error::new)
     }
@@ -290,13 +290,9 @@ impl<'a> Advisor<'a> {
             Note::PassedOver(message) => standard(Rule::FilesPassedOver, Severity::Note, message.clone()),
         };
         let mut findings: Vec<Finding> = self.input.notes.iter().map(of_note).collect();
-        if reading.met_json_strings {
-            findings.push(standard(
-                Rule::Unwrapped,
-                Severity::Note,
-                "Strings that hold JSON objects or arrays were read as that JSON.".into(),
-            ));
-        }
+        findings.extend(
+            reading.remarks.iter().map(|&remark| standard(Rule::Unwrapped, Severity::Note, remark.into())),
+        );
         if let Some(first) = &reading.first_skipped {
             let message = format!(
                 "Skipped {}. The first was at {first}.",

@@ -11,8 +11,11 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// glibc hands each large block back to the kernel, and faults the next one in again, until it has seen a
-/// larger one freed. Decoding Parquet is a sixth faster once it has.
-pub fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+/// Call as a thread starts. glibc returns each large block to the kernel until it has seen a larger one freed,
+/// and grows a thread's heap a few pages at a time, interrupting the other cores. Blocks that are never touched
+/// cure both, and cost no memory. Decoding Parquet is a sixth faster for it.
+pub fn warm_up_allocator() {
+    let block = |megabytes: usize| std::hint::black_box(Vec::<u8>::with_capacity(megabytes << 20));
+    drop(block(16));
+    drop([block(15), block(15)]);
 }

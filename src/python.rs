@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use arrow::ffi_stream::ArrowArrayStreamReader;
+use arrow::array::ffi_stream::ArrowArrayStreamReader;
 use arrow::record_batch::RecordBatch;
 use arrow_pyarrow::PyArrowType;
 use pyo3::exceptions::PyValueError;

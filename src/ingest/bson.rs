@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bson::{RawBsonRef, RawDocument};
 
 use super::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
-use super::json::{date_text, escaped_length};
+use super::json::date_text;
 use super::{MOST_DEPTH, MOST_RECORD_BYTES};
 use crate::error::Error;
 
@@ -64,7 +64,7 @@ pub fn to_json(block: &Block, out: &mut Vec<u8>, on_invalid: OnInvalid) -> Resul
     while let Some((bytes, after)) = document_length(rest).and_then(|length| rest.split_at_checked(length)) {
         let start = out.len();
         let document = RawDocument::from_bytes(bytes).map_err(Into::into);
-        if let Err(error) = document.and_then(|document| write(RawBsonRef::Document(document), 0, out)) {
+        if let Err(error) = document.and_then(|document| container(document, b"{}", 0, out)) {
             let cause = Error::new(format!("the BSON document is malformed ({error})"))
                 .help("run mongodump again, or pass --skip-invalid to count such documents and go on");
             let fault = Fault { offset: block.offset, first_line: block.first_line, lines_in, cause };
@@ -79,46 +79,48 @@ pub fn to_json(block: &Block, out: &mut Vec<u8>, on_invalid: OnInvalid) -> Resul
     Ok(())
 }
 
-fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn std::error::Error>> {
-    fn plain(value: impl serde::Serialize, out: &mut Vec<u8>) {
-        serde_json::to_writer(out, &value).expect("memory is writable");
+type Written = Result<(), Box<dyn std::error::Error>>;
+
+/// An array is stored as a document whose names are its indexes.
+fn container(document: &RawDocument, brackets: &[u8; 2], depth: u32, out: &mut Vec<u8>) -> Written {
+    if depth > MOST_DEPTH {
+        return Err(format!("nesting is deeper than {MOST_DEPTH} levels").into());
     }
-    fn string(text: &str, out: &mut Vec<u8>) {
-        match escaped_length(text.as_bytes()) == text.len() + 2 {
-            true => {
-                out.push(b'"');
-                out.extend_from_slice(text.as_bytes());
-                out.push(b'"');
-            }
-            false => plain(text, out),
+    out.push(brackets[0]);
+    for member in document.iter_elements() {
+        let member = member.as_ref().map_err(ToString::to_string)?;
+        if brackets == b"{}" {
+            string(member.key().as_str(), out);
+            out.push(b':');
         }
+        write(member.value().as_ref().map_err(ToString::to_string)?, depth, out)?;
+        out.push(b',');
     }
-    fn close(bracket: u8, out: &mut Vec<u8>) {
-        out.pop_if(|last| *last == b',');
-        out.push(bracket);
+    out.pop_if(|last| *last == b',');
+    out.push(brackets[1]);
+    Ok(())
+}
+
+fn plain(value: impl serde::Serialize, out: &mut Vec<u8>) {
+    serde_json::to_writer(out, &value).expect("memory is writable");
+}
+
+#[inline]
+fn string(text: &str, out: &mut Vec<u8>) {
+    if text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+        return plain(text, out);
     }
-    match value {
-        RawBsonRef::Document(_) | RawBsonRef::Array(_) if depth > MOST_DEPTH => {
-            return Err(format!("nesting is deeper than {MOST_DEPTH} levels").into());
-        }
-        RawBsonRef::Document(document) => {
-            out.push(b'{');
-            for member in document.iter_elements() {
-                let member = member?;
-                string(member.key().as_str(), out);
-                out.push(b':');
-                write(member.value()?, depth + 1, out)?;
-                out.push(b',');
-            }
-            close(b'}', out);
-        }
+    out.push(b'"');
+    out.extend_from_slice(text.as_bytes());
+    out.push(b'"');
+}
+
+#[inline(always)]
+fn write(value: &RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Written {
+    match *value {
+        RawBsonRef::Document(document) => container(document, b"{}", depth + 1, out)?,
         RawBsonRef::Array(array) => {
-            out.push(b'[');
-            for element in array {
-                write(element?, depth + 1, out)?;
-                out.push(b',');
-            }
-            close(b']', out);
+            container(RawDocument::from_bytes(array.as_bytes())?, b"[]", depth + 1, out)?
         }
         RawBsonRef::String(text) | RawBsonRef::Symbol(text) | RawBsonRef::JavaScriptCode(text) => {
             string(text, out)
@@ -131,9 +133,7 @@ fn write(value: RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Result<(), Box<dyn
         RawBsonRef::Double(value) if value.is_finite() => plain(value, out),
         RawBsonRef::Double(value) => plain(value.to_string().replace("inf", "Infinity"), out),
         RawBsonRef::Decimal128(value) => write!(out, r#"{{"$numberDecimal":"{value}"}}"#)?,
-        RawBsonRef::ObjectId(id) => {
-            write!(out, "\"{:024x}\"", id.bytes().iter().fold(0, |n, &byte| n << 8 | u128::from(byte)))?
-        }
+        RawBsonRef::ObjectId(id) => string(&id.to_hex(), out),
         RawBsonRef::Binary(binary) => plain(BASE64_STANDARD.encode(binary.bytes), out),
         RawBsonRef::Timestamp(stamp) => plain(u64::from(stamp.time) << 32 | u64::from(stamp.increment), out),
         RawBsonRef::DateTime(time) => match date_text(time.timestamp_millis()) {

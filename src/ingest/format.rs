@@ -90,7 +90,7 @@ impl Format {
             return Ok(Self::Empty);
         }
 
-        let is_binary = text.iter().take(4096).any(|&byte| byte < b'\t');
+        let is_binary = text.iter().filter(|&&byte| byte < b'\t').count() * 100 > text.len();
         // The bytes on disk have to be the text itself, perhaps after a byte-order mark.
         let mark = [0, 3]
             .into_iter()

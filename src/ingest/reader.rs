@@ -3,6 +3,7 @@
 //! Each thread takes the next unit. A unit that has to be read in order hands its blocks to idle threads,
 //! and decodes them itself when there are none, so one large stream and many small files both fill the cores.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, Read};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -29,13 +30,14 @@ pub struct Reading<S> {
     pub first_skipped: Option<String>,
     /// The share of the input's bytes that was read.
     pub share: f64,
-    pub met_json_strings: bool,
+    /// What was done to the input that only reading it could show.
+    pub remarks: BTreeSet<&'static str>,
 }
 
 impl<S> Reading<S> {
     pub fn split(self) -> (Vec<S>, Reading<()>) {
-        let Self { sinks, skipped, first_skipped, share, met_json_strings } = self;
-        (sinks, Reading { sinks: Vec::new(), skipped, first_skipped, share, met_json_strings })
+        let Self { sinks, skipped, first_skipped, share, remarks } = self;
+        (sinks, Reading { sinks: Vec::new(), skipped, first_skipped, share, remarks })
     }
 }
 
@@ -64,6 +66,7 @@ struct Pass<'a, S> {
     queued: AtomicUsize,
     bytes_read: AtomicU64,
     failure: Mutex<FirstFault>,
+    remarks: Mutex<BTreeSet<&'static str>>,
 }
 
 impl Input {
@@ -81,6 +84,7 @@ impl Input {
             queued: 0.into(),
             bytes_read: 0.into(),
             failure: Mutex::default(),
+            remarks: Mutex::default(),
         };
         match (&self.options.progress, coverage) {
             (Some(progress), Coverage::Whole | Coverage::InOrder) => progress.start(self.bytes()),
@@ -104,12 +108,22 @@ impl Input {
         let share = self
             .bytes()
             .map_or(0.0, |total| (pass.bytes_read.into_inner() as f64 / total.max(1) as f64).min(1.0));
-        let mut reading =
-            Reading { sinks: Vec::new(), skipped: 0, first_skipped: None, share, met_json_strings: false };
+        let mut reading = Reading {
+            sinks: Vec::new(),
+            skipped: 0,
+            first_skipped: None,
+            share,
+            remarks: pass.remarks.into_inner().expect("not poisoned"),
+        };
         let mut first_skipped = FirstFault::default();
         for worker in pass.workers.into_iter().map(|worker| worker.into_inner().expect("not poisoned")) {
             reading.skipped += worker.skipped;
-            reading.met_json_strings |= worker.rows.met_json_strings;
+            reading.remarks.extend(
+                worker
+                    .rows
+                    .met_json_strings
+                    .then_some("Strings that hold JSON objects or arrays were read as that JSON."),
+            );
             worker.first_skipped.0.into_iter().for_each(|(file, fault)| first_skipped.offer(file, fault));
             reading.sinks.push(worker.sink);
         }
@@ -224,9 +238,11 @@ impl<'a, S: Sink> Pass<'a, S> {
         match &file.format {
             Format::Bson => bson::split(Window::new(bytes, self.pool), &mut |block| emit(block, &Work::Bson)),
             Format::Csv(dialect, _) => {
-                csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| {
+                let remark = csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| {
                     emit(block, &Work::Csv)
-                })
+                })?;
+                self.remarks.lock().expect("not poisoned").extend(remark);
+                Ok(())
             }
             Format::Json(dialect, _) => {
                 let mut window = Window::new(decoded(bytes), self.pool);

@@ -8,7 +8,7 @@ use super::input::{DataFile, Input};
 use super::locate::{Location, Source};
 use super::parquet::GroupSize;
 
-const SURVEY_BYTES: Range<u64> = 2 << 20..6 << 20;
+const SURVEY_BYTES: Range<u64> = 2 << 20..4 << 20;
 const SURVEY_ROWS: u64 = 4096;
 /// In a sorted file, this many meet every value that holds a thousandth of it.
 const PROBES: Range<u64> = 1200..16_384;

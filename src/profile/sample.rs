@@ -134,18 +134,16 @@ impl RowSample {
             rate: self.ceiling as f64 / u64::MAX as f64,
         };
         for (row, (_, Row { cells, .. })) in (0..).zip(rows) {
-            let (mut rest, mut rank) = (&cells[..], 0);
-            while let Some((header, after)) = rest.split_first_chunk::<CELL_HEADER_BYTES>() {
-                let [id, hash] =
-                    [0, 8].map(|at| u64::from_le_bytes(header[at..at + 8].try_into().expect("8 bytes")));
-                let value;
-                (value, rest) = after.split_at(Value::packed_length(after));
-                if let Some(column) = sample.columns.get_mut(&id) {
-                    column.cells.push(Cell { hash: ValueHash(hash), row, at: sample.packed.len() as u32 });
+            let (mut at, mut rank) = (sample.packed.len(), 0);
+            sample.packed.extend_from_slice(&cells);
+            while let Some((header, value)) = sample.packed[at..].split_first_chunk::<CELL_HEADER_BYTES>() {
+                let word = |at: usize| u64::from_le_bytes(*header[at..].first_chunk().expect("8 bytes"));
+                at += CELL_HEADER_BYTES;
+                if let Some(column) = sample.columns.get_mut(&word(0)) {
+                    column.cells.push(Cell { hash: ValueHash(word(8)), row, at: at as u32 });
                     column.ranks += rank;
-                    sample.packed.extend(value);
                 }
-                rank += 1;
+                (at, rank) = (at + Value::packed_length(value), rank + 1);
             }
         }
         sample
@@ -279,8 +277,7 @@ impl Sample {
         if share == 0.0 || has_copies || self.rows() < 100 {
             return u64::MAX;
         }
-        let cells: usize = self.columns.values().map(|column| column.cells.len()).sum();
-        let row_bytes = (self.packed.len() + cells * CELL_HEADER_BYTES) as f64 / self.rows() as f64;
+        let row_bytes = self.packed.len() as f64 / self.rows() as f64;
         let kept = (MOST_BYTES as f64 / row_bytes).min(MOST_ROWS as f64);
         (MARGIN * kept * self.rate * share / self.rows() as f64 * u64::MAX as f64) as u64
     }

@@ -103,7 +103,8 @@ fn shape(value: &Value) -> (Shape, Option<f64>) {
 fn as_number(text: &str) -> Option<(Shape, f64)> {
     let bare = text.trim_matches(['$', '€', '£', '%', ' ']);
     let digits = bare.strip_prefix('-').unwrap_or(bare);
-    if !digits.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte)) {
+    let is_scientific = digits.contains('.') && bare.parse::<f64>().is_ok();
+    if !is_scientific && !digits.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte)) {
         return None;
     }
     // With a decimal comma or a thousands mark, only the shape matters.

@@ -177,7 +177,7 @@ fn a_document_that_holds_an_array_is_not_an_envelope() {
     for document in [
         json!({"id": "1", "items": items}),
         json!({"orderId": 1, "data": items}),
-        json!({"buyer": "b", "lines": items}),
+        json!({"buyer": "b", "lines": items}), json!({"_id": "1", "_source": "web"}),
     ] {
         assert_eq!(advise(std::slice::from_ref(&document), &[]).0["input"]["documents"], 1, "{document}");
         assert_eq!(advise(&[document.clone(), document], &[]).0["input"]["documents"], 2);
@@ -257,6 +257,19 @@ fn tables_as_databases_and_spreadsheets_save_them() {
             vec![("no header", table('\t', "\n").into())],
         );
     }
+}
+
+#[test]
+fn rows_of_units_and_totals_are_not_documents() {
+    let rows = "a,1.5\nb,2\nc,3\nd,4\n";
+    let folder = Folder::new()
+        .with("plain", format!("id,mass\n{rows}"))
+        .with("sheet", format!("id,mass\n,kg\n{rows}Total,10.5\n,\n"));
+    let report = folder.report(&["sheet"]);
+    assert_says(&report.0["findings"], "row of totals");
+    assert_eq!(report.substance(), folder.report(&["plain"]).substance());
+    let data = Folder::new().with("data", format!("id,mass\n,NA\n{rows}Total,heavy\n"));
+    assert_eq!(data.report(&["data"]).0["input"]["documents"], 6);
 }
 
 #[test]

@@ -80,20 +80,22 @@ impl Dialect {
         };
         let used = (0..*width).rfind(is_used)? + 1;
         let names = first.fields[..if has_header { used } else { *width }].iter();
+        let units =
+            body.split_first().filter(|(row, rest)| has_header && is_units(row, rest)).map(|(row, _)| row);
         Some(Self {
             separator: *separator,
             columns: distinct_paths(names.map(|name| if has_header { name.trim() } else { "" })),
             header: has_header.then(|| first.fields.concat().into_bytes()),
-            start: if has_header { first.end } else { first.start },
+            start: if has_header { units.unwrap_or(first).end } else { first.start },
             spaced: *width > 1 && first.fields[1..].iter().all(|field| field.starts_with(' ')),
-            title_rows,
+            title_rows: title_rows + usize::from(units.is_some()),
         })
     }
 
     /// The guesses that the user may want to check.
     pub fn describe(&self) -> Option<String> {
         let title = (self.title_rows > 0).then(|| {
-            format!("left out {} above the table", crate::units::plural(self.title_rows as f64, "row"))
+            format!("left out {} of titles or units", crate::units::plural(self.title_rows as f64, "row"))
         });
         let unnamed =
             self.header.is_none().then(|| "found no header row, so the columns are numbered".to_string());
@@ -162,6 +164,22 @@ fn looks_like_header(first: &Row, body: &[Row]) -> bool {
         }
     });
     votes.sum::<i32>() >= 0
+}
+
+/// Whether a row says something only over columns of numbers, and that is neither a number nor a missing one.
+fn is_units(row: &Row, below: &[Row]) -> bool {
+    let is_number =
+        |field: &str| field.contains(|c: char| c.is_ascii_digit()) && !field.contains(char::is_alphabetic);
+    let is_unit = |(column, field): (usize, &String)| {
+        let field = field.trim().to_lowercase();
+        let is_over_numbers =
+            || below.iter().all(|row| row.fields.get(column).is_some_and(|field| is_number(field)));
+        field.is_empty()
+            || (!is_number(&field)
+                && !["null", "na", "n/a", "nan", "\\n"].contains(&&*field)
+                && is_over_numbers())
+    };
+    below.len() >= 3 && row.fields.iter().enumerate().all(is_unit)
 }
 
 fn distinct_paths<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Path> {

@@ -11,12 +11,12 @@ use crate::ingest::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
 use crate::ingest::json::escaped_length;
 use crate::ingest::{Cell, Column, Document, Values};
 
-/// Cuts a stream at row ends. `emit` returns false to stop early.
+/// Cuts a stream at row ends. `emit` returns false to stop early. The result is a remark for the report.
 pub fn split<'a>(
     mut window: Window<'a, '_>,
     dialect: &Dialect,
     emit: &mut dyn FnMut(Block<'a>) -> bool,
-) -> Result<(), Fault> {
+) -> Result<Option<&'static str>, Fault> {
     window.skip(dialect.start)?;
     loop {
         // Rows are denser than JSON, and their columns have to fit the cache too.
@@ -30,14 +30,31 @@ pub fn split<'a>(
                 return Err(window.unread.fault(quote, cause));
             }
             (true, _, None) => {
-                emit(window.take(text.len()));
-                return Ok(());
+                let totals = totals_row(text, dialect.separator);
+                emit(window.take(totals.unwrap_or(text.len())));
+                return Ok(totals.map(|_| "The reader left out a row of totals below the table."));
             }
-            (_, Some(length), _) if !emit(window.take(length)) => return Ok(()),
+            (_, Some(length), _) if !emit(window.take(length)) => return Ok(None),
             (_, Some(_), _) => {}
             (false, None, _) => window.grow()?,
         }
     }
+}
+
+/// Where the last row starts, if it is a spreadsheet's "Total" and then only figures.
+fn totals_row(text: &[u8], separator: u8) -> Option<usize> {
+    const LABELS: [&str; 8] =
+        ["total", "totals", "grand total", "sum", "summe", "gesamt", "totales", "total général"];
+    let last_filled = text.iter().rposition(|byte| !byte.is_ascii_whitespace() && *byte != separator)?;
+    let start = outside_quotes(&text[..last_filled], separator).0.unwrap_or(0);
+    let mut fields = Fields::new(separator);
+    let cells = fields
+        .read_row(text, start)?
+        .0
+        .map(|at| String::from_utf8_lossy(fields.get(at)).trim().to_lowercase());
+    let mut filled = cells.filter(|cell| !cell.is_empty());
+    let is_label = LABELS.contains(&filled.next()?.trim_end_matches(':'));
+    (is_label && filled.all(|cell| !cell.contains(char::is_alphabetic))).then_some(start)
 }
 
 /// Narrows a block from the middle of a table to what look like some of its whole rows.

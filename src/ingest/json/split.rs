@@ -29,7 +29,7 @@ pub fn range<'a>(
             .append(bytes, |space| source.read_at(space, offset))
             .map_err(|error| Fault::of_file(unreadable(error)))
     };
-    read(&mut block, end + 4096)?;
+    read(&mut block, end + 1024)?;
     let begin = if range.start <= first {
         Some((first - block.offset) as usize)
     } else {

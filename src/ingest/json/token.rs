@@ -100,7 +100,8 @@ pub fn escaped_length(text: &[u8]) -> usize {
         _ => 0,
     };
     let (chunks, tail) = text.as_chunks::<16>();
-    let is_tail_plain = text.last_chunk().is_some_and(|&last| special(u8x16::from_array(last)).to_bitmask() == 0);
+    let is_tail_plain =
+        text.last_chunk().is_some_and(|&last| special(u8x16::from_array(last)).to_bitmask() == 0);
     let mut length = text.len() + 2 + if is_tail_plain { 0 } else { tail.iter().map(extra).sum() };
     for run in chunks.chunks(255) {
         let (mut counts, mut rare) = (u8x16::splat(0), u8x16::splat(0));

@@ -1,0 +1,7 @@
+//! The scanner accepts, and reads, just what serde_json does.
+#![no_main]
+
+#[path = "../oracle.rs"]
+mod oracle;
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| _ = oracle::compare(text));
