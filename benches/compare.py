@@ -55,7 +55,9 @@ def race(title: str, inputs: dict[str, Path]) -> None:
         seconds, peak = timed(ranking(path))
         peer, engine = min((peer_seconds(engine, path), engine) for engine in ENGINES)
         ratios.append(peer / seconds)
-        print(f"| {name} | {megabytes(path):.0f} | {seconds:.2f} | {peak:.0f} | {engine} {peer:.2f} | {ratios[-1]:.1f}x |")
+        print(
+            f"| {name} | {megabytes(path):.0f} | {seconds:.2f} | {peak:.0f} | {engine} {peer:.2f} | {ratios[-1]:.1f}x |"
+        )
     print(f"| **Geometric mean** | | | | | **{statistics.geometric_mean(ratios):.1f}x** |")
 
 
@@ -68,7 +70,9 @@ def ways(files: Files) -> None:
     def row(name: str, path: Path, command: str, beside: str = "") -> None:
         seconds, peak = timed(command)
         size = megabytes(plain if name in ("gzip", "zstd") else path)
-        print(f"| {name} | {megabytes(path):.0f} | {seconds:.2f} | {peak:.0f} | {seconds / size / base:.1f}x | {beside} |")
+        print(
+            f"| {name} | {megabytes(path):.0f} | {seconds:.2f} | {peak:.0f} | {seconds / size / base:.1f}x | {beside} |"
+        )
 
     for name, path in inputs.items():
         beside = ""
@@ -77,7 +81,12 @@ def ways(files: Files) -> None:
         elif name not in ("BSON", "DynamoDB JSON", "Extended JSON"):
             beside = f"DuckDB {peer_seconds('DuckDB', path):.2f} s"
         row(name, path, ranking(path), beside)
-    row("a pipe", plain, f"cat {plain} | {ranking(Path('-'))}", f"`cat \\| wc -l` {timed(f'cat {plain} | wc -l')[0]:.2f} s")
+    row(
+        "a pipe",
+        plain,
+        f"cat {plain} | {ranking(Path('-'))}",
+        f"`cat \\| wc -l` {timed(f'cat {plain} | wc -l')[0]:.2f} s",
+    )
     row("`audit --key`", plain, f"{PKADVISE} audit {plain} --key orgId,memberId")
     row("`audit`", plain, f"{PKADVISE} audit {plain}")
     row("HTML, with its audit", plain, f"{PKADVISE} {plain} --format html")

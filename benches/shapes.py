@@ -32,8 +32,7 @@ select token(row_id) as id, 'org-' || org as orgId, 'member-' || org || '.' || s
 from (select row_id, power_law('g', 3000) as org, power_law('h', 300) as seat from numbers)
 """
 LEDGER_COLUMNS = ", ".join(
-    f"below('n{n}', {7 << n % 12}) as figure{n}, 'c' || power_law('s{n}', {4 << n % 15}) as label{n}"
-    for n in range(45)
+    f"below('n{n}', {7 << n % 12}) as figure{n}, 'c' || power_law('s{n}', {4 << n % 15}) as label{n}" for n in range(45)
 )
 
 # The name, the documents at scale 1, and the query.
@@ -210,7 +209,9 @@ class Files:
     def workload(self) -> Path:
         paths = ["orgId", "memberId", "visitId", "id", "action", "page", "client.browser", "elapsedMs"]
         filters = (f"c.{paths[n % 8]} = @a AND c.{paths[n // 8 % 8]} IN ('x{n}', @b)" for n in range(200))
-        return self.made("workload.sql", lambda p: p.write_text("".join(f"SELECT * FROM c WHERE {f};\n" for f in filters)))
+        return self.made(
+            "workload.sql", lambda p: p.write_text("".join(f"SELECT * FROM c WHERE {f};\n" for f in filters))
+        )
 
     def thousand(self) -> Path:
         plain = self.lines("clicks")

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use arrow::array::ffi_stream::ArrowArrayStreamReader;
+use arrow::array::ffi_stream::RecordBatchStreamReader;
 use arrow::record_batch::RecordBatch;
 use arrow_pyarrow::PyArrowType;
 use pyo3::exceptions::PyValueError;
@@ -32,7 +32,7 @@ fn options_alone(words: &[String], is_html: bool) -> Result<(Options, Format), E
 }
 
 /// Any object with Arrow's stream interface.
-type ArrowRows = PyArrowType<ArrowArrayStreamReader>;
+type ArrowRows = PyArrowType<RecordBatchStreamReader>;
 
 fn batches(rows: ArrowRows) -> Result<Vec<RecordBatch>, Error> {
     rows.0.collect::<Result<_, _>>().map_err(Error::new)

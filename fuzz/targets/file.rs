@@ -10,9 +10,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
-    let mut options = pkadvise::Options { threads: Some(1), audit: Some(Default::default()), ..Default::default() };
+    let mut options =
+        pkadvise::Options { threads: Some(1), audit: Some(Default::default()), ..Default::default() };
     options.read.skip_invalid = bytes.len().is_multiple_of(2);
     if let Ok(report) = pkadvise::advise(&[file.path().to_string_lossy()], &options) {
-        [Format::Table, Format::Markdown, Format::Html].iter().for_each(|&format| _ = report.render(format, &Style::default()));
+        [Format::Table, Format::Markdown, Format::Html]
+            .iter()
+            .for_each(|&format| _ = report.render(format, &Style::default()));
     }
 });

@@ -4,4 +4,4 @@
 #[path = "../oracle.rs"]
 mod oracle;
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| _ = oracle::compare(text));
+libfuzzer_sys::fuzz_target!(|text: &[u8]| drop(oracle::compare(text)));

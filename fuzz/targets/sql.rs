@@ -1,4 +1,4 @@
 //! Any text is a workload or an error.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = pkadvise::Workload::from_sql(text));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(pkadvise::Workload::from_sql(text)));

@@ -10,7 +10,7 @@ from unittest.mock import MagicMock
 import pytest
 from azure.cosmos import DatabaseProxy
 
-NAME = "it's \"${a}\" %{b} $(touch c) `d` \\u000a é"
+NAME = 'it\'s "${a}" %{b} $(touch c) `d` \\u000a é'
 PATH = '/"' + NAME.replace("\\", "\\\\").replace('"', '\\"') + '"'
 TOOLS = Path(os.environ["PKADVISE_TOOLS"])
 
@@ -26,7 +26,9 @@ def case(request: pytest.FixtureRequest, run: Any, report: Any, tmp_path: Path) 
     class Case:
         key = {"paths": paths, "kind": "MultiHash" if len(paths) > 1 else "Hash", "version": 2}
         throughput = ru
-        options = {"manual": {"throughput": ru}, "autoscale": {"autoscaleSettings": {"maxThroughput": ru}}}.get(capacity, {})
+        options = {"manual": {"throughput": ru}, "autoscale": {"autoscaleSettings": {"maxThroughput": ru}}}.get(
+            capacity, {}
+        )
 
         def write(self, language: str, name: str) -> Path:
             assert run(*flags, "--emit", language, "--output", tmp_path / name).returncode == 0
@@ -41,7 +43,9 @@ def case(request: pytest.FixtureRequest, run: Any, report: Any, tmp_path: Path) 
 
 def call(*command: object, cwd: Path | None = None, stdin: str = "", **variables: str) -> str:
     environment = os.environ | variables
-    done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment, input=stdin, capture_output=True, text=True)
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=environment, input=stdin, capture_output=True, text=True
+    )
     # Bicep reports an unknown property only as a warning.
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     return done.stdout
@@ -50,7 +54,9 @@ def call(*command: object, cwd: Path | None = None, stdin: str = "", **variables
 def test_bicep_compiles_to_the_arm_template(case: Any) -> None:
     conda = TOOLS / "conda"
     dotnet = {"CONDA_PREFIX": str(conda), "DOTNET_ROOT": str(conda / "lib/dotnet"), "DOTNET_ROLL_FORWARD": "Major"}
-    compiled = call(conda / "bin/bicep", "build", "--no-restore", "--stdout", case.write("bicep", "main.bicep"), **dotnet)
+    compiled = call(
+        conda / "bin/bicep", "build", "--no-restore", "--stdout", case.write("bicep", "main.bicep"), **dotnet
+    )
     resources = [json.loads(text)["resources"][0] for text in (compiled, case.write("arm", "main.json").read_text())]
     for resource in resources:
         case.check(resource["properties"])
@@ -59,7 +65,9 @@ def test_bicep_compiles_to_the_arm_template(case: Any) -> None:
 
 def test_terraform_validates_against_the_provider(case: Any) -> None:
     file, tofu = case.write("terraform", "main.tf"), TOOLS / "conda/bin/tofu"
-    provider = 'terraform {\n required_providers {\n azurerm = { source = "registry.terraform.io/hashicorp/azurerm" }\n}\n}'
+    provider = (
+        'terraform {\n required_providers {\n azurerm = { source = "registry.terraform.io/hashicorp/azurerm" }\n}\n}'
+    )
     file.with_name("provider.tf").write_text(provider)
     call(tofu, "fmt", "-check", file)
     call(tofu, "init", f"-plugin-dir={TOOLS / 'conda/plugins'}", cwd=file.parent)
@@ -72,7 +80,9 @@ def test_terraform_validates_against_the_provider(case: Any) -> None:
 
 def test_the_shell_hands_az_the_exact_key(case: Any) -> None:
     script = case.write("az", "create.sh")
-    arguments = call("bash", "-c", f'az() {{ printf "%s\\0" "$@"; }}; . {script}', cwd=script.parent, CONTAINER="c").split("\0")
+    arguments = call(
+        "bash", "-c", f'az() {{ printf "%s\\0" "$@"; }}; . {script}', cwd=script.parent, CONTAINER="c"
+    ).split("\0")
     after = dict(zip(arguments, arguments[1:], strict=False))
     if case.key["kind"] == "Hash":
         assert [after["--partition-key-path"], after["--throughput"]] == [PATH, str(case.throughput)]
@@ -101,7 +111,8 @@ def test_the_javascript_sdk_would_send_the_key(case: Any) -> None:
         const plugin = async ({ body, headers }) => (console.log(JSON.stringify({ body, headers })), process.exit());
         const connectionPolicy = { enableEndpointDiscovery: false };
         const settings = { endpoint: "https://127.0.0.1", key: "a2V5", connectionPolicy };
-        await createContainer(new CosmosClient({ ...settings, plugins: [{ on: "request", plugin }] }).database("d"), "c");
+        const client = new CosmosClient({ ...settings, plugins: [{ on: "request", plugin }] });
+        await createContainer(client.database("d"), "c");
     """)
     sent = json.loads(call("node", file.with_name("check.mjs")))
     assert json.loads(sent["body"])["partitionKey"] == case.key
@@ -110,7 +121,15 @@ def test_the_javascript_sdk_would_send_the_key(case: Any) -> None:
 
 def test_java_parses_and_reads_the_same_paths(case: Any) -> None:
     file = case.write("java", "ContainerSetup.java")
-    call("javac", "-encoding", "UTF-8", "-proc:none", "-XDshould-stop.ifNoError=PARSE", "-XDshould-stop.ifError=PARSE", file)
+    call(
+        "javac",
+        "-encoding",
+        "UTF-8",
+        "-proc:none",
+        "-XDshould-stop.ifNoError=PARSE",
+        "-XDshould-stop.ifError=PARSE",
+        file,
+    )
     paths = file.read_text().split("Arrays.asList(")[1].split("));\n")[0]
     file.with_name("Echo.java").write_text(
         f'class Echo {{ public static void main(String[] a) {{ System.out.print(String.join("|", {paths})); }} }}'

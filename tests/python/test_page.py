@@ -20,7 +20,9 @@ def page() -> Iterator[Page]:
 
 @pytest.fixture
 def address(run: Any, samples: Path, tmp_path: Path) -> str:
-    run(samples / "events.jsonl", "--size", "1TB", "--workload", samples / "events.toml", "-o", tmp_path / "report.html")
+    run(
+        samples / "events.jsonl", "--size", "1TB", "--workload", samples / "events.toml", "-o", tmp_path / "report.html"
+    )
     return (tmp_path / "report.html").as_uri()
 
 

@@ -67,7 +67,9 @@ def container(port: int) -> ContainerClient:
 @pytest.fixture(scope="module")
 def azurite(folder: Path) -> Iterator[int]:
     flags = ["--blobHost", HOST, "--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck"]
-    with server(lambda port: ["azurite-blob", "--blobPort", str(port), *flags], AZURITE_ACCOUNTS=f"{ACCOUNT}:{KEY}") as port:
+    with server(
+        lambda port: ["azurite-blob", "--blobPort", str(port), *flags], AZURITE_ACCOUNTS=f"{ACCOUNT}:{KEY}"
+    ) as port:
         container(port).create_container()
         for name, content in objects(folder):
             container(port).upload_blob(name, content)
@@ -83,7 +85,9 @@ def azure(port: int) -> dict[str, str]:
 def s3(folder: Path) -> Iterator[dict[str, str]]:
     with server(lambda port: ["moto_server", "--host", HOST, "--port", str(port)]) as port:
         endpoint = f"http://{HOST}:{port}"
-        client = boto3.client("s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="a", aws_secret_access_key=KEY)
+        client = boto3.client(
+            "s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="a", aws_secret_access_key=KEY
+        )
         client.create_bucket(Bucket="data")
         # A listing holds 1,000 objects a page.
         paged = ((f"many/{number}.json", b'{"id": "%d"}' % number) for number in range(1005))

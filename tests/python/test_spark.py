@@ -55,7 +55,9 @@ def test_any_number_of_partitions(events: Any, partitions: int) -> None:
 def test_sorted_input(events: Any) -> None:
     rows, expected = events
     report = pkadvise.spark.advise(rows.repartitionByRange(7, "tenantId").sortWithinPartitions("userId"), *OPTIONS)
-    assert [report[part] for part in ("input", "keys", "paths")] == [expected[part] for part in ("input", "keys", "paths")]
+    assert [report[part] for part in ("input", "keys", "paths")] == [
+        expected[part] for part in ("input", "keys", "paths")
+    ]
 
 
 def test_a_task_that_fails_once_is_counted_once(events: Any, tmp_path: Path) -> None:

@@ -177,7 +177,8 @@ fn a_document_that_holds_an_array_is_not_an_envelope() {
     for document in [
         json!({"id": "1", "items": items}),
         json!({"orderId": 1, "data": items}),
-        json!({"buyer": "b", "lines": items}), json!({"_id": "1", "_source": "web"}),
+        json!({"buyer": "b", "lines": items}),
+        json!({"_id": "1", "_source": "web"}),
     ] {
         assert_eq!(advise(std::slice::from_ref(&document), &[]).0["input"]["documents"], 1, "{document}");
         assert_eq!(advise(&[document.clone(), document], &[]).0["input"]["documents"], 2);

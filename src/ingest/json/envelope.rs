@@ -198,7 +198,12 @@ fn exporter_member(object: &Object) -> Option<&'static str> {
         ("Items", holds_item("Items")),
         ("NewImage", holds_item("NewImage")),
     ];
-    known.into_iter().find(|&(name, fits)| fits && object.get(name).is_some_and(|value| value.is_object() || value.is_array())).map(|(name, _)| name)
+    known
+        .into_iter()
+        .find(|&(name, fits)| {
+            fits && object.get(name).is_some_and(|value| value.is_object() || value.is_array())
+        })
+        .map(|(name, _)| name)
 }
 
 fn wrapped_member(object: &Object, setting: Setting) -> Option<&str> {
