@@ -53,7 +53,8 @@ def _one_pass(dataframe: DataFrame, plan: bytes, parts: int, head_rows: int | No
     def profile(batches: Iterator[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
         context = TaskContext.get()
         task = _native.Task(plan, context.partitionId() if context else 0)
-        for batch in islice(batches, 1 if head_rows else None):
+        # A survey needs one batch. Asking for two finds a small partition's end, so Spark keeps the worker.
+        for batch in list(islice(batches, 2))[:1] if head_rows else batches:
             task.add(pyarrow.Table.from_batches([batch.slice(0, head_rows)]))
         yield _as_row(task)
 

@@ -158,7 +158,11 @@ mod tests {
         first.merge(second);
         let mut sorted = Vec::new();
         for bin in first.into_bins() {
-            bin.for_each(|record| Ok(sorted.push(record))).unwrap();
+            bin.for_each(|record| {
+                sorted.push(record);
+                Ok(())
+            })
+            .unwrap();
         }
         records.sort_unstable();
         assert_eq!(sorted, records);

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 
 pub use grouping::{Grouping, Level, Period};
 pub use names::Hint;
-pub use order::Sorted;
+pub use order::{SHORT_HISTORY_SECONDS, Sorted};
 pub use partial::{Partial, Plan, Totals};
 pub use partitions::{Listed, Partitions};
 pub use paths::{MOST_PATHS, PathProfile};

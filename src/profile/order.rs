@@ -8,7 +8,8 @@ use crate::cosmos::{Path, Value};
 use crate::units::DAY_SECONDS;
 
 const LEAST_ROWS: usize = 50;
-const SHORT_HISTORY_SECONDS: f64 = 7.0 * DAY_SECONDS;
+/// Less than this is more likely a stretch of a container's history than all of it.
+pub const SHORT_HISTORY_SECONDS: f64 = 7.0 * DAY_SECONDS;
 
 pub enum Sorted {
     /// A few values of this path, each whole.
@@ -34,7 +35,7 @@ pub fn sorted_head(profile: &Profile) -> Option<Sorted> {
         let values = hashes.iter().collect::<std::collections::HashSet<_>>().len();
         // A fair sample also catches the small values, in ones and twos.
         let glimpsed = runs.iter().filter(|&&length| length <= 2).count();
-        let is_whole = glimpsed * 5 <= runs.len().max(5) - 1 && !spans_all_guids(profile, &path.path);
+        let is_whole = glimpsed * 5 < runs.len().max(5) && !spans_all_guids(profile, &path.path);
         runs.len() * 10 <= values * 11 && is_whole && (values > 1 || path.hint <= super::Hint::Owner)
     };
     let mut groupings = profile

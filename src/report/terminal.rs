@@ -285,8 +285,8 @@ impl Page<'_> {
         self.heading("The key");
         match report.keys.iter().position(|key| key.name == audit.key) {
             Some(rank @ 1..) => self.line(&format!(
-                "{} ranks higher. {}: {}",
-                report.keys[0].name, audit.key, report.keys[rank].why
+                "{} ranks behind {}. {}",
+                audit.key, report.keys[0].name, report.keys[rank].why
             )),
             _ => self.line(&report.keys[0].why),
         }

@@ -4,7 +4,7 @@ use super::Context;
 use super::projection::Projection;
 use super::scenario::{Growth, Sampling};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
-use crate::profile::Lifetime;
+use crate::profile::{Lifetime, SHORT_HISTORY_SECONDS};
 use crate::units::{self, DAY_SECONDS, YEAR_DAYS};
 use crate::workload::Kind;
 
@@ -56,7 +56,7 @@ impl Pace {
             let bytes = if scenario.sampling == Sampling::Window {
                 Some(totals.weight.bytes as f64)
             } else {
-                (!scale.is_assumed).then_some(now)
+                (!scale.is_assumed && days * DAY_SECONDS >= SHORT_HISTORY_SECONDS).then_some(now)
             };
             bytes.filter(|_| days > 0.0).map(|bytes| (Growth::Steady(bytes / days), Basis::Data))
         };

@@ -63,7 +63,8 @@ def test_bicep_compiles_to_the_arm_template(case: Any) -> None:
     assert len({(resource["type"], resource["apiVersion"], resource["name"]) for resource in resources}) == 1
 
 
-def test_terraform_validates_against_the_provider(case: Any) -> None:
+def test_terraform_validates_against_the_provider(case: Any, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("TF_CLI_CONFIG_FILE", os.devnull)
     file, tofu = case.write("terraform", "main.tf"), TOOLS / "conda/bin/tofu"
     provider = (
         'terraform {\n required_providers {\n azurerm = { source = "registry.terraform.io/hashicorp/azurerm" }\n}\n}'
@@ -97,8 +98,9 @@ def test_the_python_sdk_would_send_the_key(case: Any) -> None:
     module["create_container"](DatabaseProxy(connection, "database"), "name")
     sent = connection.CreateContainer.call_args.kwargs
     assert dict(sent["collection"]["partitionKey"]) == case.key
-    offer = sent["options"].get("offerThroughput")
-    assert getattr(offer, "auto_scale_max_throughput", offer) == case.throughput
+    manual, autoscale = (sent["options"].get(name) for name in ("offerThroughput", "autoUpgradePolicy"))
+    assert manual == case.options.get("throughput")
+    assert json.loads(autoscale or "null") == case.options.get("autoscaleSettings")
 
 
 def test_the_javascript_sdk_would_send_the_key(case: Any) -> None:

@@ -105,6 +105,12 @@ fn a_device_that_sends_a_kilobyte_a_second_fills_in_about_230_days() {
 }
 
 #[test]
+fn minutes_of_data_are_not_taken_for_a_containers_whole_history() {
+    let report = advise(&window(), &["--size", "100GB", "--key", "/deviceId"]);
+    assert_eq!(report.key("/deviceId")["growth"], Value::Null);
+}
+
+#[test]
 fn retention_stops_the_filling_and_a_horizon_makes_it_an_error() {
     let device = |args: &[&str]| {
         advise(&window(), &[&["--sampling", "window", "--key", "/deviceId"], args].concat())

@@ -83,7 +83,7 @@ fn outside_quotes(text: &[u8], separator: u8) -> (Option<usize>, Option<usize>) 
         }
     }
     let mut end = open.unwrap_or(text.len());
-    for field in quoted.into_iter().rev().chain([0..0]) {
+    for field in quoted.into_iter().rev().chain(std::iter::once(0..0)) {
         if let Some(at) = memchr::memrchr2(b'\n', b'\r', &text[field.end..end]) {
             return (Some(field.end + at + 1), open);
         }
