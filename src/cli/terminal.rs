@@ -42,12 +42,12 @@ impl Progress for Bar {
             Some(_) => "{msg} {wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}",
             None => "{msg} {spinner} {bytes} {bytes_per_sec}",
         };
+        self.bar.reset();
+        self.bar.set_length(bytes.unwrap_or(0));
         self.bar.set_style(ProgressStyle::with_template(template).expect("valid template"));
         self.bar.set_message(
             ["Surveying", "Reading", "Checking"][self.passes.fetch_add(1, Ordering::Relaxed).min(2) as usize],
         );
-        self.bar.set_length(bytes.unwrap_or(0));
-        self.bar.reset();
         self.bar.enable_steady_tick(Duration::from_millis(120));
     }
 

@@ -70,6 +70,11 @@ impl<'a> Projection<'a> {
         self.partitions.listed[self.top].weight.bytes >= self.partitions.unlisted_bytes
     }
 
+    /// Whether the largest value at full size is expected to be the one that leads in the input.
+    pub fn is_top_named(&self) -> bool {
+        self.listed[self.top].stored >= 0.99 * self.stored.value as f64
+    }
+
     pub fn new(profile: &'a Profile, grouping: &Grouping, scale: Scale, sampling: &'a Sampling) -> Self {
         let partitions = profile.partitions(grouping);
         let paths = || {

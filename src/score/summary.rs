@@ -37,10 +37,10 @@ pub fn reasons(context: &Context, best: &Scored) -> Vec<String> {
             bytes(scale.bytes),
         ),
         false => format!(
-            "It has {}{} in the input. The largest, {}, would store {} of its 20 GB at {}.",
+            "It has {}{} in the input. The largest{} would store {} of its 20 GB at {}.",
             if whole.partitions.distinct.is_exact() { "" } else { "about " },
             plural(whole.partitions.distinct.value as f64, "value"),
-            best.top_label(context),
+            if whole.is_top_named() { format!(", {},", best.top_label(context)) } else { String::new() },
             bytes(whole.stored.value as f64),
             bytes(scale.bytes),
         ),
