@@ -61,6 +61,11 @@ pub(crate) struct Measured {
 }
 
 impl Options {
+    /// `share` is zero when the input's size is unknown, and then what was read stands for all of it.
+    fn context<'a>(&'a self, profile: &'a Profile, share: f64) -> Context<'a> {
+        Context::new(profile, &self.scenario, &self.workload, if share > 0.0 { share } else { 1.0 })
+    }
+
     pub(crate) fn pool(&self, least_threads: usize) -> Result<ThreadPool> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from).max(least_threads);
         ThreadPoolBuilder::new()
@@ -114,10 +119,7 @@ impl Rounds {
             Some(mut profile) => profile.extend(partial, &self.plan).map(|()| profile)?,
             None => Profile::new(partial, &self.plan, options.scenario.time_path.as_ref()),
         };
-        let known_share = if share > 0.0 { share } else { 1.0 };
-        let shortlist = |profile: &Profile| {
-            Context::new(profile, &options.scenario, &options.workload, known_share).shortlist()
-        };
+        let shortlist = |profile: &Profile| options.context(profile, share).shortlist();
         let mut keys = shortlist(&profile);
         if passes == 0 {
             profile.be_wary();
@@ -255,7 +257,7 @@ impl<'a> Advisor<'a> {
 
     /// The key that was named, or else the best by the survey. Auditing it in the first pass saves another.
     fn likely_audited_key(&self, plan: &Plan) -> Result<Option<Key>> {
-        let Options { scenario, workload, .. } = self.options;
+        let scenario = &self.options.scenario;
         if let [named] = &scenario.keys[..] {
             return Ok(Some(Key::plain(named)));
         }
@@ -266,8 +268,7 @@ impl<'a> Advisor<'a> {
         else {
             return Ok(None);
         };
-        let context =
-            Context::new(&profile, scenario, workload, if reading.share > 0.0 { reading.share } else { 1.0 });
+        let context = self.options.context(&profile, reading.share);
         let mut keys = context.shortlist();
         keys.retain(|key| profile.has_measured(&score::groupings(std::slice::from_ref(key))));
         Ok(context.advise(keys).keys.into_iter().next().map(|best| best.key))
@@ -283,29 +284,26 @@ impl<'a> Advisor<'a> {
     }
 
     fn notes(&self, reading: &Reading<()>, share: f64) -> Vec<Finding> {
-        let standard =
-            |rule: Rule, severity, message: String| rule.found(severity, message, rule.explanation().remedy);
         let of_note = |note: &Note| match note {
-            Note::Unwrapped(message) => standard(Rule::Unwrapped, Severity::Note, message.clone()),
-            Note::PassedOver(message) => standard(Rule::FilesPassedOver, Severity::Note, message.clone()),
+            Note::Unwrapped(message) => Rule::Unwrapped.standard(Severity::Note, message.clone()),
+            Note::PassedOver(message) => Rule::FilesPassedOver.standard(Severity::Note, message.clone()),
         };
         let mut findings: Vec<Finding> = self.input.notes.iter().map(of_note).collect();
-        findings.extend(
-            reading.remarks.iter().map(|&remark| standard(Rule::Unwrapped, Severity::Note, remark.into())),
-        );
+        findings
+            .extend(reading.remarks.iter().map(|&remark| Rule::Unwrapped.standard(Severity::Note, remark)));
         if let Some(first) = &reading.first_skipped {
             let message = format!(
                 "Skipped {}. The first was at {first}.",
                 plural(reading.skipped as f64, "malformed record")
             );
-            findings.push(standard(Rule::SkippedRecords, Severity::Warning, message));
+            findings.push(Rule::SkippedRecords.standard(Severity::Warning, message));
         }
         if share < 1.0 {
             let message = format!(
                 "Only {} of the input was read, in blocks. The totals are of those blocks.",
                 percent(share)
             );
-            findings.push(standard(Rule::PartialRead, Severity::Note, message));
+            findings.push(Rule::PartialRead.standard(Severity::Note, message));
         }
         findings
     }

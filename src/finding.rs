@@ -38,6 +38,11 @@ impl Rule {
         Finding { rule: self, severity, message: message.into(), remedy: remedy.into() }
     }
 
+    /// A finding with the rule's own remedy.
+    pub(crate) fn standard(self, severity: Severity, message: impl Into<String>) -> Finding {
+        self.found(severity, message, self.explanation().remedy)
+    }
+
     /// The name that reports and flags use.
     pub fn name(self) -> String {
         clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().into()).unwrap_or_default()

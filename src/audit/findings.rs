@@ -85,11 +85,7 @@ fn merged(context: &Context, key: &Key, merging: Option<&Merging>) -> String {
 
 fn remedy(context: &Context, key: &Key, rule: Rule) -> String {
     let profile = context.profile;
-    let is_spelt_like_id = |path: &&PathProfile| {
-        path.path.names().len() == 1
-            && !path.path.is_id()
-            && path.path.name().trim_start_matches('_').eq_ignore_ascii_case("id")
-    };
+    let is_spelt_like_id = |path: &&PathProfile| path.path.is_spelt_like_id() && !path.path.is_id();
     let near_key = |path: &&Path| {
         let others = profile.paths.iter().filter(|other| other.path != **path && other.scalars() > 0);
         let is_lacking =

@@ -52,6 +52,11 @@ impl Path {
         matches!(self.names(), [name] if &**name == "id")
     }
 
+    /// Whether it is the id, or another system's spelling of it, such as `_id` or `Id`.
+    pub(crate) fn is_spelt_like_id(&self) -> bool {
+        self.names().len() == 1 && self.name().trim_start_matches('_').eq_ignore_ascii_case("id")
+    }
+
     pub(crate) fn is_system(&self) -> bool {
         matches!(self.names(), [name] if SYSTEM_PROPERTIES.contains(&&**name))
     }

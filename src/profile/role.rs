@@ -74,9 +74,12 @@ pub fn assign(paths: &mut [PathProfile], sample: &Sample) {
     }
 
     let preference = |path: &PathProfile| {
-        let is_named_id = path.path.names().len() == 1
-            && path.path.name().trim_start_matches('_').eq_ignore_ascii_case("id");
-        (!path.path.is_id(), !is_named_id, !path.hint.is_identifier(), path.path.names().len())
+        (
+            !path.path.is_id(),
+            !path.path.is_spelt_like_id(),
+            !path.hint.is_identifier(),
+            path.path.names().len(),
+        )
     };
     let can_identify = |path: &&mut PathProfile| {
         path.role == Role::Identifier

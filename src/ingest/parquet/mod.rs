@@ -46,16 +46,17 @@ pub fn is_guarding_against_panics() -> bool {
     IS_GUARDED.get()
 }
 
+fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::new(format!("the Parquet data is cut short or damaged ({why})"))
+        .help("copy or write the file again")
+}
+
 /// The decoder panics on some damage, and damage is the user's to hear about.
 fn guarded<T, E: std::fmt::Display>(decode: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
-    let damaged = |why: &dyn std::fmt::Display| {
-        Error::new(format!("the Parquet data is cut short or damaged ({why})"))
-            .help("copy or write the file again")
-    };
     IS_GUARDED.set(true);
     let decoded = catch_unwind(AssertUnwindSafe(decode));
     IS_GUARDED.set(false);
-    decoded.map_err(|_| damaged(&"it cannot be decoded"))?.map_err(|error| damaged(&error))
+    decoded.map_err(|_| damaged("it cannot be decoded"))?.map_err(damaged)
 }
 
 impl File {
@@ -77,8 +78,8 @@ impl File {
         emit: &mut dyn FnMut(RecordBatch, u64) -> bool,
     ) -> std::result::Result<(), Fault> {
         let metadata = self.0.row_group(index);
-        let is_whole_and_small =
-            most_rows >= size(metadata).rows && size(metadata).decoded_bytes <= WHOLE_GROUP_BYTES;
+        let size = size(metadata);
+        let is_whole_and_small = most_rows >= size.rows && size.decoded_bytes <= WHOLE_GROUP_BYTES;
         let group = Group {
             file: &self.0,
             metadata,
@@ -86,7 +87,7 @@ impl File {
             inflate: if is_whole_and_small { Inflate::WholePages } else { Inflate::InPieces },
         };
         let mut before: u64 = self.groups().take(index).map(|group| group.rows).sum();
-        let (start, end) = (before, before + size(metadata).rows);
+        let (start, end) = (before, before + size.rows);
         let fault =
             |before, cause| Fault { offset: before, first_line: Some(before + 1), lines_in: 0, cause };
         let mut reader = guarded(|| group.reader()).map_err(|cause| fault(before, cause))?;
@@ -97,9 +98,13 @@ impl File {
             }
             before += rows;
         }
-        let missing =
-            || guarded(|| Err::<(), _>("a row group does not hold the rows that the footer gives it"));
-        if before == end { Ok(()) } else { missing().map_err(|cause| fault(before, cause)) }
+        if before != end {
+            return Err(fault(
+                before,
+                damaged("a row group does not hold the rows that the footer gives it"),
+            ));
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::units::list;
 
 pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
     let (paths, operations) = (scored.key.paths(), &context.workload.operations);
-    let error = |rule: Rule, message: String| rule.found(Severity::Error, message, rule.explanation().remedy);
+    let error = |rule: Rule, message: String| rule.standard(Severity::Error, message);
 
     let mutable = operations.iter().find_map(|operation| {
         let path =
@@ -47,11 +47,7 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
             "With {} last, a batch, stored procedure or trigger reaches only one document.",
             last.path
         );
-        Rule::SingleDocumentTransactions.found(
-            Severity::Note,
-            message,
-            Rule::SingleDocumentTransactions.explanation().remedy,
-        )
+        Rule::SingleDocumentTransactions.standard(Severity::Note, message)
     });
     [mutable, split, unenforced, lone].into_iter().flatten().collect()
 }

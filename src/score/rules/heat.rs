@@ -56,7 +56,7 @@ fn first_level(context: &Context, scored: &Scored) -> Option<Finding> {
             count(limit(context) / first.top_share),
             count(scored.demand.total()),
         );
-        Rule::LowCardinalityFirstLevel.found(severity(context, scored), message, Rule::LowCardinalityFirstLevel.explanation().remedy)
+        Rule::LowCardinalityFirstLevel.standard(severity(context, scored), message)
     })
 }
 

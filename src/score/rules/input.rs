@@ -9,22 +9,21 @@ use crate::units::{DAY_SECONDS, bytes, count, period};
 
 pub fn of_input(context: &Context, ranked: &[Scored]) -> Vec<Finding> {
     let (profile, scale) = (context.profile, context.scale);
-    let standard =
-        |rule: Rule, severity, message: String| rule.found(severity, message, rule.explanation().remedy);
     let mut findings = Vec::new();
     if profile.paths.is_empty() {
-        findings.push(standard(
-            Rule::NoScalarPath,
-            Severity::Error,
-            "No document has a value outside an array, so nothing can be a key.".into(),
-        ));
+        findings.push(
+            Rule::NoScalarPath.standard(
+                Severity::Error,
+                "No document has a value outside an array, so nothing can be a key.",
+            ),
+        );
     }
     if profile.is_crowded {
         let message = format!(
             "There are more than {} paths, so ids are probably used as property names. Only the common paths were profiled.",
             count(MOST_PATHS as f64)
         );
-        findings.push(standard(Rule::TooManyPaths, Severity::Warning, message));
+        findings.push(Rule::TooManyPaths.standard(Severity::Warning, message));
     }
 
     let by_option = context
@@ -73,7 +72,7 @@ pub fn of_input(context: &Context, ranked: &[Scored]) -> Vec<Finding> {
         let message = format!(
             "The input looks like the head of an export rather than a random sample: {sign}. If so, the projections are wrong."
         );
-        findings.push(standard(Rule::SampleBias, Severity::Warning, message));
+        findings.push(Rule::SampleBias.standard(Severity::Warning, message));
     }
     if let Some(rival) = rank::rival(context, ranked).filter(|_| !scale.is_assumed && scale.factor > 1.0) {
         let rows =
@@ -94,7 +93,7 @@ pub fn of_input(context: &Context, ranked: &[Scored]) -> Vec<Finding> {
             "At {} the container fits one physical partition, so the choice of key hardly matters.",
             bytes(scale.bytes)
         );
-        findings.push(standard(Rule::SmallContainer, Severity::Note, message));
+        findings.push(Rule::SmallContainer.standard(Severity::Note, message));
     }
     findings
 }

@@ -26,11 +26,7 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
         if !scored.key.is_synthetic && !path.path.names().iter().all(|name| Path::is_plain(name)) {
             let message =
                 format!("{} has to be quoted, and some SDKs and tools mishandle such names.", path.path);
-            findings.push(Rule::UnusualPath.found(
-                Severity::Note,
-                message,
-                Rule::UnusualPath.explanation().remedy,
-            ));
+            findings.push(Rule::UnusualPath.standard(Severity::Note, message));
         }
     }
     findings
@@ -55,11 +51,7 @@ fn gaps(path: &PathProfile, depth: usize) -> Option<Finding> {
             path.path,
             percent(share)
         );
-        Rule::MissingKey.found(
-            error_unless(share < FATAL_GAP || depth > 0),
-            message,
-            Rule::MissingKey.explanation().remedy,
-        )
+        Rule::MissingKey.standard(error_unless(share < FATAL_GAP || depth > 0), message)
     })
 }
 
@@ -98,7 +90,7 @@ fn bad_values(path: &PathProfile) -> impl Iterator<Item = Finding> {
             plural(documents as f64, "document"),
             path.path
         );
-        rule.found(severity, message, rule.explanation().remedy)
+        rule.standard(severity, message)
     })
 }
 
@@ -124,9 +116,5 @@ fn unsuitable(context: &Context, scored: &Scored, path: &PathProfile, depth: usi
             (Severity::Note, "looks like a category, and an export cannot show that it never changes")
         }
     };
-    Some(Rule::UnsuitableKey.found(
-        severity,
-        format!("{} {what}.", path.path),
-        Rule::UnsuitableKey.explanation().remedy,
-    ))
+    Some(Rule::UnsuitableKey.standard(severity, format!("{} {what}.", path.path)))
 }
