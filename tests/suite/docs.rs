@@ -13,21 +13,9 @@ fn check(name: &str, current: impl FnOnce(&str) -> String) {
     }
 }
 
-/// Splits at spaces outside double quotes.
-fn words(command: &str) -> Vec<&str> {
-    command
-        .split('"')
-        .enumerate()
-        .flat_map(|(part, text)| if part % 2 == 1 { vec![text] } else { text.split_whitespace().collect() })
-        .collect()
-}
-
 /// A `console` block is a command and its output. A last line of `[and on, from "TEXT"]` cuts the output there.
 fn rerun(page: &str) -> String {
-    let samples = std::fs::read_dir(sample("")).unwrap().map(Result::unwrap);
-    let folder = samples.fold(Folder::new(), |folder, file| {
-        folder.with(&format!("samples/{}", file.file_name().display()), std::fs::read(file.path()).unwrap())
-    });
+    let folder = Folder::with_samples();
     let block = |block: &str| match (block.strip_prefix("console\n$ pkadvise "), block.strip_prefix("sh\n")) {
         (Some(block), _) => {
             let (command, shown) = block.split_once('\n').unwrap();

@@ -12,6 +12,7 @@ mod projection;
 mod reference;
 mod reports;
 mod scanner;
+mod snapshots;
 mod stories;
 mod support;
 mod workloads;

@@ -18,6 +18,15 @@ pub fn sample(name: &str) -> String {
     format!("{}/samples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Splits at spaces outside double quotes.
+pub fn words(command: &str) -> Vec<&str> {
+    command
+        .split('"')
+        .enumerate()
+        .flat_map(|(part, text)| if part % 2 == 1 { vec![text] } else { text.split_whitespace().collect() })
+        .collect()
+}
+
 /// A scratch folder that the command runs in.
 pub struct Folder(TempDir);
 
@@ -35,6 +44,15 @@ impl Folder {
     /// With these documents in a file called `data`.
     pub fn of(documents: &[Value]) -> Self {
         Self::new().with("data", lines(documents))
+    }
+
+    /// With a copy of the project's `samples/`.
+    pub fn with_samples() -> Self {
+        let samples = std::fs::read_dir(sample("")).unwrap().map(Result::unwrap);
+        samples.fold(Self::new(), |folder, file| {
+            let name = format!("samples/{}", file.file_name().display());
+            folder.with(&name, std::fs::read(file.path()).unwrap())
+        })
     }
 
     pub fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
