@@ -160,7 +160,7 @@ impl PathCounters {
         } else {
             1.0
         };
-        let finish = |Counter { path, kinds, mut distinct, .. }| {
+        let finish = |Counter { path, kinds, distinct, .. }| {
             let present: u64 = kinds.iter().sum();
             // Null and non-scalars went into the sketch as one value each, which spared a branch.
             let others = [Kind::Null, Kind::NonScalar].map(|kind| kinds[kind as usize]);

@@ -1,38 +1,20 @@
 //! Distinct counts: exact while small, HyperLogLog++ beyond.
 
-use std::sync::LazyLock;
-
-use hyperloglogplus::{HyperLogLog, HyperLogLogPlus};
 use serde::{Deserialize, Serialize};
 use wide::u64x4;
 
-use super::{Estimate, Prehashed};
+use super::Estimate;
+use super::hyperloglog::{ERROR, HyperLogLog};
 
 /// A set of this many fills 128 KB.
 const EXACT_VALUES: usize = 8000;
-const PRECISION: u8 = 15;
-/// Four standard errors of 1.04 / sqrt(2^15).
-const ERROR: f64 = 0.023;
 /// Slots compared at once, so that a value that collided costs no mispredicted branch.
 const PROBE: usize = 4;
-
-type Sketch = HyperLogLogPlus<u64, Prehashed>;
-
-/// An empty sketch in its dense mode. The library starts in a sparse one that is 50 times slower and that
-/// exact counting makes needless, and only its serialised form lets that be skipped.
-static DENSE: LazyLock<Sketch> = LazyLock::new(|| {
-    let (sparse, count) =
-        (Sketch::new(PRECISION, Prehashed::default()).expect("valid precision"), 1usize << PRECISION);
-    let mut fields = serde_json::json!(sparse);
-    fields["registers"] =
-        serde_json::json!({"buf": vec![0; count.div_ceil(5)], "count": count, "zeros": count});
-    serde_json::from_value(fields).expect("the fields of the pinned version")
-});
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Distinct {
     Exact(HashSet),
-    Sketched(Box<Sketch>),
+    Sketched(HyperLogLog),
 }
 
 impl Default for Distinct {
@@ -56,7 +38,7 @@ impl Distinct {
         }
         if let Self::Sketched(sketch) = self {
             for hash in hashes {
-                sketch.insert(&spread(hash));
+                sketch.insert(hash);
             }
         }
     }
@@ -64,7 +46,7 @@ impl Distinct {
     pub fn merge(&mut self, other: Self) {
         match (&mut *self, other) {
             (_, Self::Exact(set)) => self.extend(set.iter()),
-            (Self::Sketched(mine), Self::Sketched(theirs)) => mine.merge(&theirs).expect("equal precision"),
+            (Self::Sketched(mine), Self::Sketched(theirs)) => mine.merge(&theirs),
             (Self::Exact(_), sketched) => {
                 let exact = std::mem::replace(self, sketched);
                 self.merge(exact);
@@ -73,7 +55,7 @@ impl Distinct {
     }
 
     /// The count, which cannot exceed the number of `insertions`.
-    pub fn estimate(&mut self, insertions: u64) -> Estimate {
+    pub fn estimate(&self, insertions: u64) -> Estimate {
         match self {
             Self::Exact(set) => Estimate::exact(set.len as u64),
             Self::Sketched(sketch) => {
@@ -83,11 +65,6 @@ impl Distinct {
             }
         }
     }
-}
-
-/// Undoes [`Prehashed`]'s rotation: the sketch reads the top bits, and must not meet the type tag there.
-fn spread(hash: u64) -> u64 {
-    hash.rotate_left(24)
 }
 
 /// Linear probing without wrap-around. Zero marks an empty slot.
@@ -135,9 +112,9 @@ impl HashSet {
     }
 
     #[cold]
-    fn sketch(&self) -> Box<Sketch> {
-        let mut sketch = Box::new(DENSE.clone());
-        self.iter().for_each(|hash| sketch.insert(&spread(hash)));
+    fn sketch(&self) -> HyperLogLog {
+        let mut sketch = HyperLogLog::default();
+        self.iter().for_each(|hash| sketch.insert(hash));
         sketch
     }
 

@@ -2,6 +2,7 @@
 
 mod distinct;
 mod estimate;
+mod hyperloglog;
 pub mod mixture;
 pub mod poisson;
 mod tally;
