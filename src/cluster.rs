@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use arrow::array::RecordBatch;
+use arrow_array::RecordBatch;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

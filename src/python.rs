@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 
-use arrow::array::ffi_stream::RecordBatchStreamReader;
-use arrow::record_batch::RecordBatch;
+use arrow_array::RecordBatch;
+use arrow_array::ffi_stream::RecordBatchStreamReader;
 use arrow_pyarrow::PyArrowType;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;

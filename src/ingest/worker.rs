@@ -1,6 +1,6 @@
 //! One thread's decoders: a block or some Arrow rows in, a [`Batch`] out.
 
-use arrow::array::{BooleanArray, RecordBatch};
+use arrow_array::{BooleanArray, RecordBatch};
 
 use super::arrow::{Conversion, Rows};
 use super::block::{Block, Fault, Pool};
@@ -121,7 +121,7 @@ impl<S: Sink> Worker<S> {
                 let rows = 0..batch.num_rows() as u32;
                 if file.located.deleted_rows.is_some() {
                     let live: BooleanArray = rows.clone().map(|row| is_live(&row)).collect();
-                    batch = arrow::compute::filter_record_batch(&batch, &live)
+                    batch = arrow_select::filter::filter_record_batch(&batch, &live)
                         .map_err(|error| Fault::of_file(Error::new(error)))?;
                 }
                 let how = Conversion {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use arrow::array::{
-    ArrayRef, Decimal128Array, Float32Array, Int64Array, ListBuilder, RecordBatch, StringArray,
-    StringBuilder, StructArray, TimestampMillisecondArray,
+use arrow_array::builder::{ListBuilder, StringBuilder};
+use arrow_array::{
+    ArrayRef, Decimal128Array, Float32Array, Int64Array, RecordBatch, StringArray, StructArray,
+    TimestampMillisecondArray,
 };
-use arrow::datatypes::Field;
+use arrow_schema::Field;
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder, WriterVersion};

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use arrow::array::{Array, ArrayRef, AsArray, StructArray};
-use arrow::datatypes::{ArrowNativeType, DataType};
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, StructArray};
+use arrow_buffer::ArrowNativeType;
+use arrow_schema::DataType;
 
 use super::scalars;
 use crate::ingest::json::escaped_length;

@@ -1,13 +1,11 @@
 //! Arrow scalars as JSON values: dates become ISO 8601 strings, and bytes become text or base64.
 
-use arrow::array::{
-    Array, ArrayRef, AsArray, StringArray, downcast_dictionary_array, downcast_integer_array,
-};
-use arrow::datatypes::{
-    ArrowNativeType, DataType, Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type,
-    TimeUnit,
-};
-use arrow::util::display::array_value_to_string;
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::{Array, ArrayRef, StringArray, downcast_dictionary_array, downcast_integer_array};
+use arrow_buffer::ArrowNativeType;
+use arrow_cast::display::array_value_to_string;
+use arrow_schema::{DataType, TimeUnit};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use jiff::fmt::temporal::DateTimePrinter;
@@ -248,7 +246,7 @@ pub fn uuid_text(bytes: [u8; 16]) -> String {
 }
 
 fn timestamp(array: &dyn Array, row: usize, unit: TimeUnit, is_utc: bool) -> Value<'static> {
-    use arrow::datatypes::{
+    use arrow_array::types::{
         TimestampMicrosecondType, TimestampMillisecondType, TimestampNanosecondType, TimestampSecondType,
     };
     let (ticks, per_second) = match unit {

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, LazyLock};
 
-use futures::TryStreamExt;
+use futures_util::TryStreamExt;
 use object_store::path::Path;
 use object_store::{GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt};
 use percent_encoding::percent_decode_str;
@@ -113,7 +113,7 @@ impl Object {
         let offsets = (offset..).step_by(REQUEST_BYTES);
         let requests =
             space[..length].chunks_mut(REQUEST_BYTES).zip(offsets).map(|(part, at)| self.fetch(part, at));
-        RUNTIME.block_on(futures::future::try_join_all(requests))?;
+        RUNTIME.block_on(futures_util::future::try_join_all(requests))?;
         Ok(length)
     }
 
