@@ -3,7 +3,7 @@
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::audit::{Audit, AuditOptions, Checker, LoadPlan};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::finding::{Finding, Rule, Severity};
 use crate::ingest::{Coverage, Input, Note, ReadOptions, Reading};
 use crate::profile::{Partial, Plan, Profile};
@@ -73,18 +73,19 @@ impl Options {
             .stack_size(STACK_BYTES)
             .start_handler(|_| crate::machine::warm_up_allocator())
             .build()
-            .map_err(Error::new)
+            .map_err(|error| Error::new(ErrorKind::Io, error))
     }
 
     fn check(&self) -> Result<()> {
         if matches!(self.scenario.size, Some(Size::Bytes(bytes)) if !(1.0..=MOST_BYTES).contains(&bytes)) {
-            return Err(Error::new("the size is not between 1 byte and 10 PB"));
+            return Err(Error::new(ErrorKind::InvalidOptions, "the size is not between 1 byte and 10 PB"));
         }
         if self.audit.is_some() && self.quick_bytes.is_some() {
-            return Err(Error::new("an audit reads every document").help("leave out --quick"));
+            return Err(Error::new(ErrorKind::InvalidOptions, "an audit reads every document")
+                .help("leave out --quick"));
         }
         if self.workload.account.regions == 0 || self.workload.account.ru == Some(0) {
-            return Err(Error::new("regions and ru must be at least 1"));
+            return Err(Error::new(ErrorKind::InvalidOptions, "regions and ru must be at least 1"));
         }
         Ok(())
     }
@@ -111,7 +112,7 @@ impl Rounds {
         let passes = self.passes.map_or(0, |passes| passes + 1);
         self.passes = Some(passes);
         if partial.documents() == 0 {
-            let empty = Error::new("there are no documents in the input")
+            let empty = Error::new(ErrorKind::NoDocuments, "there are no documents in the input")
                 .help("check that the export finished, and that this is its data");
             return if passes == 0 { Ok(None) } else { Err(empty) };
         }
@@ -133,7 +134,7 @@ impl Rounds {
                 return Ok(Some(Measured { profile, keys, share }));
             }
         } else if passes > MOST_PASSES {
-            return Err(Error::new("the input is different each time it is read")
+            return Err(Error::new(ErrorKind::InputChanged, "the input is different each time it is read")
                 .help("run again when nothing writes to it"));
         }
         self.plan = profile.plan(groupings, &self.plan, (share / coverage).min(1.0));
@@ -224,8 +225,11 @@ impl<'a> Advisor<'a> {
         let (options, total) = (self.options, self.input.bytes());
         let quick = match (options.quick_bytes, total) {
             (Some(_), None) => {
-                return Err(Error::new("--quick needs to know the input's size, and a pipe has none")
-                    .help("name the files"));
+                return Err(Error::new(
+                    ErrorKind::InvalidOptions,
+                    "--quick needs to know the input's size, and a pipe has none",
+                )
+                .help("name the files"));
             }
             (quick, total) => quick.zip(total).filter(|(quick, total)| quick < total),
         };

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::advisor::{Options, Rounds};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::arrow::{Conversion, Rows};
 use crate::ingest::{Batch, Places, Sink, Unwrap};
 use crate::profile::{Partial, Plan};
@@ -29,13 +29,16 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    let damaged = || Error::new("a partial profile or plan was damaged on its way").help("run the job again");
+    let damaged = || {
+        Error::new(ErrorKind::InvalidPartial, "a partial profile or plan was damaged on its way")
+            .help("run the job again")
+    };
     let (body, _) = bytes
         .split_last_chunk()
         .filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum))
         .ok_or_else(damaged)?;
     let other_version = || {
-        Error::new("the driver and a task have different versions of pkadvise")
+        Error::new(ErrorKind::InvalidPartial, "the driver and a task have different versions of pkadvise")
             .help("install the same one on both")
     };
     postcard::from_bytes(body.strip_prefix(HEADER).ok_or_else(other_version)?).map_err(|_| damaged())
@@ -48,7 +51,7 @@ fn same_plan(expected: u32, found: u32) -> Result<()> {
     if expected == found {
         Ok(())
     } else {
-        Err(Error::new("partial profiles from different passes were mixed"))
+        Err(Error::new(ErrorKind::InvalidPartial, "partial profiles from different passes were mixed"))
     }
 }
 
@@ -67,7 +70,7 @@ impl Driver {
     /// `documents` is how many rows there are in all.
     pub fn new(options: Options, documents: u64) -> Result<Self> {
         if options.audit.is_some() || options.quick_bytes.is_some() {
-            return Err(Error::new("an audit and --quick need files")
+            return Err(Error::new(ErrorKind::InvalidOptions, "an audit and --quick need files")
                 .help("write the rows out, or sample them first"));
         }
         Ok(Self { rounds: Rounds::new(&options)?, options, documents })
@@ -92,8 +95,11 @@ impl Driver {
 
     fn conclude(&mut self, partial: Partial) -> Result<Option<Report>> {
         if !self.is_surveying() && partial.documents() != self.documents {
-            return Err(Error::new(format!("a pass saw {} rows of {}", partial.documents(), self.documents))
-                .help("the data changed between passes; cache it, or write it out first"));
+            return Err(Error::new(
+                ErrorKind::InputChanged,
+                format!("a pass saw {} rows of {}", partial.documents(), self.documents),
+            )
+            .help("the data changed between passes; cache it, or write it out first"));
         }
         let share = partial.documents() as f64 / self.documents.max(1) as f64;
         let measured = self.rounds.accept(partial, share, 1.0, &self.options)?;

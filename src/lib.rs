@@ -58,7 +58,7 @@ pub use advisor::{Advisor, Options};
 pub use audit::AuditOptions;
 pub use cosmos::Path;
 pub use cosmos::price::{Capacity, Consistency};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use finding::Rule;
 pub use ingest::{Header, Progress, ReadOptions, Unwrap};
 pub use report::Report;

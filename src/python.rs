@@ -9,7 +9,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::report::{Format, Style};
-use crate::{Error, Options, cli, cluster};
+use crate::{Error, ErrorKind, Options, cli, cluster};
 
 pyo3::create_exception!(pkadvise, AdviceError, PyValueError, "Bad options or unreadable input.");
 
@@ -26,16 +26,16 @@ fn options(words: &[String], is_html: bool) -> Result<(Options, Vec<String>, For
 
 fn options_alone(words: &[String], is_html: bool) -> Result<(Options, Format), Error> {
     let (options, inputs, format) = options(words, is_html)?;
-    inputs
-        .first()
-        .map_or(Ok((options, format)), |stray| Err(Error::new(format!("`{stray}` is not an option"))))
+    inputs.first().map_or(Ok((options, format)), |stray| {
+        Err(Error::new(ErrorKind::InvalidOptions, format!("`{stray}` is not an option")))
+    })
 }
 
 /// Any object with Arrow's stream interface.
 type ArrowRows = PyArrowType<RecordBatchStreamReader>;
 
 fn batches(rows: ArrowRows) -> Result<Vec<RecordBatch>, Error> {
-    rows.0.collect::<Result<_, _>>().map_err(Error::new)
+    rows.0.collect::<Result<_, _>>().map_err(|error| Error::new(ErrorKind::MalformedInput, error))
 }
 
 #[pyfunction]

@@ -15,7 +15,7 @@ use clap::{CommandFactory, Parser};
 use crate::finding::{Finding, Severity};
 use crate::report::{self, Format, Report, Verdict, printable};
 use crate::score::Key;
-use crate::{Advisor, AuditOptions, Error, Options, Result};
+use crate::{Advisor, AuditOptions, Error, ErrorKind, Options, Result};
 use args::{Cli, Command, Gate, InputArgs, Run};
 
 const SUCCESS: u8 = 0;
@@ -55,7 +55,7 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Some(Command::Audit { run, places }) => return advise(&run, true, places.as_deref()),
         Some(Command::Init { input, output }) => {
             if let Some(existing) = output.as_ref().filter(|output| output.is_file()) {
-                return Err(Error::new("already exists")
+                return Err(Error::new(ErrorKind::InvalidOptions, "already exists")
                     .at(existing.display())
                     .help("name a new file, so that no edits are lost"));
             }
@@ -79,7 +79,7 @@ fn with_advisor<T>(
 ) -> Result<T> {
     let inputs = match &input.inputs[..] {
         [] if std::io::stdin().is_terminal() => {
-            return Err(Error::new("there is no input")
+            return Err(Error::new(ErrorKind::InvalidOptions, "there is no input")
                 .help("name a file, as in `pkadvise export.jsonl`; --help says more"));
         }
         [] => &["-".into()],
@@ -96,11 +96,11 @@ fn advise(run: &Run, is_audit: bool, places: Option<&Path>) -> Result<u8> {
     let (mut options, file) = (run.options()?, run.output.output.as_deref());
     let format = run.output.format.or(file.map(Format::of_file)).unwrap_or_default();
     if options.scenario.keys.len() > 1 && (is_audit || run.output.emit.is_some()) {
-        return Err(Error::new("an audit or --emit takes one key")
+        return Err(Error::new(ErrorKind::InvalidOptions, "an audit or --emit takes one key")
             .help("for a hierarchical key, use commas: --key /a,/b"));
     }
     if places.is_some() && places == file {
-        return Err(Error::new("--places and --output name the same file"));
+        return Err(Error::new(ErrorKind::InvalidOptions, "--places and --output name the same file"));
     }
     // The HTML report includes the audit, though only `audit` lets it decide the exit status.
     let shows_audit = format == Format::Html && run.output.emit.is_none() && options.quick_bytes.is_none();

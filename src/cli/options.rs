@@ -2,7 +2,9 @@
 
 use super::args::{InputArgs, Run, SamplingArg, WorkloadArgs};
 use crate::workload::DEFAULT_RATE;
-use crate::{Account, Disclosure, Error, Options, ReadOptions, Result, Sampling, Scenario, Size, Workload};
+use crate::{
+    Account, Disclosure, Error, ErrorKind, Options, ReadOptions, Result, Sampling, Scenario, Size, Workload,
+};
 
 impl InputArgs {
     pub fn options(&self) -> Options {
@@ -25,7 +27,7 @@ impl WorkloadArgs {
     fn workload(&self) -> Result<Workload> {
         let mut workload = self.workload.as_deref().map(Workload::from_file).transpose()?.unwrap_or_default();
         if self.rate.len() > 1 && self.rate.len() != self.query.len() {
-            return Err(Error::new("--rate and --query do not pair up")
+            return Err(Error::new(ErrorKind::InvalidOptions, "--rate and --query do not pair up")
                 .help("give --rate once, or once for each query"));
         }
         for (index, sql) in self.query.iter().enumerate() {
@@ -84,13 +86,19 @@ pub fn parse(words: &[String]) -> Result<(Options, Vec<String>)> {
         run: Run,
     }
     let mistake = |error: clap::Error| {
-        Error::new(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+        Error::new(
+            ErrorKind::InvalidOptions,
+            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
+        )
     };
     let Flags { run } = clap::Parser::try_parse_from(words).map_err(mistake)?;
     let output = &run.output;
     if output.output.is_some() || output.emit.is_some() || output.fail_on.is_some() {
-        return Err(Error::new("--output, --emit and --fail-on belong to the command")
-            .help("use the report that is returned"));
+        return Err(Error::new(
+            ErrorKind::InvalidOptions,
+            "--output, --emit and --fail-on belong to the command",
+        )
+        .help("use the report that is returned"));
     }
     Ok((run.options()?, run.input.inputs))
 }

@@ -5,20 +5,23 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Fails early, so that a long run is not wasted.
 pub fn check<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
     if output.is_dir() || !folder(output).is_dir() {
-        return Err(Error::new("cannot be written: it is a folder, or its folder does not exist")
-            .at(output.display()));
+        return Err(Error::new(
+            ErrorKind::Io,
+            "cannot be written: it is a folder, or its folder does not exist",
+        )
+        .at(output.display()));
     }
     let Some(existing) = output.is_file().then(|| Handle::from_path(output).ok()).flatten() else {
         return Ok(());
     };
     let is_it = |input: io::Result<Handle>| input.is_ok_and(|input| input == existing);
     if is_it(Handle::stdin()) || inputs.any(|input| input.is_file() && is_it(Handle::from_path(input))) {
-        return Err(Error::new("is an input, and would be overwritten")
+        return Err(Error::new(ErrorKind::InvalidOptions, "is an input, and would be overwritten")
             .at(output.display())
             .help("write to another file, outside the input"));
     }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Mutex;
 
 use super::{MOST_RECORD_BYTES, Places};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 /// Small enough to stay in cache between being read and being parsed.
 pub const BLOCK_BYTES: usize = 1 << 20;
@@ -36,7 +36,7 @@ impl Fault {
 pub type OnInvalid<'a> = &'a mut dyn FnMut(&dyn Fn() -> Fault) -> bool;
 
 pub fn too_large() -> Error {
-    Error::new(format!("a record is longer than {} MB", MOST_RECORD_BYTES >> 20))
+    Error::new(ErrorKind::UnsupportedInput, format!("a record is longer than {} MB", MOST_RECORD_BYTES >> 20))
         .help("Cosmos DB accepts 2 MB. If the records are inside it, name their place with --unwrap")
 }
 
@@ -191,8 +191,9 @@ pub fn unreadable(error: std::io::Error) -> Error {
     use std::io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
     match error.kind() {
         UnexpectedEof | InvalidData | InvalidInput => {
-            Error::new(format!("the file is cut short or damaged ({error})")).help("copy or export it again")
+            Error::new(ErrorKind::MalformedInput, format!("the file is cut short or damaged ({error})"))
+                .help("copy or export it again")
         }
-        _ => Error::new(format!("cannot be read ({error})")),
+        _ => Error::new(ErrorKind::Io, format!("cannot be read ({error})")),
     }
 }

@@ -8,7 +8,7 @@ use bson::{RawBsonRef, RawDocument};
 use super::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
 use super::json::date_text;
 use super::{MOST_DEPTH, MOST_RECORD_BYTES};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 const EMPTY_DOCUMENT_BYTES: usize = 5;
 
@@ -51,7 +51,8 @@ pub fn split<'a>(mut window: Window<'a, '_>, emit: &mut dyn FnMut(Block<'a>) -> 
         } else if !window.ended && document_length(text).is_some_and(is_plausible) {
             window.grow()?;
         } else {
-            let cause = Error::new("the BSON is cut short or damaged").help("run mongodump again");
+            let cause = Error::new(ErrorKind::MalformedInput, "the BSON is cut short or damaged")
+                .help("run mongodump again");
             return Err(Fault { offset: window.unread.offset, first_line: Some(number), lines_in: 0, cause });
         }
     }
@@ -65,8 +66,9 @@ pub fn to_json(block: &Block, out: &mut Vec<u8>, on_invalid: OnInvalid) -> Resul
         let start = out.len();
         let document = RawDocument::from_bytes(bytes).map_err(Into::into);
         if let Err(error) = document.and_then(|document| container(document, b"{}", 0, out)) {
-            let cause = Error::new(format!("the BSON document is malformed ({error})"))
-                .help("run mongodump again, or pass --skip-invalid to count such documents and go on");
+            let cause =
+                Error::new(ErrorKind::MalformedInput, format!("the BSON document is malformed ({error})"))
+                    .help("run mongodump again, or pass --skip-invalid to count such documents and go on");
             let fault = Fault { offset: block.offset, first_line: block.first_line, lines_in, cause };
             if !on_invalid(&|| fault.clone()) {
                 return Err(fault);

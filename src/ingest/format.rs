@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::block::unreadable;
 use super::locate::Source;
 use super::{ReadOptions, bson, csv, json, parquet};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const HEAD_BYTES: u64 = 64 << 10;
 /// Enough to see past the largest document that Cosmos DB accepts.
@@ -143,9 +143,10 @@ fn not_data(head: &[u8]) -> Error {
     ];
     match known.into_iter().find(|(magic, ..)| head.starts_with(magic)) {
         Some((_, what, help)) => {
-            Error::new(format!("this is {what}, which pkadvise does not read")).help(help)
+            Error::new(ErrorKind::UnsupportedInput, format!("this is {what}, which pkadvise does not read"))
+                .help(help)
         }
-        None => Error::new("line 1: this is not JSON, CSV, BSON or Parquet")
+        None => Error::new(ErrorKind::UnsupportedInput, "line 1: this is not JSON, CSV, BSON or Parquet")
             .help("name only the data files; text must be UTF-8, or UTF-16 with a byte-order mark"),
     }
 }

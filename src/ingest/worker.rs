@@ -10,7 +10,7 @@ use super::json::{self, Run, Scanner, escaped_length};
 use super::reader::FirstFault;
 use super::{Batch, Cell, Column, Document, Places, ReadOptions, Sink, Unwrap, Values, bson, csv};
 use crate::cosmos::{Path, Value};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 pub enum Work<'a> {
     Json(Block<'a>, Run),
@@ -122,7 +122,7 @@ impl<S: Sink> Worker<S> {
                 if file.located.deleted_rows.is_some() {
                     let live: BooleanArray = rows.clone().map(|row| is_live(&row)).collect();
                     batch = arrow_select::filter::filter_record_batch(&batch, &live)
-                        .map_err(|error| Fault::of_file(Error::new(error)))?;
+                        .map_err(|error| Fault::of_file(Error::new(ErrorKind::MalformedInput, error)))?;
                 }
                 let how = Conversion {
                     renames: &file.located.renames,

@@ -31,7 +31,7 @@ pub use sample::Sample;
 pub use timeline::{Lifetime, Timeline};
 
 use crate::cosmos::Path;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use partial::GroupingCounter;
 
 /// In a sorted input, each block of the survey shows a different value, and any of them may be heavy.
@@ -85,7 +85,7 @@ impl Profile {
     /// Adds the result of a pass that measured only groupings.
     pub fn extend(&mut self, partial: Partial, plan: &Plan) -> Result<()> {
         if partial.totals.weight != self.totals.weight {
-            return Err(Error::new("the input changed between two readings")
+            return Err(Error::new(ErrorKind::InputChanged, "the input changed between two readings")
                 .help("run again when nothing writes to it"));
         }
         self.summarise(partial.groupings, plan);

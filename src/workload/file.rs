@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{Account, Busy, DEFAULT_RATE, Kind, Operation, Workload, sql};
 use crate::cosmos::price::Prices;
 use crate::cosmos::{Path, Value};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The newest format that this release reads. A file without `version` is version 1.
 pub const VERSION: u32 = 1;
@@ -79,7 +79,8 @@ impl Workload {
             let bytes = std::fs::read(path)?;
             let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
             if is_malformed {
-                return Err(Error::new("the text is not valid UTF-8").help("save the file as UTF-8"));
+                return Err(Error::new(ErrorKind::InvalidWorkload, "the text is not valid UTF-8")
+                    .help("save the file as UTF-8"));
             }
             let starts = text.trim_start().get(..6).unwrap_or_default().to_lowercase();
             let is_sql = ["select", "--", "/*"].iter().any(|start| starts.starts_with(start));
@@ -104,32 +105,40 @@ impl Workload {
             };
             let name = setting("name").map_or_else(|| workload.next_name("query"), Into::into);
             let rate = setting("per_second").map_or(Ok(DEFAULT_RATE), str::parse);
-            let rate = rate.map_err(|_| Error::new("per_second is not a number").at(&name))?;
+            let rate = rate.map_err(|_| {
+                Error::new(ErrorKind::InvalidWorkload, "per_second is not a number").at(&name)
+            })?;
             workload.add(Operation::query(name, rate, query))?;
         }
         if workload.operations.is_empty() {
-            return Err(Error::new("there is no query in it").help("write one or more SELECT statements"));
+            return Err(Error::new(ErrorKind::InvalidWorkload, "there is no query in it")
+                .help("write one or more SELECT statements"));
         }
         Ok(workload)
     }
 
     /// Reads the format of `docs/workloads.md`.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let malformed = |error: toml::de::Error| Error::new(error.to_string().trim_end());
+        let malformed =
+            |error: toml::de::Error| Error::new(ErrorKind::InvalidWorkload, error.to_string().trim_end());
         // A newer file has fields that this release would call unknown, which would hide the real cause.
         if let Some(version) = text.parse::<toml::Table>().map_err(malformed)?.get("version")
             && version.as_integer() != Some(VERSION.into())
         {
-            return Err(Error::new(format!(
-                "this is a version {version} workload, and this release reads version {VERSION}"
-            ))
+            return Err(Error::new(
+                ErrorKind::InvalidWorkload,
+                format!("this is a version {version} workload, and this release reads version {VERSION}"),
+            )
             .help("upgrade pkadvise"));
         }
         let file: File = toml::from_str(text).map_err(malformed)?;
         let unique = file.unique.into_iter().map(|table| paths(Some(table.paths))).collect();
         let busy = file.busy.into_iter().map(BusyTable::check).collect::<Result<Vec<_>>>()?;
         if busy.iter().map(|busy| busy.share).sum::<f64>() > 1.0 + 1e-9 {
-            return Err(Error::new("the shares of the busy values add up to more than 1"));
+            return Err(Error::new(
+                ErrorKind::InvalidWorkload,
+                "the shares of the busy values add up to more than 1",
+            ));
         }
         let mut workload =
             Self { operations: Vec::new(), busy, unique, prices: file.prices, account: file.account };
@@ -155,18 +164,21 @@ impl OperationTable {
             ("shares", self.shares.is_some() && kind != Kind::Transaction),
         ];
         if let Some((field, _)) = misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
-            return Err(Error::new(format!("`{field}` does not apply to this kind"))
-                .help("remove it, or change `kind`"));
+            return Err(Error::new(
+                ErrorKind::InvalidWorkload,
+                format!("`{field}` does not apply to this kind"),
+            )
+            .help("remove it, or change `kind`"));
         }
         if self.ru.is_some_and(|ru| !(0.0..1e6).contains(&ru)) {
-            return Err(Error::new("`ru` is not between 0 and 1,000,000"));
+            return Err(Error::new(ErrorKind::InvalidWorkload, "`ru` is not between 0 and 1,000,000"));
         }
         let (changes, shares) = (paths(self.changes), paths(self.shares));
         let mut operation = match (kind, self.sql) {
             (_, Some(sql)) => Operation::query(name, per_second, sql::parse_one(&sql)?),
-            (Kind::Query, None) => return Err(Error::new("a query needs `sql`")),
+            (Kind::Query, None) => return Err(Error::new(ErrorKind::InvalidWorkload, "a query needs `sql`")),
             (Kind::Transaction, _) if shares.is_empty() => {
-                return Err(Error::new("a transaction needs `shares`")
+                return Err(Error::new(ErrorKind::InvalidWorkload, "a transaction needs `shares`")
                     .help("list the paths that its documents have in common"));
             }
             (Kind::Transaction, _) => {
@@ -193,7 +205,10 @@ impl OperationTable {
 
 impl BusyTable {
     fn check(self) -> Result<Busy> {
-        let wrong = |problem: &str| Err(Error::new(problem).at(format!("the busy value of {}", self.path.0)));
+        let wrong = |problem: &str| {
+            Err(Error::new(ErrorKind::InvalidWorkload, problem)
+                .at(format!("the busy value of {}", self.path.0)))
+        };
         let value = match &self.value {
             _ if !(self.share > 0.0 && self.share <= 1.0) => {
                 return wrong("`share` is a fraction of the requests, such as 0.4");

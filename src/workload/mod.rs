@@ -14,7 +14,7 @@ pub(crate) use starter::starter;
 
 use crate::cosmos::price::{Capacity, Consistency, Prices};
 use crate::cosmos::{Path, Value};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Requests a second, when none is given.
 pub const DEFAULT_RATE: f64 = 100.0;
@@ -158,13 +158,18 @@ impl Workload {
     fn add(&mut self, operation: Operation) -> Result<()> {
         let name = &operation.name;
         if self.operations.iter().any(|known| known.name == *name) {
-            return Err(
-                Error::new(format!("two operations are named \"{name}\"")).help("give each its own name")
-            );
+            return Err(Error::new(
+                ErrorKind::InvalidWorkload,
+                format!("two operations are named \"{name}\""),
+            )
+            .help("give each its own name"));
         }
         if !(0.0..=MOST_RATE).contains(&operation.per_second) {
-            return Err(Error::new(format!("\"{name}\" has a rate of {}", operation.per_second))
-                .help("give between 0 and 100,000,000 requests a second"));
+            return Err(Error::new(
+                ErrorKind::InvalidWorkload,
+                format!("\"{name}\" has a rate of {}", operation.per_second),
+            )
+            .help("give between 0 and 100,000,000 requests a second"));
         }
         self.operations.push(operation);
         Ok(())

@@ -6,7 +6,7 @@ use csv_core::ReadRecordResult;
 
 use super::Dialect;
 use crate::cosmos::{Value, ValueHash};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::ingest::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
 use crate::ingest::json::escaped_length;
 use crate::ingest::{Cell, Column, Document, Values};
@@ -25,8 +25,8 @@ pub fn split<'a>(
         let (last_row_end, open_quote) = outside_quotes(text, dialect.separator);
         match (window.ended, last_row_end, open_quote) {
             (true, None, Some(quote)) => {
-                let cause =
-                    Error::new("a quoted field is never closed").help("close it, or export the data again");
+                let cause = Error::new(ErrorKind::MalformedInput, "a quoted field is never closed")
+                    .help("close it, or export the data again");
                 return Err(window.unread.fault(quote, cause));
             }
             (true, _, None) => {
@@ -208,7 +208,7 @@ impl Table {
             };
             if let Some((message, mend)) = problem {
                 let help = format!("{mend}, or pass --skip-invalid to count such rows and go on");
-                let fault = || block.fault(at, Error::new(&message).help(&help));
+                let fault = || block.fault(at, Error::new(ErrorKind::MalformedInput, &message).help(&help));
                 if on_invalid(&fault) {
                     continue;
                 }

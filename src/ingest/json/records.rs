@@ -6,7 +6,7 @@ use super::scanner::Scanner;
 use super::token::{self, Problem, Scan, Syntax, fail, skip_space};
 use super::tree::ROOT;
 use crate::cosmos::Value;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::ingest::block::{Block, Fault, OnInvalid, PADDING, newlines};
 
 /// What a block holds.
@@ -208,14 +208,18 @@ fn describe(block: &Block, record: usize, syntax: Syntax) -> Fault {
     let skip = "or pass --skip-invalid to count such records and go on";
     if is_cut && !matches!(syntax.problem, Problem::Depth | Problem::NotAnObject) {
         let at = if is_cut_line { record } else { text.trim_ascii_end().len() };
-        let cause = Error::new("the JSON is cut short: a record or array is not closed");
+        let cause =
+            Error::new(ErrorKind::MalformedInput, "the JSON is cut short: a record or array is not closed");
         return block.fault(at, cause.help(format!("export the data again, {skip}")));
     }
     let mut cause = syntax.problem.error();
     if syntax.problem == Problem::Value
         && [&b"NaN"[..], b"Infinity"].iter().any(|word| text[at..].starts_with(word))
     {
-        cause = Error::new("NaN and Infinity are not JSON, and Cosmos DB refuses them");
+        cause = Error::new(
+            ErrorKind::MalformedInput,
+            "NaN and Infinity are not JSON, and Cosmos DB refuses them",
+        );
     }
     match memchr::memrchr(b'\n', &text[..at]) {
         Some(newline) => cause.message += &format!(" at column {}", at - newline),

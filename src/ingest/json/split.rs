@@ -3,7 +3,7 @@
 use super::brackets::{Extent, LOOKBACK, Until, extent, last_boundary, next_boundary};
 use super::records::Run;
 use super::token::{self, Problem, is_space};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::ingest::MOST_RECORD_BYTES;
 use crate::ingest::block::{BLOCK_BYTES, Block, Fault, Pool, Window, too_large, unreadable};
 use crate::ingest::locate::Source;
@@ -113,7 +113,10 @@ impl Splitter<'_, '_> {
 
     fn fail<T>(&self, problem: Problem) -> Step<T> {
         let cause = match self.window.text().is_empty() {
-            true => Error::new("the JSON is cut short: an array or object is not closed"),
+            true => Error::new(
+                ErrorKind::MalformedInput,
+                "the JSON is cut short: an array or object is not closed",
+            ),
             false => problem.error(),
         };
         Err(Some(self.window.unread.fault(0, cause.help("mend the file, or export the data again"))))

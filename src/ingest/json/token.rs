@@ -3,7 +3,7 @@
 use wide::u8x16;
 
 use crate::cosmos::{Value, ValueHash};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::ingest::MOST_DEPTH;
 use crate::machine::vectorised;
 
@@ -42,22 +42,30 @@ pub fn fail<T>(at: usize, problem: Problem) -> Scan<T> {
 
 impl Problem {
     pub fn error(self) -> Error {
-        Error::new(match self {
-            Self::Value => "expected a JSON value",
-            Self::Name => "expected a property name in double quotes",
-            Self::Colon => "expected `:` after a property name",
-            Self::CommaOrBrace => "expected `,` or `}`",
-            Self::CommaOrBracket => "expected `,` or `]`",
-            Self::Number => "a number is malformed or out of range",
-            Self::Escape => "a string has an invalid `\\` escape",
-            Self::Surrogate => "a string has half of a `\\u` surrogate pair",
-            Self::Control => "a string is not closed, or holds a raw control character",
-            Self::Utf8 => "the text is not valid UTF-8",
-            Self::Depth => return Error::new(format!("nesting is deeper than {MOST_DEPTH} levels")),
-            Self::NotAnObject => "expected a document, which is a JSON object",
-            Self::NoRecord => "the wrapper does not hold a document (see --unwrap)",
-            Self::Attribute => "expected a DynamoDB attribute such as {\"S\": \"text\"}",
-        })
+        Error::new(
+            ErrorKind::MalformedInput,
+            match self {
+                Self::Value => "expected a JSON value",
+                Self::Name => "expected a property name in double quotes",
+                Self::Colon => "expected `:` after a property name",
+                Self::CommaOrBrace => "expected `,` or `}`",
+                Self::CommaOrBracket => "expected `,` or `]`",
+                Self::Number => "a number is malformed or out of range",
+                Self::Escape => "a string has an invalid `\\` escape",
+                Self::Surrogate => "a string has half of a `\\u` surrogate pair",
+                Self::Control => "a string is not closed, or holds a raw control character",
+                Self::Utf8 => "the text is not valid UTF-8",
+                Self::Depth => {
+                    return Error::new(
+                        ErrorKind::UnsupportedInput,
+                        format!("nesting is deeper than {MOST_DEPTH} levels"),
+                    );
+                }
+                Self::NotAnObject => "expected a document, which is a JSON object",
+                Self::NoRecord => "the wrapper does not hold a document (see --unwrap)",
+                Self::Attribute => "expected a DynamoDB attribute such as {\"S\": \"text\"}",
+            },
+        )
     }
 }
 

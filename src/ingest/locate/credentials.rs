@@ -9,7 +9,7 @@ use object_store::azure::{AzureConfigKey as Azure, MicrosoftAzureBuilder};
 use object_store::{BackoffConfig, ClientConfigKey, ObjectStore, RetryConfig};
 use url::Url;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub struct Connection {
     pub store: Arc<dyn ObjectStore>,
@@ -37,7 +37,7 @@ pub fn s3(url: &Url, managed_identity: bool) -> Result<Connection> {
         || is_anonymous
         || managed_identity)
     {
-        return Err(Error::new("no AWS credentials were found").help(
+        return Err(Error::new(ErrorKind::NoCredentials, "no AWS credentials were found").help(
             "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (`aws configure export-credentials --format env` \
              prints them), or pass --managed-identity on an AWS machine",
         ));
@@ -46,7 +46,11 @@ pub fn s3(url: &Url, managed_identity: bool) -> Result<Connection> {
         .into_iter()
         .filter_map(variable)
         .any(|endpoint| endpoint.starts_with("http://"));
-    let store = builder.with_allow_http(is_plain_http).with_retry(retries()).build().map_err(Error::new)?;
+    let store = builder
+        .with_allow_http(is_plain_http)
+        .with_retry(retries())
+        .build()
+        .map_err(|error| Error::new(ErrorKind::InvalidOptions, error))?;
     Ok(Connection { store: Arc::new(store), root_segments: 0 })
 }
 
@@ -69,7 +73,7 @@ pub fn azure(url: &Url, managed_identity: bool) -> Result<Connection> {
             .is_some_and(|known| known.trim_end_matches('/') == endpoint);
         // The user's own credentials go only to Azure, or to the endpoint that they configured.
         if url.query().is_none() && !is_configured && !(is_azure_host && url.scheme() == "https") {
-            return Err(Error::new("this is not an Azure Storage address")
+            return Err(Error::new(ErrorKind::InvalidOptions, "this is not an Azure Storage address")
                 .help("use az://, abfss://, s3://, or a SAS URL"));
         }
         builder = builder
@@ -97,13 +101,13 @@ pub fn azure(url: &Url, managed_identity: bool) -> Result<Connection> {
         ("azure_cli", is_set(Azure::UseAzureCli) || has_cli_login()),
     ];
     let Some((credential, _)) = choices.into_iter().find(|(_, is_available)| *is_available) else {
-        return Err(Error::new("no Azure credentials were found").help(
+        return Err(Error::new(ErrorKind::NoCredentials, "no Azure credentials were found").help(
             "run `az login`, use a SAS URL, set AZURE_STORAGE_KEY or AZURE_STORAGE_CONNECTION_STRING, \
              or pass --managed-identity on an Azure machine",
         ));
     };
     if url.username().is_empty() && !has(Azure::AccountName) && !is_set(Azure::UseEmulator) {
-        return Err(Error::new("the storage account is not named")
+        return Err(Error::new(ErrorKind::InvalidOptions, "the storage account is not named")
             .help("set AZURE_STORAGE_ACCOUNT, or use abfss://CONTAINER@ACCOUNT.dfs.core.windows.net/PATH"));
     }
     if builder.get_config_value(&Azure::Endpoint).is_some_and(|endpoint| endpoint.starts_with("http://")) {
@@ -116,7 +120,7 @@ pub fn azure(url: &Url, managed_identity: bool) -> Result<Connection> {
         .with_config(Azure::CredentialType, credential)
         .with_retry(retries())
         .build()
-        .map_err(Error::new)?;
+        .map_err(|error| Error::new(ErrorKind::InvalidOptions, error))?;
     Ok(Connection { store: Arc::new(store), root_segments })
 }
 

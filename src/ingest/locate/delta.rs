@@ -10,7 +10,7 @@ use roaring::RoaringTreemap;
 use serde_json::Value as Json;
 
 use super::Located;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const LOG: &str = "_delta_log/";
 
@@ -20,7 +20,7 @@ pub fn table_of(name: &str) -> Option<&str> {
 }
 
 fn broken(why: impl std::fmt::Display) -> Error {
-    Error::new(format!("the Delta table cannot be read: {why}"))
+    Error::new(ErrorKind::MalformedInput, format!("the Delta table cannot be read: {why}"))
         .help("copy the whole folder, or write the table out as Parquet")
 }
 

@@ -4,7 +4,7 @@ use std::fs::{File, Metadata};
 use std::path::{MAIN_SEPARATOR, Path};
 
 use super::{Listing, Located, Location, STDIN, Source, is_glob, literal_prefix};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub fn stdin() -> Result<Located> {
     // `< file` can be read in place.
@@ -25,18 +25,20 @@ pub fn list(input: &str) -> Result<Listing> {
         add(Path::new(input), &mut files)?;
         return Ok(Listing { files, typed_length: input.len() });
     }
-    for path in glob::glob(input).map_err(|error| Error::new(error).at(input))? {
-        add(&path.map_err(Error::new)?, &mut files)?;
+    for path in glob::glob(input).map_err(|error| Error::new(ErrorKind::Io, error).at(input))? {
+        add(&path.map_err(|error| Error::new(ErrorKind::Io, error))?, &mut files)?;
     }
     if files.is_empty() {
-        return Err(Error::new("no file matches").at(input).help("check the pattern and the current folder"));
+        return Err(Error::new(ErrorKind::Io, "no file matches")
+            .at(input)
+            .help("check the pattern and the current folder"));
     }
     Ok(Listing { files, typed_length: literal_prefix(input.trim_start_matches("./")).len() })
 }
 
 fn add(path: &Path, files: &mut Vec<Located>) -> Result<()> {
     let unreadable = |error: &dyn std::fmt::Display| {
-        Error::new(error).at(path.display()).help("check the name, and that you may read it")
+        Error::new(ErrorKind::Io, error).at(path.display()).help("check the name, and that you may read it")
     };
     let metadata = path.metadata().map_err(|error| unreadable(&error))?;
     if !metadata.is_dir() {

@@ -15,7 +15,7 @@ use roaring::RoaringTreemap;
 pub use source::{Location, Source};
 
 use super::ReadOptions;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const STDIN: &str = "stdin";
 
@@ -93,7 +93,8 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
         found.files.push(file);
     }
     if found.files.len() > super::Place::MOST_FILES {
-        return Err(Error::new("there are more than a million files").help("name a part of them"));
+        return Err(Error::new(ErrorKind::UnsupportedInput, "there are more than a million files")
+            .help("name a part of them"));
     }
     Ok(found)
 }

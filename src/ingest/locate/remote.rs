@@ -11,7 +11,7 @@ use tokio::runtime::Runtime;
 use url::Url;
 
 use super::{Listing, Located, Location, Source, credentials, is_glob, literal_prefix};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// A larger read is made as several requests at once.
 const REQUEST_BYTES: usize = 2 << 20;
@@ -37,8 +37,10 @@ pub fn list(input: &str, managed_identity: bool) -> Result<Listing> {
     let shown =
         input.split_once('?').filter(|(_, query)| query.contains('=')).map_or(input, |(address, _)| address);
     let address = if shown == input { input.replace('?', "%3F") } else { input.into() };
-    let listed = Url::parse(&address).map_err(Error::new).and_then(|url| list_url(&url, managed_identity));
-    listed.map_err(|error| Error { message: redacted(&error.message), ..error }.at(shown))
+    let listed = Url::parse(&address)
+        .map_err(|error| Error::new(ErrorKind::InvalidOptions, error))
+        .and_then(|url| list_url(&url, managed_identity));
+    listed.map_err(|error| error.reworded(|message| redacted(message)).at(shown))
 }
 
 fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
@@ -46,7 +48,7 @@ fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
         "s3" | "s3a" => credentials::s3(url, managed_identity)?,
         "az" | "azure" | "abfs" | "abfss" | "http" | "https" => credentials::azure(url, managed_identity)?,
         _ => {
-            return Err(Error::new("this kind of URL is not supported")
+            return Err(Error::new(ErrorKind::UnsupportedInput, "this kind of URL is not supported")
                 .help("use az://, abfss://, s3://, or a SAS URL"));
         }
     };
@@ -57,10 +59,11 @@ fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
     let wanted = wanted.join("/");
 
     let mut objects = RUNTIME.block_on(matching(&*connection.store, &wanted)).map_err(|error| {
-        Error::new(error).help("check the address, and that the credentials may read and list it")
+        Error::new(ErrorKind::Io, error)
+            .help("check the address, and that the credentials may read and list it")
     })?;
     if objects.is_empty() {
-        return Err(Error::new("no object matches").help("check the container and the path"));
+        return Err(Error::new(ErrorKind::Io, "no object matches").help("check the container and the path"));
     }
     objects.sort_by(|a, b| a.location.cmp(&b.location));
     let locate = |meta: ObjectMeta| {

@@ -20,7 +20,7 @@ use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMeta
 
 use super::block::Fault;
 use super::locate::Source;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use chunk::Chunk;
 use large_pages::Inflate;
 
@@ -47,7 +47,7 @@ pub fn is_guarding_against_panics() -> bool {
 }
 
 fn damaged(why: impl std::fmt::Display) -> Error {
-    Error::new(format!("the Parquet data is cut short or damaged ({why})"))
+    Error::new(ErrorKind::MalformedInput, format!("the Parquet data is cut short or damaged ({why})"))
         .help("copy or write the file again")
 }
 

@@ -6,7 +6,7 @@ mod pins;
 
 use super::Filter;
 use crate::cosmos::Path;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Debug)]
 pub struct Query {
@@ -30,17 +30,20 @@ pub fn parse(text: &str) -> Result<Vec<Query>> {
         let before: String = before.chars().skip(column.saturating_sub(CONTEXT)).collect();
         let after: String = text[at..].chars().take_while(|c| !"\r\n".contains(*c)).take(CONTEXT).collect();
         let indent = " ".repeat(unicode_width::UnicodeWidthStr::width(&*before));
-        Error::new(format!(
-            "line {line}, column {column}: {problem}\n    {}\n    {indent}^",
-            (before + &after).replace('\t', " ")
-        ))
+        Error::new(
+            ErrorKind::InvalidWorkload,
+            format!(
+                "line {line}, column {column}: {problem}\n    {}\n    {indent}^",
+                (before + &after).replace('\t', " ")
+            ),
+        )
     })
 }
 
 pub fn parse_one(text: &str) -> Result<Query> {
-    <[Query; 1]>::try_from(parse(text)?)
-        .map(|[query]| query)
-        .map_err(|queries| Error::new(format!("expected one query, and found {}", queries.len())))
+    <[Query; 1]>::try_from(parse(text)?).map(|[query]| query).map_err(|queries| {
+        Error::new(ErrorKind::InvalidWorkload, format!("expected one query, and found {}", queries.len()))
+    })
 }
 
 #[cfg(test)]
