@@ -3,13 +3,14 @@
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::audit::{Audit, AuditOptions, Checker, LoadPlan};
+use crate::data::Key;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::{Finding, Rule, Severity};
 use crate::ingest::{Coverage, Input, Note, ReadOptions, Reading};
 use crate::profile::{Partial, Plan, Profile};
 use crate::report::{InputTotals, Report};
 use crate::score::advice::{Advice, KeyAdvice};
-use crate::score::{self, Context, Key, MOST_BYTES, Scenario, Size};
+use crate::score::{self, Context, MOST_BYTES, Scenario, Size};
 use crate::units::{percent, plural};
 use crate::workload::{self, Workload};
 

@@ -11,9 +11,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::advisor::{Options, Rounds};
+use crate::data::{Batch, Places, Sink};
 use crate::error::{Error, ErrorKind, Result};
+use crate::ingest::Unwrap;
 use crate::ingest::arrow::{Conversion, Rows};
-use crate::ingest::{Batch, Places, Sink, Unwrap};
 use crate::profile::{Partial, Plan};
 use crate::report::Report;
 

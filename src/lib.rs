@@ -27,6 +27,9 @@ mod error;
 #[allow(missing_docs, reason = "public only through `internals`")]
 mod cosmos;
 
+#[allow(missing_docs, reason = "public only through `internals`")]
+mod data;
+
 mod finding;
 
 #[allow(missing_docs, reason = "public only through `internals`")]
@@ -56,14 +59,14 @@ mod python;
 
 pub use advisor::{Advisor, Options};
 pub use audit::AuditOptions;
-pub use cosmos::Path;
-pub use cosmos::price::{Capacity, Consistency};
+pub use cosmos::account::{Account, Capacity, Consistency};
+pub use data::{Key, Path};
 pub use error::{Error, ErrorKind, Result};
 pub use finding::Rule;
 pub use ingest::{Header, Progress, ReadOptions, Unwrap};
 pub use report::Report;
 pub use score::{Disclosure, Growth, Sampling, Scenario, Size};
-pub use workload::{Account, Workload};
+pub use workload::Workload;
 
 /// Ranks the keys of these files, folders, globs or URLs.
 pub fn advise(inputs: &[impl AsRef<str>], options: &Options) -> Result<Report> {
@@ -74,7 +77,8 @@ pub fn advise(inputs: &[impl AsRef<str>], options: &Options) -> Result<Report> {
 /// What the fuzz targets, benchmarks and reference checks reach for. It is not part of the API.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::cosmos::{Value, charge::Charges, epk};
+    pub use crate::cosmos::{charge::Charges, epk};
+    pub use crate::data::Value;
     pub use crate::ingest::json::scan_text;
     pub use crate::sketch::{Distinct, Tally};
 }

@@ -2,6 +2,7 @@
 
 /// 2^30 bytes, as in Azure.
 pub const GB: f64 = (1u64 << 30) as f64;
+pub const HOUR_SECONDS: f64 = 3600.0;
 pub const DAY_SECONDS: f64 = 86_400.0;
 pub const YEAR_DAYS: f64 = 365.25;
 
@@ -52,6 +53,11 @@ pub fn parse_days(text: &str) -> Result<f64, String> {
         _ => return Err("expected a period such as 12h, 90d, 6mo or 3y".into()),
     };
     Ok(value * days)
+}
+
+/// Counts up 1, 2, 5, 10, 20, 50 and so on, through this many powers of ten.
+pub fn round_numbers(powers: i32) -> impl Iterator<Item = f64> {
+    (0..powers).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)))
 }
 
 /// About three significant digits, without trailing zeros.

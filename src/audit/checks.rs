@@ -6,11 +6,9 @@ use super::offences::Offences;
 use super::sorter::Sorter;
 use super::spellings::LevelSurvey;
 use crate::cosmos::limits::{ID_BYTES, ITEM_BYTES, NESTING};
-use crate::cosmos::{Kind, Path, Value, ValueHash, mix};
+use crate::data::{Batch, Key, Path, Place, Sink, Value, ValueHash, ValueKind, mix};
 use crate::error::Result;
 use crate::finding::Rule;
-use crate::ingest::{Batch, Place, Sink};
-use crate::score::Key;
 
 /// Makes an id's second hash independent of its first.
 const ID_SECRETS: RapidSecrets = RapidSecrets::seed(1);
@@ -38,7 +36,7 @@ impl Checker {
             id: Path::top("id"),
             offences: Offences::new(keep_places),
             identities: Sorter::default(),
-            levels: key.levels.iter().map(|_| LevelSurvey::default()).collect(),
+            levels: key.levels().iter().map(|_| LevelSurvey::default()).collect(),
             order: FileOrder { bins: [0; ORDER_BINS], pairs: 0, colliding: 0 },
         }
     }
@@ -73,11 +71,11 @@ impl Checker {
                 let found = column.and_then(|column| Some((column, column.cell(row)?)));
                 let hash = found.map_or(ValueHash::ABSENT, |(_, cell)| cell.hash);
                 *broken |= match hash.kind() {
-                    Kind::Absent => 1,
-                    Kind::Null => 2,
-                    Kind::NonScalar => 4,
-                    Kind::UnsafeInteger => 8,
-                    Kind::LongString => 16,
+                    ValueKind::Absent => 1,
+                    ValueKind::Null => 2,
+                    ValueKind::NonScalar => 4,
+                    ValueKind::UnsafeInteger => 8,
+                    ValueKind::LongString => 16,
                     _ => u8::from(hash == empty) << 5,
                 };
                 *key = mix(*key ^ found.map_or(hash, |(column, cell)| column.key_hash(cell)).0);

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::offences::Offences;
 use super::sorter::{Bin, Sorter};
+use crate::data::Place;
 use crate::finding::Rule;
-use crate::ingest::Place;
 
 /// `identities` holds each document's id hash, key hash and place.
 pub fn find(identities: Sorter, keep_places: bool) -> io::Result<Offences> {

@@ -3,11 +3,11 @@
 use super::offences::Offences;
 use super::spellings::Merging;
 use super::{AuditFinding, Example};
-use crate::cosmos::{Kind, Path};
+use crate::data::{Key, Level, Path, ValueKind};
 use crate::finding::{Rule, Severity};
 use crate::ingest::Input;
-use crate::profile::{Level, PathProfile};
-use crate::score::{Context, Key};
+use crate::profile::PathProfile;
+use crate::score::Context;
 use crate::units::{count, plural};
 
 pub fn describe(
@@ -45,12 +45,12 @@ fn consequence(context: &Context, key: &Key, rule: Rule, merging: Option<&Mergin
     let with = |kind| blamed(&|path| path.count(kind) > 0);
     match rule {
         Rule::MissingKey => format!("{} is absent, so they all pile up under one key value.", blamed(&|path| path.missing > 0)),
-        Rule::NullKey => format!("{} is null, so they all pile up under one key value.", with(Kind::Null)),
+        Rule::NullKey => format!("{} is null, so they all pile up under one key value.", with(ValueKind::Null)),
         Rule::EmptyKey => "a key value is an empty string, so they all pile up under it.".into(),
-        Rule::NonScalarKey => format!("{} is an object or an array, so the write is refused.", with(Kind::NonScalar)),
-        Rule::KeyTooLong => format!("{} is longer than 2,048 bytes, which is more than a key takes.", with(Kind::LongString)),
+        Rule::NonScalarKey => format!("{} is an object or an array, so the write is refused.", with(ValueKind::NonScalar)),
+        Rule::KeyTooLong => format!("{} is longer than 2,048 bytes, which is more than a key takes.", with(ValueKind::LongString)),
         Rule::MixedTypeKey => "a key value has another type than the rest. 42 and \"42\" are different keys, so reads will miss them.".into(),
-        Rule::UnsafeIntegerKey => format!("{} is an integer beyond 2^53, and will be rounded. {}", with(Kind::UnsafeInteger), merged(context, key, merging)),
+        Rule::UnsafeIntegerKey => format!("{} is an integer beyond 2^53, and will be rounded. {}", with(ValueKind::UnsafeInteger), merged(context, key, merging)),
         Rule::KeyVariants => "a key value differs from another only in case or surrounding space, so it is a separate partition.".into(),
         Rule::MissingId => "there is no id, so the write is refused.".into(),
         Rule::InvalidId => "the id is not a usable string, so the write or later reads fail.".into(),
@@ -66,11 +66,11 @@ fn merged(context: &Context, key: &Key, merging: Option<&Merging>) -> String {
         return "None of them merge yet.".into();
     };
     let has_unsafe = |level: &&Level| {
-        context.profile.path(level.source()).is_some_and(|path| path.count(Kind::UnsafeInteger) > 0)
+        context.profile.path(level.source()).is_some_and(|path| path.count(ValueKind::UnsafeInteger) > 0)
     };
     let shown = |integer: &i128| {
-        let labels = key.levels.iter().filter(has_unsafe).map(|level| {
-            context.namer.label(std::slice::from_ref(level), &[crate::cosmos::Value::UnsafeInteger(*integer)])
+        let labels = key.levels().iter().filter(has_unsafe).map(|level| {
+            context.namer.label(std::slice::from_ref(level), &[crate::data::Value::UnsafeInteger(*integer)])
         });
         // The example may be from any of these levels, so the masked label wins.
         labels.min().unwrap_or_default()

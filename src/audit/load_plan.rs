@@ -3,12 +3,14 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::{
     CONTAINER_RU, MANUAL_RU_PER_NEW_PARTITION, PARTITION_RU, PLANNED_PARTITION_BYTES,
 };
-use crate::cosmos::price::{Capacity, Prices};
-use crate::score::advice::{KeyAdvice, KeyKind};
-use crate::score::{Context, SYNTHETIC_PROPERTY};
+use crate::cosmos::price::Prices;
+use crate::data::{KeyKind, SYNTHETIC_PROPERTY};
+use crate::score::Context;
+use crate::score::advice::KeyAdvice;
 use crate::units::{bytes, count, dollars, period, plural};
 
 /// A load that is over this soon is not worth more throughput.

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::sorter::Sorter;
+use crate::data::Place;
 use crate::error::Result;
 use crate::finding::Rule;
-use crate::ingest::{Input, Place};
+use crate::ingest::Input;
 
 const EXAMPLES: usize = 5;
 

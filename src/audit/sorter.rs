@@ -146,7 +146,7 @@ impl Bin {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cosmos::mix;
+    use crate::data::mix;
 
     #[test]
     fn spilled_and_merged_records_come_back_in_order() {

@@ -9,11 +9,9 @@ use std::sync::Mutex;
 use super::duplicates::scan_bins;
 use super::offences::Offences;
 use super::sorter::Sorter;
-use crate::cosmos::{Kind, Path, Value, ValueHash, mix};
+use crate::data::{Batch, Column, Key, Path, Place, Sink, Value, ValueHash, ValueKind, mix};
 use crate::error::Result;
 use crate::finding::Rule;
-use crate::ingest::{Batch, Column, Place, Sink};
-use crate::score::Key;
 use crate::sketch::ByHash;
 
 const REMEMBERED_VALUES: usize = 100_000;
@@ -25,11 +23,11 @@ enum Type {
     Bool,
 }
 
-fn type_of(kind: Kind) -> Option<Type> {
+fn type_of(kind: ValueKind) -> Option<Type> {
     match kind {
-        Kind::String | Kind::LongString => Some(Type::String),
-        Kind::Number | Kind::UnsafeInteger => Some(Type::Number),
-        Kind::Bool => Some(Type::Bool),
+        ValueKind::String | ValueKind::LongString => Some(Type::String),
+        ValueKind::Number | ValueKind::UnsafeInteger => Some(Type::Number),
+        ValueKind::Bool => Some(Type::Bool),
         _ => None,
     }
 }
@@ -83,7 +81,7 @@ impl LevelSurvey {
     }
 
     fn count(&self, wanted: Type) -> u64 {
-        Kind::ALL
+        ValueKind::ALL
             .into_iter()
             .filter(|&kind| type_of(kind) == Some(wanted))
             .map(|kind| self.kinds[kind as usize])
@@ -139,7 +137,7 @@ impl SecondLook {
             };
             (level.usual_type.is_some()
                 || level.has_variants
-                || survey.kinds[Kind::UnsafeInteger as usize] > 0)
+                || survey.kinds[ValueKind::UnsafeInteger as usize] > 0)
                 .then_some(level)
         };
         let levels: Vec<Suspicion> = key.paths().into_iter().zip(surveys).filter_map(suspect).collect();

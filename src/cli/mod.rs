@@ -1,6 +1,7 @@
 //! The command: flags in, a report and an exit status out.
 
 mod args;
+mod choices;
 pub(crate) mod options;
 mod output;
 mod terminal;
@@ -12,9 +13,9 @@ use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 
+use crate::data::Key;
 use crate::finding::{Finding, Severity};
 use crate::report::{self, Format, Report, Verdict, printable};
-use crate::score::Key;
 use crate::{Advisor, AuditOptions, Error, ErrorKind, Options, Result};
 use args::{Cli, Command, Gate, InputArgs, Run};
 

@@ -1,11 +1,7 @@
-//! What the service does: limits, paths, key values, hashing, charges and prices. No I/O.
+//! What the service does: its limits, hashing, charges and prices, and the settings of an account. No I/O.
 
+pub mod account;
 pub mod charge;
 pub mod epk;
 pub mod limits;
-mod path;
 pub mod price;
-mod value;
-
-pub use path::Path;
-pub use value::{Kind, Value, ValueHash, mix};

@@ -3,17 +3,14 @@
 use std::io::Read;
 use std::sync::Mutex;
 
-use super::{MOST_RECORD_BYTES, Places};
+use super::MOST_RECORD_BYTES;
+use crate::data::{Places, newlines};
 use crate::error::{Error, ErrorKind};
 
 /// Small enough to stay in cache between being read and being parsed.
 pub const BLOCK_BYTES: usize = 1 << 20;
 /// Zeros after the text, so that vector loads never need a scalar tail.
 pub const PADDING: usize = 128;
-
-pub fn newlines(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
-}
 
 /// Bad input, with enough to find its line later.
 #[derive(Clone, Debug)]

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Place;
 use super::format::Format;
 use super::locate::{self, Located};
-use crate::cosmos::Path;
+use crate::data::{Path, Place};
 use crate::error::{Error, Result};
 use crate::units::{list, plural};
 
@@ -25,7 +24,7 @@ pub enum Unwrap {
 }
 
 /// Whether a CSV file's first row names its columns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Header {
     /// Judge from the first rows
     #[default]

@@ -1,7 +1,6 @@
-//! Bytes to batches. Every format ends in the same [`Batch`], so profiling and auditing are written once.
+//! Bytes to batches. Every format ends in the same batch, so profiling and auditing are written once.
 
 pub mod arrow;
-mod batch;
 mod block;
 mod bson;
 mod csv;
@@ -14,7 +13,6 @@ mod reader;
 mod schedule;
 mod worker;
 
-pub use batch::{Batch, Cell, Column, Document, Place, Places, Sink, Values};
 pub use input::{Header, Input, Note, Progress, ReadOptions, Unwrap};
 pub use locate::Source;
 pub use parquet::is_guarding_against_panics;

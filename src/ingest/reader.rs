@@ -11,13 +11,14 @@ use std::sync::{Mutex, MutexGuard};
 
 use rayon::Scope;
 
-use super::block::{Block, Fault, Pool, Window, newlines, unreadable};
+use super::block::{Block, Fault, Pool, Window, unreadable};
 use super::format::{Entry, Format, decoded, decompressed};
 use super::input::{DataFile, Input};
 use super::json::split::{self, Splitter};
 use super::schedule::{Coverage, Part, Unit};
 use super::worker::{Work, Worker};
-use super::{Place, Sink, bson, csv};
+use super::{bson, csv};
+use crate::data::{Place, Sink, newlines};
 use crate::error::{Error, Result};
 
 const READ_AHEAD_BYTES: usize = 8 << 20;

@@ -8,8 +8,9 @@ use super::format::Format;
 use super::input::DataFile;
 use super::json::{self, Run, Scanner, escaped_length};
 use super::reader::FirstFault;
-use super::{Batch, Cell, Column, Document, Places, ReadOptions, Sink, Unwrap, Values, bson, csv};
-use crate::cosmos::{Path, Value};
+use super::{ReadOptions, Unwrap, bson, csv};
+use crate::data::{Batch, Cell, Column, Document, Places, Sink, Values};
+use crate::data::{Path, Value};
 use crate::error::{Error, ErrorKind};
 
 pub enum Work<'a> {

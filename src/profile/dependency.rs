@@ -1,7 +1,7 @@
 //! Which paths follow from which: a user's tenant, a device's firmware.
 
 use super::sample::Sample;
-use crate::cosmos::Path;
+use crate::data::Path;
 
 const LEAST_PAIRS: usize = 3;
 const MOST_PAIRS: usize = 600;

@@ -4,7 +4,6 @@
 //! depends only on which documents there are: not on their order, their format or how they were divided.
 
 mod dependency;
-mod grouping;
 mod names;
 mod order;
 mod partial;
@@ -13,14 +12,12 @@ mod paths;
 mod role;
 mod sample;
 mod shape;
-mod time;
 mod timeline;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use grouping::{Grouping, Level, Period};
 pub use names::Hint;
 pub use order::{SHORT_HISTORY_SECONDS, Sorted};
 pub use partial::{Partial, Plan, Totals};
@@ -30,7 +27,7 @@ pub use role::Role;
 pub use sample::Sample;
 pub use timeline::{Lifetime, Timeline};
 
-use crate::cosmos::Path;
+use crate::data::{Grouping, Path};
 use crate::error::{Error, ErrorKind, Result};
 use partial::GroupingCounter;
 

@@ -1,6 +1,6 @@
 //! What a property's name suggests. It is only evidence: names come in any language, or in none.
 
-use crate::cosmos::Path;
+use crate::data::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hint {

@@ -3,8 +3,9 @@
 //! Being sorted is not enough, because a fair sample of a sorted table is sorted too.
 
 use super::role::Role;
-use super::{Grouping, PathProfile, Profile};
-use crate::cosmos::{Path, Value};
+use super::{PathProfile, Profile};
+use crate::data::Grouping;
+use crate::data::{Path, Value};
 use crate::units::DAY_SECONDS;
 
 const LEAST_ROWS: usize = 50;

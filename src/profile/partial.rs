@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::grouping::{Grouping, Level};
 use super::paths::PathCounters;
 use super::sample::RowSample;
 use crate::cosmos::charge::{SIZE_CLASSES, size_class};
+use crate::data::{Batch, Grouping, Level, Sink};
 use crate::error::Result;
-use crate::ingest::{Batch, Sink};
 use crate::sketch::{Tally, Weight};
 
 /// Values that a one-level grouping counts exactly. Longer groupings get a share, as their labels are longer.

@@ -1,10 +1,9 @@
 //! The logical partitions that a grouping makes of the input.
 
-use super::grouping::{Grouping, Level};
 use super::partial::{GroupingCounter, Totals};
 use super::sample::Sample;
 use super::timeline::{Lifetime, Timeline};
-use crate::cosmos::Value;
+use crate::data::{Grouping, Level, Value};
 use crate::sketch::{Estimate, Group, Weight};
 
 /// A value this common in the row sample is counted exactly, even if it is light in bytes.

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names::Hint;
 use super::role::Role;
-use crate::cosmos::{Kind, Path};
-use crate::ingest::{Batch, Cell};
+use crate::data::{Batch, Cell, Path, ValueKind};
 use crate::machine::vectorised;
 use crate::sketch::{ByHash, Distinct, Estimate};
 
@@ -39,12 +38,12 @@ pub struct PathProfile {
 }
 
 impl PathProfile {
-    pub fn count(&self, kind: Kind) -> u64 {
+    pub fn count(&self, kind: ValueKind) -> u64 {
         self.kinds[kind as usize]
     }
 
     pub fn scalars(&self) -> u64 {
-        Kind::ALL.into_iter().filter(|kind| kind.is_scalar()).map(|kind| self.count(kind)).sum()
+        ValueKind::ALL.into_iter().filter(|kind| kind.is_scalar()).map(|kind| self.count(kind)).sum()
     }
 
     /// The share of documents that hold a scalar here.
@@ -53,7 +52,7 @@ impl PathProfile {
     }
 
     pub(super) fn is_scalar(&self) -> bool {
-        self.scalars() > 0 || self.count(Kind::NonScalar) == 0
+        self.scalars() > 0 || self.count(ValueKind::NonScalar) == 0
     }
 }
 
@@ -163,7 +162,7 @@ impl PathCounters {
         let finish = |Counter { path, kinds, distinct, .. }| {
             let present: u64 = kinds.iter().sum();
             // Null and non-scalars went into the sketch as one value each, which spared a branch.
-            let others = [Kind::Null, Kind::NonScalar].map(|kind| kinds[kind as usize]);
+            let others = [ValueKind::Null, ValueKind::NonScalar].map(|kind| kinds[kind as usize]);
             let markers = others.iter().filter(|&&count| count > 0).count() as u64;
             let distinct = distinct
                 .estimate(present - others.iter().sum::<u64>() + markers)

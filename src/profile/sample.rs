@@ -5,9 +5,8 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::grouping::{Grouping, Level};
-use crate::cosmos::{Path, Value, ValueHash, mix};
-use crate::ingest::{Batch, Cell, Column, Values};
+use crate::data::{Batch, Cell, Column, Path, Value, ValueHash, Values, mix};
+use crate::data::{Grouping, Level};
 use crate::sketch::{ByHash, Weight};
 
 const MOST_ROWS: usize = 16_384;

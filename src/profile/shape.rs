@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::sample::VALUE_BYTES;
-use super::time::{self, DateOrder};
-use crate::cosmos::Value;
-use crate::ingest::Column;
+use crate::data::time::{self, DateOrder};
+use crate::data::{Column, Value};
 use crate::units::{DAY_SECONDS, YEAR_DAYS};
 
 const VALUES_LOOKED_AT: usize = 200;

@@ -1,12 +1,11 @@
 //! The sample in the order of its business time, which is the order in which it was written.
 
-use super::grouping::{Grouping, Level};
 use super::names::Hint;
 use super::paths::PathProfile;
 use super::role::Role;
 use super::sample::Sample;
-use super::time::{self, DateOrder};
-use crate::cosmos::Path;
+use crate::data::time::{self, DateOrder};
+use crate::data::{Grouping, Level, Path};
 use crate::sketch::{ByHash, poisson};
 
 /// Fewer rows would show chance, or one order's lines, as heat.

@@ -5,13 +5,13 @@ use serde_json::json;
 
 use super::LoadPlan;
 use super::cells::is_unprintable;
-use crate::cosmos::price::Capacity;
+use crate::cosmos::account::Capacity;
 
 const RESOURCE_TYPE: &str = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers";
 const API_VERSION: &str = "2024-05-15";
 
 /// A way to create a container.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Language {
     Arm,

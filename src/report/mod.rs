@@ -61,7 +61,7 @@ pub struct InputTotals {
 }
 
 /// A view of the report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Format {
     /// For a terminal
     #[default]
@@ -69,7 +69,6 @@ pub enum Format {
     /// For a pipeline
     Json,
     /// For a pull request or a job summary
-    #[value(alias = "md")]
     Markdown,
     /// One self-contained page, with charts and the audit
     Html,

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use super::charts::{Branch, Charts, Heat, PhysicalPartition};
-use crate::cosmos::price::Capacity;
+use crate::cosmos::account::Capacity;
+pub use crate::data::KeyKind;
 use crate::finding::{Finding, Severity};
 use crate::profile::Role;
 use crate::sketch::Estimate;
@@ -106,18 +107,6 @@ pub struct PathAdvice {
     pub determines: Vec<String>,
 }
 
-/// How a key is made.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum KeyKind {
-    /// One path.
-    Single,
-    /// Two or three levels.
-    Hierarchical,
-    /// A new property, computed from the paths.
-    Synthetic,
-}
-
 /// The worst of some findings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -209,7 +198,7 @@ pub struct KeyAdvice {
     #[serde(skip)]
     pub charts: Charts,
     #[serde(skip)]
-    pub(crate) key: super::Key,
+    pub(crate) key: crate::data::Key,
     /// The largest share of the documents under one first-level value.
     #[serde(skip)]
     pub(crate) first_level_share: f64,

@@ -1,10 +1,10 @@
 //! The series that the HTML report draws for a key.
 
-use super::advice::KeyKind;
 use super::growth::Pace;
 use super::{Context, Scored};
 use crate::cosmos::epk;
-use crate::profile::{Grouping, Timeline};
+use crate::data::{Grouping, KeyKind};
+use crate::profile::Timeline;
 use crate::sketch::ByHash;
 
 const MOST_BARS: usize = 60;
@@ -93,8 +93,7 @@ fn heat(context: &Context, scored: &Scored, timeline: &Timeline) -> Option<Heat>
         let rows = window.iter().step_by(window.len().div_ceil(HEAT_DOCUMENTS_A_COLUMN));
         let (mut shares, each) = (vec![0.0; ranges], 1.0 / rows.len() as f64);
         for &(row, _) in rows {
-            let range =
-                || epk::range_of(epk::position(&scored.key.hashed(sample.values(levels, row))[0]), ranges);
+            let range = || epk::range_of(scored.key.positions(&sample.values(levels, row))[0], ranges);
             shares[*known.entry(hashes[row]).or_insert_with(range)] += each;
         }
         shares
@@ -115,7 +114,7 @@ fn branches(context: &Context, scored: &Scored, parent: usize) -> Vec<Branch> {
     let branch = |&child: &usize| {
         let (node, from) = (&nodes[child], if is_hierarchy { nodes[child].depth - 1 } else { 0 });
         Branch {
-            label: Some(context.namer.label(&scored.key.levels[from..], &node.values[from..])),
+            label: Some(context.namer.label(&scored.key.levels()[from..], &node.values[from..])),
             stored_bytes: node.mass.stored,
             children: if is_hierarchy && parent == 0 { branches(context, scored, child) } else { Vec::new() },
         }

@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Context;
 use super::advice::Route;
-use super::key::Key;
 use super::placement::{Mass, Partition};
 use crate::cosmos::charge::QUERY_RU_PER_PARTITION;
-use crate::cosmos::{Value, epk};
-use crate::profile::{Grouping, Level};
-use crate::workload::{Busy, Kind, Lookup, Operation, Term};
+use crate::data::{Grouping, Key, Level, Value};
+use crate::workload::{Busy, Lookup, Operation, OperationKind, Term};
 
 /// Requests that visit partitions by prefix: the levels that they fix, and how many values they name.
 type Reach = (usize, usize);
@@ -61,18 +59,22 @@ impl Demand {
     fn add(&mut self, context: &Context, key: &Key, operation: &Operation) {
         let (rate, depth) = (operation.per_second, key.prefixes().count());
         let lookups = operation.filter.lookups(&key.paths());
-        let is_whole = |lookups: &Vec<Lookup>| lookups.iter().all(|lookup| lookup.len() == key.levels.len());
+        let is_whole =
+            |lookups: &Vec<Lookup>| lookups.iter().all(|lookup| lookup.len() == key.levels().len());
         let route = match &lookups {
             _ if operation.kind.is_write() => Route::Single,
             Some(lookups) if is_whole(lookups) => Route::Single,
-            Some(_) if !key.is_synthetic => Route::Prefix,
+            Some(_) if !key.is_synthetic() => Route::Prefix,
             _ => Route::FanOut,
         };
-        if operation.kind.is_write() || (operation.kind == Kind::Read && route == Route::Single) {
+        if operation.kind.is_write() || (operation.kind == OperationKind::Read && route == Route::Single) {
             let document_ru = point_charge(context, operation);
             self.points += rate * document_ru;
-            self.creates +=
-                if matches!(operation.kind, Kind::Create | Kind::Upsert) { rate * document_ru } else { 0.0 };
+            self.creates += if matches!(operation.kind, OperationKind::Create | OperationKind::Upsert) {
+                rate * document_ru
+            } else {
+                0.0
+            };
             return self.operations.push(Routed {
                 route,
                 visit_ru: 0.0,
@@ -82,15 +84,15 @@ impl Demand {
         }
 
         let multiplier = context.workload.account.consistency.read_multiplier();
-        let measured = operation.ru.filter(|_| operation.kind == Kind::Query);
+        let measured = operation.ru.filter(|_| operation.kind == OperationKind::Query);
         let charge = measured.unwrap_or(context.charges.query(operation.documents) * multiplier);
         let visit_ru = charge.min(QUERY_RU_PER_PARTITION * multiplier);
         let document_ru = charge - visit_ru;
         let (mut reach, mut following, mut named) = (BTreeMap::<usize, usize>::new(), BTreeMap::new(), 0.0);
-        match (route, lookups, key.levels.last()) {
+        match (route, lookups, key.levels().last()) {
             // A caller who knows all but the suffix can ask for each of its values.
             (Route::FanOut, Some(lookups), Some(&Level::Suffix(_, count)))
-                if lookups.iter().all(|lookup| lookup.len() + 1 >= key.levels.len()) =>
+                if lookups.iter().all(|lookup| lookup.len() + 1 >= key.levels().len()) =>
             {
                 reach.insert(depth, lookups.len() * count as usize);
                 following.clone_from(&reach);
@@ -126,7 +128,7 @@ impl Demand {
     }
 
     fn focus(&mut self, key: &Key, values: Vec<Value<'static>>, each_ru: f64, shared_ru: f64) {
-        let positions: Vec<f64> = key.hashed(values.clone()).iter().map(epk::position).collect();
+        let positions: Vec<f64> = key.positions(&values);
         match self.focused.iter_mut().find(|focus| focus.positions == positions) {
             Some(focus) => {
                 (focus.each_ru, focus.shared_ru) = (focus.each_ru + each_ru, focus.shared_ru + shared_ru)
@@ -139,7 +141,7 @@ impl Demand {
     fn concentrate(&mut self, key: &Key, busy: Vec<(Vec<Value<'static>>, f64)>) {
         let rest = 1.0 - busy.iter().map(|(_, share)| share).sum::<f64>();
         for (values, share) in busy {
-            let known = key.hashed(values.clone()).len();
+            let known = key.hashed(&values).len();
             let visits = |depths: std::ops::RangeInclusive<usize>| -> f64 {
                 self.visits.iter().filter(|((depth, _), _)| depths.contains(depth)).map(|(_, ru)| ru).sum()
             };
@@ -188,11 +190,13 @@ pub fn point_charge(context: &Context, operation: &Operation) -> f64 {
     let charges = &context.charges;
     let changed = if operation.changes.is_empty() { 2.0 } else { operation.changes.len() as f64 };
     let each = match operation.kind {
-        Kind::Read | Kind::Query => charges.read() * context.workload.account.consistency.read_multiplier(),
-        Kind::Create | Kind::Delete | Kind::Transaction => charges.create(),
-        Kind::Upsert => charges.create().max(charges.replace(changed)),
-        Kind::Replace => charges.replace(changed),
-        Kind::Patch => charges.patch(changed),
+        OperationKind::Read | OperationKind::Query => {
+            charges.read() * context.workload.account.consistency.read_multiplier()
+        }
+        OperationKind::Create | OperationKind::Delete | OperationKind::Transaction => charges.create(),
+        OperationKind::Upsert => charges.create().max(charges.replace(changed)),
+        OperationKind::Replace => charges.replace(changed),
+        OperationKind::Patch => charges.patch(changed),
     };
     operation.ru.unwrap_or(each * operation.documents)
 }
@@ -203,8 +207,8 @@ fn literals(key: &Key, lookup: &Lookup) -> Vec<Value<'static>> {
         .iter()
         .map_while(|term| if let Term::Literal(value) = term { Some(value.clone()) } else { None })
         .collect();
-    let is_computed = key.levels.iter().any(|level| !matches!(level, Level::Path(_)));
-    if key.is_synthetic && (is_computed || values.len() < key.levels.len()) { Vec::new() } else { values }
+    let is_computed = key.levels().iter().any(|level| !matches!(level, Level::Path(_)));
+    if key.is_synthetic() && (is_computed || values.len() < key.levels().len()) { Vec::new() } else { values }
 }
 
 /// The key values that a busy value's requests go to, each with its share of all requests.

@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 
 use super::advice::{
-    Assumptions, Ceilings, Filling, KeyAdvice, KeyKind, LogicalPartition, OperationSummary, PathAdvice,
-    Projected, Route, Sizes, Verdict,
+    Assumptions, Ceilings, Filling, KeyAdvice, LogicalPartition, OperationSummary, PathAdvice, Projected,
+    Route, Sizes, Verdict,
 };
 use super::charts::Charts;
 use super::growth::Pace;
 use super::{Context, Scored, rank, rules, summary};
-use crate::cosmos::Kind;
 use crate::cosmos::price::PRICES_DATED;
+use crate::data::{KeyKind, ValueKind};
 use crate::profile::{PathProfile, Role, Timeline};
 use crate::sketch::Estimate;
 use crate::units::DAY_SECONDS;
@@ -71,8 +71,8 @@ pub fn paths(context: &Context) -> Vec<PathAdvice> {
             path: path.path.to_string(),
             role: path.role,
             missing: path.missing,
-            null: path.count(Kind::Null),
-            non_scalar: path.count(Kind::NonScalar),
+            null: path.count(ValueKind::Null),
+            non_scalar: path.count(ValueKind::NonScalar),
             distinct: path.distinct,
             determines,
         }
@@ -84,7 +84,7 @@ pub fn paths(context: &Context) -> Vec<PathAdvice> {
 
 fn logical_partition(context: &Context, scored: &Scored, index: usize) -> LogicalPartition {
     let (partitions, levels, totals) =
-        (scored.whole().partitions, &scored.key.levels, &context.profile.totals);
+        (scored.whole().partitions, scored.key.levels(), &context.profile.totals);
     let listed = &partitions.listed[index];
     let (values, bytes, documents) =
         (partitions.values(listed, levels), listed.weight.bytes as f64, listed.weight.documents as f64);

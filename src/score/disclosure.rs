@@ -1,8 +1,8 @@
 //! The one place where key values enter a report, so that masking cannot be forgotten elsewhere.
 
-use super::key::Key;
-use crate::cosmos::{Value, epk};
-use crate::profile::{Level, Profile};
+use crate::cosmos::epk;
+use crate::data::{Key, Level, Value};
+use crate::profile::Profile;
 
 const MASK: &str = "***";
 const SHOWN_CHARACTERS: usize = 40;
@@ -48,8 +48,9 @@ impl Namer<'_> {
 
     /// A masked value's hash is withheld too, because guessing the value from it is easy.
     pub fn epk(&self, key: &Key, values: &[Value]) -> Option<String> {
-        let is_masked = key.levels.iter().zip(values).any(|(level, value)| self.is_masked(level, value));
-        (!is_masked && self.disclosure != Disclosure::Nothing).then(|| epk::hex(&key.hashed(values.to_vec())))
+        let is_masked = key.levels().iter().zip(values).any(|(level, value)| self.is_masked(level, value));
+        (!is_masked && self.disclosure != Disclosure::Nothing)
+            .then(|| epk::hex(key.hashed(values).iter().map(Value::key_component)))
     }
 
     /// Values as a sentence names them.

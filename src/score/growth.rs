@@ -6,7 +6,7 @@ use super::scenario::{Growth, Sampling};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
 use crate::profile::{Lifetime, SHORT_HISTORY_SECONDS};
 use crate::units::{self, DAY_SECONDS, YEAR_DAYS};
-use crate::workload::Kind;
+use crate::workload::OperationKind;
 
 pub const DEFAULT_HORIZON_DAYS: f64 = 3.0 * YEAR_DAYS;
 
@@ -46,8 +46,9 @@ impl Pace {
             .workload
             .operations
             .iter()
-            .filter(|operation| operation.kind == Kind::Create && !context.is_workload_assumed);
-        let deleting = context.workload.operations.iter().filter(|operation| operation.kind == Kind::Delete);
+            .filter(|operation| operation.kind == OperationKind::Create && !context.is_workload_assumed);
+        let deleting =
+            context.workload.operations.iter().filter(|operation| operation.kind == OperationKind::Delete);
         let rate = |operation: &crate::workload::Operation| operation.per_second * operation.documents;
         let added = creating.map(rate).sum::<f64>() - deleting.map(rate).sum::<f64>();
         let from_data = || {

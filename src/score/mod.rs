@@ -9,7 +9,6 @@ mod demand;
 mod describe;
 mod disclosure;
 mod growth;
-mod key;
 mod placement;
 mod projection;
 mod rank;
@@ -24,16 +23,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use crate::data::Key;
 pub use disclosure::Disclosure;
 pub(crate) use disclosure::Namer;
-pub(crate) use key::{Key, SYNTHETIC_PROPERTY};
 pub use scenario::{Growth, Sampling, Scenario, Size};
 pub(crate) use scenario::{MOST_BYTES, Scale};
 
-use crate::cosmos::Value;
 use crate::cosmos::charge::Charges;
+use crate::data::{Grouping, Value};
 use crate::finding::Finding;
-use crate::profile::{Grouping, Profile};
+use crate::profile::Profile;
 use crate::workload::Workload;
 use advice::{Advice, Route, Verdict};
 use demand::Demand;
@@ -142,7 +141,7 @@ impl<'a> Scored<'a> {
         let load = Load { context, tree: &tree, demand: &demand, moment_share };
         let throughput = load.throughput(
             &projections,
-            whole.partitions.values(&whole.partitions.listed[whole.top], &key.levels),
+            whole.partitions.values(&whole.partitions.listed[whole.top], key.levels()),
         );
         let bought =
             context.workload.account.ru.map(|ru| load.layout_with(ru as f64, throughput.indivisible.0));
@@ -170,11 +169,11 @@ impl<'a> Scored<'a> {
     /// The value that is largest at full size.
     fn top_values(&self) -> Vec<Value<'a>> {
         let whole = self.whole();
-        whole.partitions.values(&whole.partitions.listed[whole.top], &self.key.levels)
+        whole.partitions.values(&whole.partitions.listed[whole.top], self.key.levels())
     }
 
     fn top_label(&self, context: &Context) -> String {
-        context.namer.label(&self.key.levels, &self.top_values())
+        context.namer.label(self.key.levels(), &self.top_values())
     }
 
     /// The container's JSON size when the largest logical partition reaches its limit.

@@ -6,11 +6,11 @@
 use std::collections::HashMap;
 
 use super::Context;
-use super::key::Key;
 use super::projection::Projection;
 use crate::cosmos::charge::Charges;
+use crate::cosmos::epk;
 use crate::cosmos::limits::{KEY_LEVELS, PHYSICAL_PARTITION_BYTES, PLANNED_PARTITION_BYTES};
-use crate::cosmos::{Value, epk};
+use crate::data::{Key, Value};
 
 /// With fewer sampled documents, a value's size is too uncertain to place.
 const PLACED_DOCUMENTS: u64 = 10;
@@ -91,7 +91,7 @@ impl<'a> Tree<'a> {
                     continue;
                 }
                 let values = projection.partitions.values(listed, levels);
-                let hashed = key.hashed(values.clone());
+                let hashed = key.hashed(&values);
                 let hashes: Vec<u64> = hashed.iter().map(|value| value.hash().0).collect();
                 let Some(&parent) = parents.get(&hashes[..depth - 1]) else { continue };
                 let (requests, mean) = (full.documents / scale.documents, full.bytes / full.documents);
@@ -109,7 +109,7 @@ impl<'a> Tree<'a> {
                     values,
                     mass,
                     depth,
-                    position: epk::position(&hashed[depth - 1]),
+                    position: epk::position(hashed[depth - 1].key_component()),
                     children: Vec::new(),
                 });
                 if depth == 1 {

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use super::scenario::{Sampling, Scale};
 use crate::cosmos::limits::{ITEM_BYTES, LOGICAL_PARTITION_BYTES};
-use crate::profile::{Grouping, Level, Lifetime, Listed, Partitions, Profile};
+use crate::data::{Grouping, Level};
+use crate::profile::{Lifetime, Listed, Partitions, Profile};
 use crate::sketch::mixture::Mixture;
 use crate::sketch::poisson::{self, CAUTIOUS_Z};
 use crate::sketch::{Estimate, Weight};

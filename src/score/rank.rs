@@ -1,8 +1,9 @@
 //! The order of the keys, and the reason for each one's place.
 
-use super::advice::{KeyKind, Route, Verdict};
+use super::advice::{Route, Verdict};
 use super::{Context, Scored, rules};
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES as LIMIT, WARNING_SHARE};
+use crate::data::KeyKind;
 use crate::finding::{Rule, Severity};
 use crate::profile::{PathProfile, Role};
 use crate::units::{count, number, percent};
@@ -101,8 +102,8 @@ fn standing(context: &Context, scored: &Scored, luck: Luck) -> Standing {
         .into(),
         is_strained.into(),
         visits.max(1.0).ln(),
-        scored.key.levels.len() as f64,
-        scored.key.is_synthetic.into(),
+        scored.key.levels().len() as f64,
+        scored.key.is_synthetic().into(),
         -scored.share(context, Route::Single),
         paths().map(obscurity).max().unwrap_or(0).into(),
         (whole.stored.value as f64).ln(),
@@ -131,8 +132,7 @@ fn best(context: &Context, standings: &[Standing]) -> Option<usize> {
 
 pub fn rank<'a>(context: &Context, mut unranked: Vec<Scored<'a>>) -> Vec<Scored<'a>> {
     // A full tie goes to the path that documents write first, whether or not the user named the other.
-    let place =
-        |path: &crate::cosmos::Path| context.profile.paths.iter().position(|known| known.path == *path);
+    let place = |path: &crate::data::Path| context.profile.paths.iter().position(|known| known.path == *path);
     unranked.sort_by_cached_key(|scored| {
         (scored.key.paths().into_iter().map(place).collect::<Vec<_>>(), scored.key.clone())
     });

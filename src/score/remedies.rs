@@ -2,10 +2,10 @@
 
 use super::advice::{Remedy, RemedyKind, Route, Verdict};
 use super::{Context, Scored};
-use crate::cosmos::price::Capacity;
+use crate::cosmos::account::Capacity;
 use crate::finding::Rule;
 use crate::units::{bytes, count, dollars, period};
-use crate::workload::Kind;
+use crate::workload::OperationKind;
 
 const MOST_COPIES: usize = 3;
 /// Microsoft gives 50-100% more for replaces and deletes on a container that has a global secondary index.
@@ -17,10 +17,12 @@ pub fn remedies(context: &Context, ranked: &[Scored]) -> Vec<Remedy> {
     let mut remedies = Vec::new();
 
     let is_in_trouble = |scored: &Scored| scored.is_asked && scored.verdict() == Verdict::Fail;
-    let is_wanted =
-        best.key.is_synthetic || best.share(context, Route::FanOut) > 0.0 || ranked.iter().any(is_in_trouble);
-    if let Some(synthetic) =
-        ranked.iter().find(|scored| is_wanted && scored.key.is_synthetic && scored.verdict() != Verdict::Fail)
+    let is_wanted = best.key.is_synthetic()
+        || best.share(context, Route::FanOut) > 0.0
+        || ranked.iter().any(is_in_trouble);
+    if let Some(synthetic) = ranked
+        .iter()
+        .find(|scored| is_wanted && scored.key.is_synthetic() && scored.verdict() != Verdict::Fail)
     {
         let message = format!(
             "A synthetic key spreads the load: write {} on every document. Only requests that can compute it are routed.",
@@ -76,7 +78,7 @@ fn second_copy(context: &Context, best: &Scored, other: &Scored) -> Option<Remed
             names.push(format!("\"{}\"", operation.name));
             saves += operation.per_second * (here[index] - there[index]);
         } else if operation.kind.is_write() {
-            let surcharge = if matches!(operation.kind, Kind::Create | Kind::Transaction) {
+            let surcharge = if matches!(operation.kind, OperationKind::Create | OperationKind::Transaction) {
                 0.0
             } else {
                 SOURCE_SURCHARGE

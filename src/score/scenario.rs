@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::cosmos::Path;
 use crate::cosmos::limits::{INDEX_SHARE, SYSTEM_PROPERTY_BYTES};
+use crate::data::Path;
 use crate::profile::Profile;
 use crate::units::{self, GB};
 

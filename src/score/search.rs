@@ -5,12 +5,12 @@
 //! - any other level only lifts the size cap, and one or two such levels serve as well as all of them.
 
 use super::Context;
-use super::key::Key;
-use crate::cosmos::Path;
 use crate::cosmos::limits::{KEY_LEVELS, LOGICAL_PARTITION_BYTES, WARNING_SHARE};
-use crate::profile::{Grouping, Level, PathProfile, Period, Role};
+use crate::data::Key;
+use crate::data::{Grouping, Level, Path, Period};
+use crate::profile::{PathProfile, Role};
 use crate::units::{DAY_SECONDS, YEAR_DAYS};
-use crate::workload::{Kind, lookups};
+use crate::workload::{OperationKind, lookups};
 
 const MOST_NAMED_PATHS: usize = 48;
 const MOST_PINNED_PATHS: usize = 6;
@@ -190,7 +190,7 @@ fn synthetic(context: &Context, path: &Path, chains: &[Chain]) -> Vec<Key> {
         .workload
         .operations
         .iter()
-        .filter(|operation| operation.kind.is_write() || operation.kind == Kind::Read);
+        .filter(|operation| operation.kind.is_write() || operation.kind == OperationKind::Read);
     let write_ru: f64 =
         writes.map(|operation| operation.per_second * super::demand::point_charge(context, operation)).sum();
 

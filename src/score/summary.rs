@@ -134,9 +134,9 @@ fn would_change(context: &Context, best: &Scored, ranked: &[Scored]) -> Vec<Stri
             count(ru)
         ));
     }
-    let first = best.key.levels[0].source();
+    let first = best.key.levels()[0].source();
     let is_other_identifier = |other: &&Scored| {
-        other.key.levels.len() == 1
+        other.key.levels().len() == 1
             && other.key.paths() != [first]
             && context.profile.path(other.key.paths()[0]).is_some_and(|path| path.role == Role::Identifier)
     };

@@ -5,9 +5,9 @@ use super::Context;
 use super::demand::Demand;
 use super::placement::{Partition, Tree, holding};
 use super::projection::Projection;
-use crate::cosmos::Value;
+use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::{PARTITION_RU, PLANNED_PARTITION_BYTES};
-use crate::cosmos::price::Capacity;
+use crate::data::Value;
 
 const MOST_PARTITIONS: usize = 300_000;
 

@@ -126,7 +126,7 @@ impl HashSet {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cosmos::ValueHash;
+    use crate::data::ValueHash;
 
     fn count(values: impl Iterator<Item = u64>) -> Distinct {
         let mut distinct = Distinct::default();

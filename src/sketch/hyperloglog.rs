@@ -92,7 +92,7 @@ impl Hasher for Unchanged {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cosmos::mix;
+    use crate::data::mix;
 
     #[test]
     fn the_count_is_the_one_that_the_library_gives_by_itself() {

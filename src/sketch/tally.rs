@@ -397,7 +397,7 @@ fn order(hash: u64, weight: Weight) -> (Reverse<Weight>, u64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cosmos::mix;
+    use crate::data::mix;
 
     /// Zipf-like values, and one value with three huge documents.
     fn rows() -> Vec<(u64, u32)> {

@@ -3,8 +3,8 @@
 //! Documents are written, and each identifier is looked up by a caller who also knows its parents: the
 //! coarser identifiers that follow from it, such as a user's tenant or an order's customer.
 
-use super::{DEFAULT_RATE, Kind, Operation, Workload};
-use crate::cosmos::Path;
+use super::{DEFAULT_RATE, Operation, OperationKind, Workload};
+use crate::data::Path;
 use crate::profile::{Hint, PathProfile, Profile, Role};
 use crate::units::list;
 
@@ -72,13 +72,13 @@ impl Workload {
             };
             lookups.iter().filter(is_parent).chain([&child]).map(|path| path.path.clone()).collect()
         };
-        let mut operations = vec![Operation::new("write".into(), Kind::Create, DEFAULT_RATE)];
+        let mut operations = vec![Operation::new("write".into(), OperationKind::Create, DEFAULT_RATE)];
         for path in &lookups {
             let (known, rate) =
                 (with_parents(path), if path.hint <= Hint::Owner { OWNER_RATE } else { DEFAULT_RATE });
             operations.push(Operation::knowing(
                 format!("list by {}", list(&known)),
-                Kind::Query,
+                OperationKind::Query,
                 rate,
                 known,
             ));
@@ -86,7 +86,7 @@ impl Workload {
         if let Some(identity) = profile.identity().filter(|identity| identity.is_unique) {
             operations.push(Operation::knowing(
                 format!("read by {}", identity.path),
-                Kind::Read,
+                OperationKind::Read,
                 DEFAULT_RATE,
                 with_parents(identity),
             ));

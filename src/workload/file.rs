@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Account, Busy, DEFAULT_RATE, Kind, Operation, Workload, sql};
+use super::{Busy, DEFAULT_RATE, Operation, OperationKind, Workload, sql};
+use crate::cosmos::account::Account;
 use crate::cosmos::price::Prices;
-use crate::cosmos::{Path, Value};
+use crate::data::{Path, Value};
 use crate::error::{Error, ErrorKind, Result};
 
 /// The newest format that this release reads. A file without `version` is version 1.
@@ -32,7 +33,7 @@ struct File {
 #[serde(deny_unknown_fields)]
 struct OperationTable {
     name: Option<String>,
-    kind: Kind,
+    kind: OperationKind,
     per_second: Option<f64>,
     sql: Option<String>,
     knows: Option<Vec<PathText>>,
@@ -158,10 +159,10 @@ impl OperationTable {
     fn check(self, name: String) -> Result<Operation> {
         let (kind, per_second) = (self.kind, self.per_second.unwrap_or(DEFAULT_RATE));
         let misplaced = [
-            ("sql", self.sql.is_some() && kind != Kind::Query),
-            ("knows", self.knows.is_some() && kind == Kind::Query),
+            ("sql", self.sql.is_some() && kind != OperationKind::Query),
+            ("knows", self.knows.is_some() && kind == OperationKind::Query),
             ("changes", self.changes.is_some() && !kind.is_write()),
-            ("shares", self.shares.is_some() && kind != Kind::Transaction),
+            ("shares", self.shares.is_some() && kind != OperationKind::Transaction),
         ];
         if let Some((field, _)) = misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
             return Err(Error::new(
@@ -176,15 +177,17 @@ impl OperationTable {
         let (changes, shares) = (paths(self.changes), paths(self.shares));
         let mut operation = match (kind, self.sql) {
             (_, Some(sql)) => Operation::query(name, per_second, sql::parse_one(&sql)?),
-            (Kind::Query, None) => return Err(Error::new(ErrorKind::InvalidWorkload, "a query needs `sql`")),
-            (Kind::Transaction, _) if shares.is_empty() => {
+            (OperationKind::Query, None) => {
+                return Err(Error::new(ErrorKind::InvalidWorkload, "a query needs `sql`"));
+            }
+            (OperationKind::Transaction, _) if shares.is_empty() => {
                 return Err(Error::new(ErrorKind::InvalidWorkload, "a transaction needs `shares`")
                     .help("list the paths that its documents have in common"));
             }
-            (Kind::Transaction, _) => {
+            (OperationKind::Transaction, _) => {
                 Operation { documents: TRANSACTION_DOCUMENTS, ..Operation::new(name, kind, per_second) }
             }
-            (Kind::Read, _) => {
+            (OperationKind::Read, _) => {
                 let knows = paths(self.knows);
                 // A read is by id, whether or not the export has that property yet.
                 let filter = super::Filter::knowing(&[&knows[..], &[Path::top("id")]].concat());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::cosmos::{Path, Value};
+use crate::data::{Path, Value};
 
 /// Microsoft's own client gives up on routing at this many combinations.
 const MOST_LOOKUPS: usize = 1024;

@@ -12,8 +12,9 @@ pub(crate) use assumed::lookups;
 pub(crate) use filter::{Filter, Lookup, Term};
 pub(crate) use starter::starter;
 
-use crate::cosmos::price::{Capacity, Consistency, Prices};
-use crate::cosmos::{Path, Value};
+use crate::cosmos::account::Account;
+use crate::cosmos::price::Prices;
+use crate::data::{Path, Value};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Requests a second, when none is given.
@@ -34,29 +35,9 @@ pub struct Workload {
     pub account: Account,
 }
 
-/// The account's settings.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Account {
-    /// Manual, autoscale or serverless.
-    pub capacity: Capacity,
-    /// Strong and bounded staleness double the charge of reads.
-    pub consistency: Consistency,
-    /// Each region is billed in full.
-    pub regions: u32,
-    /// The RU/s that the user means to buy.
-    pub ru: Option<u64>,
-}
-
-impl Default for Account {
-    fn default() -> Self {
-        Self { capacity: Capacity::default(), consistency: Consistency::default(), regions: 1, ru: None }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+pub(crate) enum OperationKind {
     Query,
     Read,
     Create,
@@ -67,7 +48,7 @@ pub(crate) enum Kind {
     Transaction,
 }
 
-impl Kind {
+impl OperationKind {
     /// A write's caller knows the whole key.
     pub fn is_write(self) -> bool {
         !matches!(self, Self::Query | Self::Read)
@@ -77,7 +58,7 @@ impl Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Operation {
     pub name: String,
-    pub kind: Kind,
+    pub kind: OperationKind,
     pub per_second: f64,
     pub filter: Filter,
     /// The documents that it returns or writes.
@@ -99,7 +80,7 @@ pub(crate) struct Busy {
 }
 
 impl Operation {
-    fn new(name: String, kind: Kind, per_second: f64) -> Self {
+    fn new(name: String, kind: OperationKind, per_second: f64) -> Self {
         let (changes, shares, mentions) = Default::default();
         Self {
             name,
@@ -115,8 +96,8 @@ impl Operation {
     }
 
     /// A query or point read whose caller knows these paths.
-    fn knowing(name: String, kind: Kind, per_second: f64, paths: Vec<Path>) -> Self {
-        let documents = if kind == Kind::Read { 1.0 } else { DEFAULT_RESULTS };
+    fn knowing(name: String, kind: OperationKind, per_second: f64, paths: Vec<Path>) -> Self {
+        let documents = if kind == OperationKind::Read { 1.0 } else { DEFAULT_RESULTS };
         Self {
             filter: Filter::knowing(&paths),
             documents,
@@ -132,7 +113,7 @@ impl Operation {
             filter: query.filter,
             documents,
             mentions: query.mentions,
-            ..Self::new(name, Kind::Query, per_second)
+            ..Self::new(name, OperationKind::Query, per_second)
         }
     }
 }
@@ -147,7 +128,7 @@ impl Workload {
 
     /// Adds this many creates a second.
     pub fn add_writes(&mut self, per_second: f64) -> Result<()> {
-        self.add(Operation::new("writes".into(), Kind::Create, per_second))
+        self.add(Operation::new("writes".into(), OperationKind::Create, per_second))
     }
 
     fn next_name(&self, noun: &str) -> String {

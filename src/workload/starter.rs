@@ -1,8 +1,8 @@
 //! A commented workload file to start from, written from the data's own paths.
 
 use super::file::VERSION;
-use super::{Kind, Workload, lookups};
-use crate::cosmos::Path;
+use super::{OperationKind, Workload, lookups};
+use crate::data::Path;
 use crate::profile::{Profile, Role};
 
 /// On one line whatever it holds, so that it is safe in a comment too. JSON's escapes are all valid TOML.
@@ -34,8 +34,8 @@ pub fn starter(profile: &Profile) -> String {
     );
     for operation in Workload::default().or_assumed(profile).operations {
         let (kind, detail) = match operation.kind {
-            Kind::Query => ("query", format!("sql = {}\n", quoted(sql(&operation.mentions)))),
-            Kind::Read => (
+            OperationKind::Query => ("query", format!("sql = {}\n", quoted(sql(&operation.mentions)))),
+            OperationKind::Read => (
                 "read",
                 format!("# What the caller has in hand.\nknows = {}\n", path_list(&operation.mentions)),
             ),

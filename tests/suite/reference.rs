@@ -35,11 +35,8 @@ fn effective_partition_keys_match_the_sdks() {
         file["vectors"].as_array().unwrap().iter().filter(|vector| vector["version"] == 2).collect();
     assert!(vectors.len() > 50);
     for vector in vectors {
-        assert_eq!(
-            epk::hex(&vector["values"].as_array().unwrap().iter().map(value).collect::<Vec<_>>()),
-            vector["epk"],
-            "{vector}"
-        );
+        let values: Vec<Value> = vector["values"].as_array().unwrap().iter().map(value).collect();
+        assert_eq!(epk::hex(values.iter().map(Value::key_component)), vector["epk"], "{vector}");
     }
 }
 

@@ -14,8 +14,8 @@ pub(super) use scalars::uuid_text;
 
 use super::block::PADDING;
 use super::json::{Scanner, escaped_length};
-use super::{Cell, Column, Document, Values};
-use crate::cosmos::{Path, Value, ValueHash};
+use crate::data::{Cell, Column, Document, Values};
+use crate::data::{Path, Value, ValueHash};
 use crate::sketch::ByHash;
 use scalars::{Dictionary, Encoded};
 

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::DateTimePrinter;
 
 use crate::cosmos::limits::SAFE_INTEGER;
-use crate::cosmos::{Value, ValueHash};
+use crate::data::{Value, ValueHash};
 use crate::ingest::json::escaped_length;
 use crate::machine::vectorised;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::rows::Fields;
-use crate::cosmos::Path;
+use crate::data::Path;
 use crate::ingest::Header;
 
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];

@@ -5,11 +5,10 @@ use std::ops::Range;
 use csv_core::ReadRecordResult;
 
 use super::Dialect;
-use crate::cosmos::{Value, ValueHash};
+use crate::data::{Cell, Column, Document, Value, ValueHash, Values};
 use crate::error::{Error, ErrorKind};
 use crate::ingest::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
 use crate::ingest::json::escaped_length;
-use crate::ingest::{Cell, Column, Document, Values};
 
 /// Cuts a stream at row ends. `emit` returns false to stop early. The result is a remark for the report.
 pub fn split<'a>(

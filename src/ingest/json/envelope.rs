@@ -138,7 +138,7 @@ impl Dialect {
 
     /// What was unwrapped, for the report.
     pub fn describe(&self) -> Option<String> {
-        let place = self.names.iter().fold(crate::cosmos::Path::default(), |path, name| path.child(name));
+        let place = self.names.iter().fold(crate::data::Path::default(), |path, name| path.child(name));
         let steps = [
             (!self.names.is_empty(), format!("took the documents from {place}")),
             (self.typed, "read DynamoDB attributes as plain values".into()),

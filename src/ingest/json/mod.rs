@@ -15,8 +15,8 @@ pub use scanner::Scanner;
 pub use token::escaped_length;
 pub(super) use wrappers::date_text;
 
-use super::Batch;
 use super::block::Pool;
+use crate::data::Batch;
 
 /// Scans top-level objects as they are, and gives `then` the batch. For fuzzing and benchmarks.
 pub fn scan_text<T>(text: &[u8], then: impl FnOnce(&Batch) -> T) -> crate::Result<T> {

@@ -5,9 +5,9 @@ use super::envelope::{Dialect, is_bulk_action};
 use super::scanner::Scanner;
 use super::token::{self, Problem, Scan, Syntax, fail, skip_space};
 use super::tree::ROOT;
-use crate::cosmos::Value;
+use crate::data::{Value, newlines};
 use crate::error::{Error, ErrorKind};
-use crate::ingest::block::{Block, Fault, OnInvalid, PADDING, newlines};
+use crate::ingest::block::{Block, Fault, OnInvalid, PADDING};
 
 /// What a block holds.
 #[derive(Clone, Copy, Debug)]

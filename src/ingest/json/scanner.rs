@@ -5,8 +5,8 @@
 
 use super::token::{self, Problem, Scan, fail};
 use super::tree::{Guess, NodeId, ROOT, Tree};
-use crate::cosmos::{Value, ValueHash};
-use crate::ingest::{Column, Document, MOST_DEPTH, Values};
+use crate::data::{Column, Document, Value, ValueHash, Values};
+use crate::ingest::MOST_DEPTH;
 use crate::machine::vectorised;
 
 /// Marks a cell whose value is in [`Scanner::generated`] rather than in the text.

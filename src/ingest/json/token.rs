@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use crate::cosmos::{Value, ValueHash};
+use crate::data::{Value, ValueHash};
 use crate::error::{Error, ErrorKind};
 use crate::ingest::MOST_DEPTH;
 use crate::machine::vectorised;

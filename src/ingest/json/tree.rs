@@ -3,8 +3,7 @@
 use wide::u8x16;
 
 use super::token::load;
-use crate::cosmos::{Path, ValueHash};
-use crate::ingest::Cell;
+use crate::data::{Cell, Path, ValueHash};
 use crate::sketch::ByHash;
 
 /// More than a block of ordinary records can name. Only one huge record with ids for names gets here.

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::scanner::{GENERATED, Scanner};
 use super::token::{self, Problem, Scan, fail, skip_space};
 use super::tree::NodeId;
-use crate::cosmos::{Value, ValueHash};
+use crate::data::{Value, ValueHash};
 use crate::ingest::block::PADDING;
 
 /// A date as relaxed Extended JSON spells it, if its year has four digits.

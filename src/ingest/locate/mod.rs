@@ -92,7 +92,7 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
         file.constants = hive_columns(&file.name);
         found.files.push(file);
     }
-    if found.files.len() > super::Place::MOST_FILES {
+    if found.files.len() > crate::data::Place::MOST_FILES {
         return Err(Error::new(ErrorKind::UnsupportedInput, "there are more than a million files")
             .help("name a part of them"));
     }

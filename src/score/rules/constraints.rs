@@ -1,8 +1,7 @@
 //! What the workload declares: mutable paths, transactions and uniqueness.
 
-use crate::cosmos::Path;
+use crate::data::{KeyKind, Path};
 use crate::finding::{Finding, Rule, Severity};
-use crate::score::advice::KeyKind;
 use crate::score::{Context, Scored};
 use crate::units::list;
 

@@ -2,8 +2,9 @@
 
 use super::error_unless;
 use crate::cosmos::limits::WARNING_SHARE;
+use crate::data::KeyKind;
 use crate::finding::{Finding, Rule, Severity};
-use crate::score::advice::{KeyKind, Throttling};
+use crate::score::advice::Throttling;
 use crate::score::placement::holding;
 use crate::score::throughput::Cause;
 use crate::score::{Context, Scored};
@@ -51,7 +52,7 @@ fn first_level(context: &Context, scored: &Scored) -> Option<Finding> {
         };
         let message = format!(
             "{} has {}, and each starts on one physical partition, so a new container throttles at {} RU/s; the workload needs {}. {at_full_size}",
-            scored.key.levels[0].source(),
+            scored.key.levels()[0].source(),
             plural(first.distinct.value as f64, "value"),
             count(limit(context) / first.top_share),
             count(scored.demand.total()),
@@ -73,13 +74,13 @@ fn hot(context: &Context, scored: &Scored) -> Option<Finding> {
             spread,
         ),
         Cause::Value(values) => (
-            format!("{} alone needs {} RU/s", context.namer.label(&scored.key.levels, values), count(*ru)),
+            format!("{} alone needs {} RU/s", context.namer.label(scored.key.levels(), values), count(*ru)),
             spread,
         ),
         Cause::Moment(share) => {
             let takes = format!(
                 "At any moment one value of {} takes {} of the writes",
-                scored.key.levels[0].source(),
+                scored.key.levels()[0].source(),
                 percent(*share)
             );
             (format!("{takes}, which needs {} RU/s", count(*ru)), spread)
@@ -109,8 +110,8 @@ pub fn throttling(context: &Context, scored: &Scored) -> Option<Throttling> {
         .map(|&node| &scored.tree.nodes[node])
         .filter(|node| node.depth == 1);
     let mut residents: Vec<(String, f64)> = Vec::new();
-    let mut add = |values: &[crate::cosmos::Value], ru: f64| {
-        let label = context.namer.label(&scored.key.levels, values);
+    let mut add = |values: &[crate::data::Value], ru: f64| {
+        let label = context.namer.label(scored.key.levels(), values);
         // Masked values share a label, and are still different values.
         match residents.iter_mut().find(|(known, _)| *known == label && !label.contains("***")) {
             Some((_, known)) => *known += ru,

@@ -1,7 +1,7 @@
 //! Findings about the input and the ranking as a whole.
 
-use crate::cosmos::Path;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
+use crate::data::Path;
 use crate::finding::{Finding, Rule, Severity};
 use crate::profile::{MOST_PATHS, Sorted};
 use crate::score::{Context, Sampling, Scored, rank};

@@ -1,8 +1,8 @@
 //! The 20 GB limit on a logical partition, today and as the container grows.
 
 use super::error_unless;
-use crate::cosmos::Value;
 use crate::cosmos::limits::{KEY_LEVELS, LOGICAL_PARTITION_BYTES as LIMIT, WARNING_SHARE};
+use crate::data::Value;
 use crate::finding::{Finding, Rule, Severity};
 use crate::score::growth::{Basis, Pace};
 use crate::score::{Context, Sampling, Scored};
@@ -18,7 +18,7 @@ fn divide(context: &Context, scored: &Scored) -> String {
         _ if is_gap => {
             "Fill the property in before the load, or choose a path that every document has.".into()
         }
-        _ if scored.key.levels.len() == KEY_LEVELS || scored.key.is_synthetic => {
+        _ if scored.key.levels().len() == KEY_LEVELS || scored.key.is_synthetic() => {
             "Replace the last level with a finer one.".into()
         }
         Some(identity) => {

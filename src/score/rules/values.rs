@@ -2,9 +2,9 @@
 
 use super::error_unless;
 use crate::cosmos::limits::KEY_VALUE_BYTES;
-use crate::cosmos::{Kind, Path};
+use crate::data::{Level, Path, ValueKind};
 use crate::finding::{Finding, Rule, Severity};
-use crate::profile::{Level, PathProfile, Role};
+use crate::profile::{PathProfile, Role};
 use crate::score::{Context, Scored};
 use crate::units::{count, percent, plural};
 
@@ -13,7 +13,7 @@ const FATAL_GAP: f64 = 0.5;
 
 pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (depth, level) in scored.key.levels.iter().enumerate() {
+    for (depth, level) in scored.key.levels().iter().enumerate() {
         let Some(path) = context.profile.path(level.source()) else {
             findings.push(absent(context, level.source()));
             continue;
@@ -23,7 +23,7 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
         if matches!(level, Level::Path(_)) {
             findings.extend(unsuitable(context, scored, path, depth));
         }
-        if !scored.key.is_synthetic && !path.path.names().iter().all(|name| Path::is_plain(name)) {
+        if !scored.key.is_synthetic() && !path.path.names().iter().all(|name| Path::is_plain(name)) {
             let message =
                 format!("{} has to be quoted, and some SDKs and tools mishandle such names.", path.path);
             findings.push(Rule::UnusualPath.standard(Severity::Note, message));
@@ -38,10 +38,10 @@ fn absent(context: &Context, path: &Path) -> Finding {
 }
 
 fn gaps(path: &PathProfile, depth: usize) -> Option<Finding> {
-    let documents = Kind::ALL.into_iter().map(|kind| path.count(kind)).sum::<u64>() + path.missing;
-    let share = (path.missing + path.count(Kind::Null)) as f64 / documents as f64;
+    let documents = ValueKind::ALL.into_iter().map(|kind| path.count(kind)).sum::<u64>() + path.missing;
+    let share = (path.missing + path.count(ValueKind::Null)) as f64 / documents as f64;
     (share >= NOTABLE_GAP).then(|| {
-        let how = match (path.missing, path.count(Kind::Null)) {
+        let how = match (path.missing, path.count(ValueKind::Null)) {
             (_, 0) => "absent from",
             (0, _) => "null in",
             _ => "absent or null in",
@@ -56,19 +56,29 @@ fn gaps(path: &PathProfile, depth: usize) -> Option<Finding> {
 }
 
 fn bad_values(path: &PathProfile) -> impl Iterator<Item = Finding> {
-    let numbers = path.count(Kind::Number) + path.count(Kind::UnsafeInteger);
-    let types = [numbers, path.count(Kind::Bool), path.count(Kind::String) + path.count(Kind::LongString)];
+    let numbers = path.count(ValueKind::Number) + path.count(ValueKind::UnsafeInteger);
+    let types = [
+        numbers,
+        path.count(ValueKind::Bool),
+        path.count(ValueKind::String) + path.count(ValueKind::LongString),
+    ];
     let other_types = path.scalars() - types.into_iter().max().unwrap_or(0);
     let too_long = format!("a value of over {} bytes", count(KEY_VALUE_BYTES as f64));
     let checks = [
         (
             Rule::NonScalarKey,
             Severity::Error,
-            path.count(Kind::NonScalar),
+            path.count(ValueKind::NonScalar),
             "an object or an array".into(),
             "which cannot be a key",
         ),
-        (Rule::KeyTooLong, Severity::Error, path.count(Kind::LongString), too_long, "which cannot be a key"),
+        (
+            Rule::KeyTooLong,
+            Severity::Error,
+            path.count(ValueKind::LongString),
+            too_long,
+            "which cannot be a key",
+        ),
         (
             Rule::MixedTypeKey,
             Severity::Warning,
@@ -79,7 +89,7 @@ fn bad_values(path: &PathProfile) -> impl Iterator<Item = Finding> {
         (
             Rule::UnsafeIntegerKey,
             Severity::Warning,
-            path.count(Kind::UnsafeInteger),
+            path.count(ValueKind::UnsafeInteger),
             "an integer beyond 2^53".into(),
             "which Cosmos DB rounds",
         ),

@@ -5,7 +5,7 @@ mod parser;
 mod pins;
 
 use super::Filter;
-use crate::cosmos::Path;
+use crate::data::Path;
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Debug)]

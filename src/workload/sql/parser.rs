@@ -3,7 +3,7 @@
 use super::lexer::{Spanned, Token};
 use super::pins::{Aliases, Expression, Reference};
 use super::{Mistake, Query};
-use crate::cosmos::{Path, Value};
+use crate::data::{Path, Value};
 use crate::workload::{Filter, Term};
 
 const MOST_DEPTH: usize = 100;

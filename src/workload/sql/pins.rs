@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::cosmos::{Path, Value};
+use crate::data::{Path, Value};
 use crate::workload::{Filter, Term};
 
 /// How many values a list passed as a parameter is taken to hold.

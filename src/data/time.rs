@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use crate::cosmos::Value;
+use super::Value;
 use crate::units::DAY_SECONDS;
 
 /// 1995 to 2045: a number in here may be a time in seconds, or in a thousandth, millionth or billionth of one.

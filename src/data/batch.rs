@@ -1,6 +1,6 @@
 //! Some documents, as a sparse column of value hashes for each path.
 
-use crate::cosmos::{Kind, Path, Value, ValueHash};
+use super::{Path, Place, Value, ValueHash, ValueKind, newlines};
 use crate::error::Result;
 
 /// Receives batches. Each thread has its own.
@@ -73,27 +73,6 @@ pub enum Places<'a> {
     },
 }
 
-/// A file's index, and a line or row in it, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place(pub u64);
-
-impl Place {
-    const LINE_BITS: u32 = 44;
-    pub const MOST_FILES: usize = 1 << (64 - Self::LINE_BITS);
-
-    pub fn new(file: u32, line: u64) -> Self {
-        Self(u64::from(file) << Self::LINE_BITS | line)
-    }
-
-    pub fn file(self) -> usize {
-        (self.0 >> Self::LINE_BITS) as usize
-    }
-
-    pub fn line(self) -> u64 {
-        self.0 & ((1 << Self::LINE_BITS) - 1)
-    }
-}
-
 impl<'a> Batch<'a> {
     pub fn column(&self, path: &Path) -> Option<Column<'a>> {
         self.columns.iter().find(|column| column.path.id() == path.id()).copied()
@@ -105,13 +84,13 @@ impl<'a> Batch<'a> {
         Place::new(self.file, start + u64::from(self.documents[row].at)).0
     }
 
-    /// Where each document starts. Lines are right only under [`super::Coverage::InOrder`].
+    /// Where each document starts. Lines are right only if the source is read in order.
     pub fn lines(&self) -> Vec<Place> {
         let (mut counted, mut lines) = (0, 0);
         let mut line = |at: usize| match self.places {
             Places::Rows { before } => before + at as u64 + 1,
             Places::Text { text, first_line, .. } => {
-                lines += super::block::newlines(&text[counted..at]);
+                lines += newlines(&text[counted..at]);
                 counted = at;
                 first_line.unwrap_or(1) + lines
             }
@@ -123,9 +102,9 @@ impl<'a> Batch<'a> {
 impl<'a> Column<'a> {
     pub fn value(&self, cell: &Cell) -> Value<'a> {
         match cell.hash.kind() {
-            Kind::Absent => Value::Absent,
-            Kind::Null => Value::Null,
-            Kind::NonScalar => Value::NonScalar,
+            ValueKind::Absent => Value::Absent,
+            ValueKind::Null => Value::Null,
+            ValueKind::NonScalar => Value::NonScalar,
             _ => self.values.scalar(cell.at),
         }
     }
@@ -145,7 +124,7 @@ impl<'a> Column<'a> {
     #[inline]
     pub fn key_hash(&self, cell: &Cell) -> ValueHash {
         match cell.hash.kind() {
-            Kind::UnsafeInteger => self.value(cell).rounded().hash(),
+            ValueKind::UnsafeInteger => self.value(cell).rounded().hash(),
             _ => cell.hash,
         }
     }

@@ -7,8 +7,13 @@ use std::sync::Arc;
 use rapidhash::v3::rapidhash_v3;
 use serde::{Deserialize, Serialize};
 
-use super::limits::{KEY_LEVELS, SYSTEM_PROPERTIES};
 use super::mix;
+use crate::cosmos::limits::{KEY_LEVELS, SYSTEM_PROPERTIES};
+
+/// A path is offered as a correction if up to three letters in ten differ. One with the same name under another
+/// parent counts as one letter in ten. Both figures are our own judgement.
+const LEAST_LIKENESS: f64 = 0.7;
+const MOVED_LIKENESS: f64 = 0.9;
 
 /// A property outside arrays, such as `/address/city` or `/"first name"`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -68,38 +73,56 @@ impl Path {
 
     /// The path among `known` that the user most likely meant.
     pub(crate) fn nearest<'a>(&self, known: impl IntoIterator<Item = &'a Path>) -> Option<&'a Path> {
-        let fold = |text: &str| text.to_lowercase().replace(['_', '-', ' ', '"'], "");
-        let (whole, name) = (fold(&self.to_string()), fold(self.name()));
-        let likeness = |path: &Path| {
-            let moved = if fold(path.name()) == name { 0.9 } else { 0.0 };
-            strsim::normalized_damerau_levenshtein(&whole, &fold(&path.to_string())).max(moved)
-        };
-        let scored = known.into_iter().map(|path| (likeness(path), path));
-        scored.filter(|(score, _)| *score >= 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| path)
+        let scored = known.into_iter().map(|path| (self.likeness(path), path));
+        let close = scored.filter(|(likeness, _)| *likeness >= LEAST_LIKENESS);
+        close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| path)
+    }
+
+    /// This is 1 for paths that differ only in case and punctuation, and falls to 0 with each edit.
+    fn likeness(&self, other: &Path) -> f64 {
+        let spelling =
+            strsim::normalized_damerau_levenshtein(&folded(&self.to_string()), &folded(&other.to_string()));
+        if folded(self.name()) == folded(other.name()) { spelling.max(MOVED_LIKENESS) } else { spelling }
     }
 
     /// Reads the levels of a key: `/a`, or `/a,/b,/c`.
     pub fn parse_key(text: &str) -> Result<Vec<Path>, String> {
         let mut rest = text;
-        let mut paths = Vec::new();
-        loop {
-            let path = take_path(&mut rest)?;
-            if paths.contains(&path) {
-                return Err(format!("{path} is in the key twice"));
-            }
-            paths.push(path);
-            match rest.strip_prefix(',') {
-                Some(after) => rest = after,
-                None if paths.len() > KEY_LEVELS => return Err("a key has at most three levels".into()),
-                None => return Ok(paths),
-            }
+        let mut paths = vec![take_path(&mut rest)?];
+        while let Some(after) = rest.strip_prefix(',') {
+            rest = after;
+            paths.push(take_path(&mut rest)?);
         }
+        Self::check_key(&paths).map(|()| paths)
+    }
+
+    /// Says why these paths cannot be the levels of a key, if they cannot.
+    pub(super) fn check_key(paths: &[Path]) -> Result<(), String> {
+        if paths.len() > KEY_LEVELS {
+            return Err("a key has at most three levels".into());
+        }
+        if paths.is_empty() || paths.iter().any(Path::is_root) {
+            return Err("a key needs a property name at each level, such as /tenantId".into());
+        }
+        match (1..paths.len()).find(|&level| paths[..level].contains(&paths[level])) {
+            Some(level) => Err(format!("{} is in the key twice", paths[level])),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether this is the default path, which is the document itself and not a property of it.
+    pub(crate) fn is_root(&self) -> bool {
+        self.names.is_empty()
     }
 
     /// Whether a name can be written without quotes.
     pub(crate) fn is_plain(name: &str) -> bool {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     }
+}
+
+fn folded(text: &str) -> String {
+    text.to_lowercase().replace(['_', '-', ' ', '"'], "")
 }
 
 /// Reads up to a comma or the end.

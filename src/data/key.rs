@@ -1,0 +1,182 @@
+//! A partition key.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Grouping, Level, Path, Period, Value};
+use crate::cosmos::epk;
+use crate::error::{Error, ErrorKind, Result};
+
+/// The property that holds a synthetic key.
+pub const SYNTHETIC_PROPERTY: &str = "partitionKey";
+
+/// A partition key that Cosmos DB would accept: one to three different paths, in order.
+///
+/// ```
+/// let key: pkadvise::Key = "/tenantId,/userId".parse()?;
+/// assert_eq!(key.paths().len(), 2);
+/// assert!("/a,/a".parse::<pkadvise::Key>().is_err());
+///
+/// let mut options = pkadvise::Options::default();
+/// options.scenario.keys.push(key.into());
+/// # Ok::<(), pkadvise::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    levels: Vec<Level>,
+    /// Its levels are joined into one string, so it has no prefixes.
+    is_synthetic: bool,
+}
+
+/// How a key is made.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum KeyKind {
+    /// One path.
+    Single,
+    /// Two or three levels.
+    Hierarchical,
+    /// A new property, computed from the paths.
+    Synthetic,
+}
+
+/// A value of a key, or of its leading levels. It is the user's data, so it has no `Display`: only the
+/// report's masking turns it into text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyValue {
+    pub levels: Vec<Level>,
+    pub values: Vec<Value<'static>>,
+}
+
+impl Key {
+    /// The key with these levels, if there can be one.
+    pub fn new(paths: &[Path]) -> Result<Self> {
+        Path::check_key(paths).map_err(|problem| Error::new(ErrorKind::InvalidOptions, problem))?;
+        Ok(Self::plain(paths))
+    }
+
+    /// The caller knows that the paths make a key.
+    pub(crate) fn plain<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self { levels: paths.into_iter().cloned().map(Level::Path).collect(), is_synthetic: false }
+    }
+
+    pub(crate) fn synthetic(levels: Vec<Level>) -> Self {
+        Self { levels, is_synthetic: true }
+    }
+
+    /// The path of each level, in order.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.levels.iter().map(Level::source).collect()
+    }
+
+    /// How it is made.
+    pub fn kind(&self) -> KeyKind {
+        if self.is_synthetic {
+            KeyKind::Synthetic
+        } else if self.levels.len() == 1 {
+            KeyKind::Single
+        } else {
+            KeyKind::Hierarchical
+        }
+    }
+
+    pub(crate) fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    pub(crate) fn is_synthetic(&self) -> bool {
+        self.is_synthetic
+    }
+
+    pub(crate) fn first_path(&self) -> &Path {
+        self.levels[0].source()
+    }
+
+    pub(crate) fn last_path(&self) -> &Path {
+        self.levels[self.levels.len() - 1].source()
+    }
+
+    pub(crate) fn grouping(&self) -> Grouping {
+        Grouping::new(&self.levels)
+    }
+
+    /// How many hashes the service computes for one value.
+    pub(crate) fn hashed_levels(&self) -> usize {
+        if self.is_synthetic { 1 } else { self.levels.len() }
+    }
+
+    /// The levels under the first of those hashes, which decide where a document goes in a new container.
+    pub(crate) fn first_prefix(&self) -> &[Level] {
+        if self.is_synthetic { &self.levels } else { &self.levels[..1] }
+    }
+
+    /// The levels under each of those hashes: the first, the first two, and so on.
+    pub(crate) fn prefixes(&self) -> impl Iterator<Item = &[Level]> {
+        (self.first_prefix().len()..=self.levels.len()).map(|length| &self.levels[..length])
+    }
+
+    /// Pairs the values of some leading levels with those levels.
+    pub(crate) fn value(&self, values: Vec<Value<'static>>) -> KeyValue {
+        KeyValue { levels: self.levels[..values.len()].to_vec(), values }
+    }
+
+    /// What the service hashes, given the values of some leading levels.
+    pub(crate) fn hashed<'a>(&self, values: &[Value<'a>]) -> Vec<Value<'a>> {
+        if self.is_synthetic {
+            let parts: Vec<_> = values.iter().map(Value::text).collect();
+            vec![Value::String(parts.join("-").into())]
+        } else {
+            values.to_vec()
+        }
+    }
+
+    /// Where those values fall in the hash space, from 0 to 1 at each hashed level.
+    pub(crate) fn positions(&self, values: &[Value]) -> Vec<f64> {
+        self.hashed(values).iter().map(|value| epk::position(value.key_component())).collect()
+    }
+
+    /// How to compute a synthetic key.
+    pub(crate) fn expression(&self) -> Option<String> {
+        let part = |level: &Level| match level {
+            Level::Path(path) => path.to_string(),
+            Level::Bucket(path, Period::Month) => format!("utc_date({path}, \"yyyy-MM\")"),
+            Level::Bucket(path, Period::Day) => format!("utc_date({path}, \"yyyy-MM-dd\")"),
+            Level::Suffix(path, count) => format!("(crc32({path}) % {count} + 1)"),
+        };
+        let parts: Vec<String> = self.levels.iter().map(part).collect();
+        self.is_synthetic.then(|| format!("{SYNTHETIC_PROPERTY} = {}", parts.join(" + \"-\" + ")))
+    }
+}
+
+impl FromStr for Key {
+    type Err = Error;
+
+    /// Reads `/a`, or `/a,/b,/c`.
+    fn from_str(text: &str) -> Result<Self> {
+        let paths =
+            Path::parse_key(text).map_err(|problem| Error::new(ErrorKind::InvalidOptions, problem))?;
+        Ok(Self::plain(&paths))
+    }
+}
+
+impl From<Key> for Vec<Path> {
+    fn from(key: Key) -> Self {
+        key.paths().into_iter().cloned().collect()
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = |level: &Level| match level {
+            Level::Path(path) => path.to_string(),
+            Level::Bucket(_, Period::Month) => "month".into(),
+            Level::Bucket(_, Period::Day) => "day".into(),
+            Level::Suffix(_, count) => format!("1..{count}"),
+        };
+        let parts: Vec<String> = self.levels.iter().map(part).collect();
+        f.write_str(&parts.join(if self.is_synthetic { " + " } else { "," }))
+    }
+}

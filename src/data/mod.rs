@@ -1,0 +1,22 @@
+//! The nouns that every later step shares: paths, values, keys, and the batches that documents travel in.
+
+mod batch;
+mod grouping;
+mod hash;
+mod key;
+mod kind;
+mod level;
+mod path;
+mod place;
+pub mod time;
+mod value;
+
+pub use batch::{Batch, Cell, Column, Document, Places, Sink, Values};
+pub use grouping::Grouping;
+pub use hash::{ValueHash, mix};
+pub use key::{Key, KeyKind, KeyValue, SYNTHETIC_PROPERTY};
+pub use kind::{KindCounts, ScalarType, ValueKind};
+pub use level::{Level, Period};
+pub use path::Path;
+pub use place::{Place, newlines};
+pub use value::Value;
