@@ -6,12 +6,12 @@ use crate::audit::{Audit, AuditOptions, Checker, LoadPlan};
 use crate::data::Key;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::{Finding, Rule, Severity};
-use crate::ingest::{Coverage, Input, Note, ReadOptions, Reading};
+use crate::ingest::{self, Coverage, Note, ReadOptions, Reading, Source};
 use crate::profile::{Partial, Plan, Profile};
 use crate::report::{InputTotals, Report};
 use crate::score::advice::{Advice, KeyAdvice};
 use crate::score::{self, Context, MOST_BYTES, Scenario, Size};
-use crate::units::{percent, plural};
+use crate::units::{list, percent, plural};
 use crate::workload::{self, Workload};
 
 /// The first full pass nearly always suffices, and the second nearly always after it.
@@ -40,7 +40,7 @@ pub struct Options {
 
 /// Inputs that have been found and recognised, ready to be read.
 pub struct Advisor<'a> {
-    input: Input,
+    input: Box<dyn Source>,
     options: &'a Options,
     pool: ThreadPool,
 }
@@ -175,7 +175,7 @@ impl Measured {
 /// What the last full pass said beyond its profile.
 struct Passes {
     measured: Measured,
-    reading: Reading<()>,
+    reading: Reading,
     /// The key that `checkers` checked.
     audited: Option<Key>,
     checkers: Vec<Checker>,
@@ -190,12 +190,12 @@ impl<'a> Advisor<'a> {
         } else {
             1
         })?;
-        Ok(Self { input: pool.install(|| Input::open(inputs, &options.read))?, options, pool })
+        Ok(Self { input: pool.install(|| ingest::open(inputs, &options.read))?, options, pool })
     }
 
     /// The files that will be read.
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.input.file_names()
+        self.input.parts().into_iter()
     }
 
     /// Ranks the keys, and audits one if the options say so.
@@ -203,17 +203,22 @@ impl<'a> Advisor<'a> {
         self.pool.install(|| {
             let Passes { measured, reading, audited, mut checkers } = self.measure()?;
             let findings = self.notes(&reading, measured.share);
-            measured.report(self.options, reading.skipped, findings, |context, advice, key| {
-                let Some(options) = &self.options.audit else { return Ok(None) };
-                if audited.as_ref() != Some(&key.key) {
-                    checkers.clear();
-                    checkers = self
-                        .input
-                        .read(Coverage::InOrder, || Checker::new(&key.key, options.keep_places))?
-                        .sinks;
-                }
-                Audit::new(&self.input, context, advice, key, checkers, options).map(Some)
-            })
+            measured.report(
+                self.options,
+                reading.skipped().map_or(0, |(records, _)| records),
+                findings,
+                |context, advice, key| {
+                    let Some(options) = &self.options.audit else { return Ok(None) };
+                    if audited.as_ref() != Some(&key.key) {
+                        checkers.clear();
+                        checkers = self
+                            .input
+                            .read_into(Coverage::InOrder, || Checker::new(&key.key, options.keep_places))?
+                            .0;
+                    }
+                    Audit::new(&*self.input, context, advice, key, checkers, options).map(Some)
+                },
+            )
         })
     }
 
@@ -249,10 +254,14 @@ impl<'a> Advisor<'a> {
                 (None, Some(_)) => Coverage::InOrder,
                 (None, None) => Coverage::Whole,
             };
-            let (sinks, reading) = self.input.read(how, || (Partial::new(&rounds.plan), checker()))?.split();
+            let (sinks, reading) = self.input.read_into(how, || (Partial::new(&rounds.plan), checker()))?;
             let (partials, more): (Vec<Partial>, Vec<_>) = sinks.into_iter().unzip();
             checkers.extend(more.into_iter().flatten());
-            let share = if matches!(how, Coverage::Whole | Coverage::InOrder) { 1.0 } else { reading.share };
+            let share = if matches!(how, Coverage::Whole | Coverage::InOrder) {
+                1.0
+            } else {
+                reading.share.unwrap_or(0.0)
+            };
             let accepted = rounds.accept(Partial::merge_all(partials), share, coverage, options);
             if let Some(measured) = accepted.map_err(|error| self.explain_empty(error, &reading))? {
                 return Ok(Passes { measured, reading, audited, checkers });
@@ -267,42 +276,61 @@ impl<'a> Advisor<'a> {
             return Ok(Some(Key::plain(named)));
         }
         let plan = plan.with_whole_sample();
-        let (partials, reading) = self.input.read(Coverage::Survey, || Partial::new(&plan))?.split();
+        let (partials, reading) = self.input.read_into(Coverage::Survey, || Partial::new(&plan))?;
         let partial = Some(Partial::merge_all(partials)).filter(|partial| partial.documents() > 0);
         let Some(profile) = partial.map(|partial| Profile::new(partial, &plan, scenario.time_path.as_ref()))
         else {
             return Ok(None);
         };
-        let context = self.options.context(&profile, reading.share);
+        let context = self.options.context(&profile, reading.share.unwrap_or(0.0));
         let mut keys = context.shortlist();
         keys.retain(|key| profile.has_measured(&score::groupings(std::slice::from_ref(key))));
         Ok(context.advise(keys).keys.into_iter().next().map(|best| best.key))
     }
 
-    fn explain_empty(&self, error: Error, reading: &Reading<()>) -> Error {
+    fn explain_empty(&self, error: Error, reading: &Reading) -> Error {
         let names: Vec<&str> = self.files().take(2).collect();
-        match (&reading.first_skipped, &names[..]) {
-            (Some(first), _) => error.help(format!("every record was malformed; the first was at {first}")),
+        match (reading.skipped(), &names[..]) {
+            (Some((_, first)), _) => {
+                error.help(format!("every record was malformed; the first was at {first}"))
+            }
             (None, [only]) => error.at(only),
             _ => error,
         }
     }
 
-    fn notes(&self, reading: &Reading<()>, share: f64) -> Vec<Finding> {
+    fn notes(&self, reading: &Reading, share: f64) -> Vec<Finding> {
         let of_note = |note: &Note| match note {
-            Note::Unwrapped(message) => Rule::Unwrapped.standard(Severity::Note, message.clone()),
-            Note::PassedOver(message) => Rule::FilesPassedOver.standard(Severity::Note, message.clone()),
+            Note::Dialect { step, files: None } => {
+                Some(Rule::Unwrapped.standard(Severity::Note, format!("The reader {step}.")))
+            }
+            Note::Dialect { step, files: Some(files) } => Some(Rule::Unwrapped.standard(
+                Severity::Note,
+                format!("In {}, the reader {step}.", plural(*files as f64, "file")),
+            )),
+            Note::Remark(remark) => Some(Rule::Unwrapped.standard(Severity::Note, *remark)),
+            Note::DeltaLog => Some(Rule::FilesPassedOver.standard(
+                Severity::Note,
+                "Only the files and rows that the Delta log lists as live were read.",
+            )),
+            Note::Markers(names) => {
+                let more = (names.len() > 3).then(|| plural((names.len() - 3) as f64, "other"));
+                let names = list(names.iter().take(3).cloned().chain(more));
+                Some(Rule::FilesPassedOver.standard(
+                    Severity::Note,
+                    format!("Markers, manifests and hidden files were not read: {names}."),
+                ))
+            }
+            Note::Skipped { records, first } => {
+                let message = format!(
+                    "Skipped {}. The first was at {first}.",
+                    plural(*records as f64, "malformed record")
+                );
+                Some(Rule::SkippedRecords.standard(Severity::Warning, message))
+            }
+            Note::PartlyRead { .. } => None,
         };
-        let mut findings: Vec<Finding> = self.input.notes.iter().map(of_note).collect();
-        findings
-            .extend(reading.remarks.iter().map(|&remark| Rule::Unwrapped.standard(Severity::Note, remark)));
-        if let Some(first) = &reading.first_skipped {
-            let message = format!(
-                "Skipped {}. The first was at {first}.",
-                plural(reading.skipped as f64, "malformed record")
-            );
-            findings.push(Rule::SkippedRecords.standard(Severity::Warning, message));
-        }
+        let mut findings: Vec<Finding> = reading.notes.iter().filter_map(of_note).collect();
         if share < 1.0 {
             let message = format!(
                 "Only {} of the input was read, in blocks. The totals are of those blocks.",

@@ -5,13 +5,13 @@ use super::spellings::Merging;
 use super::{AuditFinding, Example};
 use crate::data::{Key, Level, Path, ValueKind};
 use crate::finding::{Rule, Severity};
-use crate::ingest::Input;
+use crate::ingest::Source;
 use crate::profile::PathProfile;
 use crate::score::Context;
 use crate::units::{count, plural};
 
 pub fn describe(
-    input: &Input,
+    input: &dyn Source,
     context: &Context,
     key: &Key,
     offences: &Offences,
@@ -29,7 +29,7 @@ pub fn describe(
             examples: occurrences
                 .first
                 .iter()
-                .map(|&place| Example { file: input.file_name(place).into(), line: place.line() })
+                .map(|&place| Example { file: input.parts()[place.file()].into(), line: place.line() })
                 .collect(),
             accepted: false,
         }

@@ -16,7 +16,7 @@ pub use load_plan::LoadPlan;
 
 use crate::error::Result;
 use crate::finding::{Finding, Rule, Severity};
-use crate::ingest::{Coverage, Input};
+use crate::ingest::{Coverage, Source};
 use crate::score::Context;
 use crate::score::advice::{Advice, KeyAdvice};
 use offences::Offences;
@@ -73,7 +73,7 @@ pub struct Example {
 impl Audit {
     /// `checkers` have read the whole input in order.
     pub(crate) fn new(
-        input: &Input,
+        input: &dyn Source,
         context: &Context,
         advice: &Advice,
         key: &KeyAdvice,
@@ -85,7 +85,7 @@ impl Audit {
         offences.merge(duplicates::find(checked.identities, options.keep_places)?);
         let mut merged = None;
         if let Some(look) = SecondLook::if_needed(&key.key, &checked.levels, options.keep_places) {
-            let (more, merging) = SecondLook::finish(input.read(Coverage::InOrder, || look.fresh())?.sinks)?;
+            let (more, merging) = SecondLook::finish(input.read_into(Coverage::InOrder, || look.fresh())?.0)?;
             offences.merge(more);
             merged = merging;
         }

@@ -6,7 +6,7 @@ use super::sorter::Sorter;
 use crate::data::Place;
 use crate::error::Result;
 use crate::finding::Rule;
-use crate::ingest::Input;
+use crate::ingest::Source;
 
 const EXAMPLES: usize = 5;
 
@@ -78,9 +78,9 @@ impl Offences {
         Self::RULES.into_iter().zip(&self.by_rule).filter(|(_, occurrences)| occurrences.count > 0)
     }
 
-    pub fn into_places(self, input: &Input) -> Places {
+    pub fn into_places(self, input: &dyn Source) -> Places {
         let quoted = |name: &str| serde_json::Value::from(name).to_string();
-        Places(self.every_place.map(|sorter| (sorter, input.file_names().map(quoted).collect())))
+        Places(self.every_place.map(|sorter| (sorter, input.parts().into_iter().map(quoted).collect())))
     }
 }
 

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::sync::Arc;
 
-use crate::ingest::Source;
+use crate::ingest::ByteSource;
 
 pub type Record = [u64; 3];
 
@@ -119,7 +119,7 @@ impl Bin {
         }
         let buffer_bytes = (MEMORY_BYTES / 16 / self.runs.len()).max(512);
         let read = |run: &Run| -> Box<dyn Iterator<Item = io::Result<Record>>> {
-            let mut reader = Source::File(run.file.clone()).reader(run.offset, buffer_bytes);
+            let mut reader = ByteSource::File(run.file.clone()).reader(run.offset, buffer_bytes);
             Box::new((0..run.records).map(move |_| {
                 let mut words = [[0; 8]; 3];
                 reader.read_exact(words.as_flattened_mut()).map(|()| words.map(u64::from_le_bytes))

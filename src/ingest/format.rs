@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::block::unreadable;
-use super::locate::Source;
+use super::locate::ByteSource;
 use super::{ReadOptions, bson, csv, json, parquet};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -63,7 +63,7 @@ fn head(reader: impl Read, most: u64) -> Result<(Vec<u8>, bool)> {
 }
 
 impl Format {
-    pub fn detect(source: &Source, is_only_file: bool, options: &ReadOptions) -> Result<Self> {
+    pub fn detect(source: &ByteSource, is_only_file: bool, options: &ReadOptions) -> Result<Self> {
         let (raw, is_all_raw) = head(source.reader(0, 0), HEAD_BYTES)?;
         if raw.starts_with(b"PAR1") {
             return Ok(Self::Parquet(parquet::File::open(source)?));

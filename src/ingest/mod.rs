@@ -1,25 +1,38 @@
-//! Bytes to batches. Every format ends in the same batch, so profiling and auditing are written once.
+//! Input to batches. Every source and every format ends in the same batch, so profiling and auditing are
+//! written once.
+//!
+//! [`Source`] is all that the later steps know of this folder. `files` and `arrow::Batches` implement it. The
+//! rest serves `files`: `locate` finds them, `format` recognises them, `schedule` divides a pass into units,
+//! `reader` runs those in parallel, and `worker` decodes each with the module of its format.
 
 pub mod arrow;
 mod block;
 mod bson;
 mod csv;
+mod files;
 mod format;
-mod input;
 pub mod json;
 mod locate;
+mod options;
 mod parquet;
 mod reader;
 mod schedule;
+mod source;
 mod worker;
 
-pub use input::{Header, Input, Note, Progress, ReadOptions, Unwrap};
-pub use locate::Source;
+pub use locate::ByteSource;
+pub use options::{Header, Progress, ReadOptions, Unwrap};
 pub use parquet::is_guarding_against_panics;
-pub use reader::Reading;
-pub use schedule::Coverage;
+pub use source::{Coverage, Note, Reading, Source};
+
+use crate::error::Result;
 
 /// The largest record that is read. Cosmos DB stops at 2 MB; an audit has to be able to say so.
 pub const MOST_RECORD_BYTES: usize = 64 << 20;
 /// The deepest nesting that is read. Cosmos DB stops at 128.
 pub const MOST_DEPTH: u32 = 1000;
+
+/// The source that these inputs name. A new kind of source is recognised here, before they are taken for files.
+pub fn open(inputs: &[String], options: &ReadOptions) -> Result<Box<dyn Source>> {
+    Ok(Box::new(files::Files::open(inputs, options)?))
+}

@@ -12,35 +12,16 @@ use std::sync::{Mutex, MutexGuard};
 use rayon::Scope;
 
 use super::block::{Block, Fault, Pool, Window, unreadable};
+use super::files::{DataFile, Files};
 use super::format::{Entry, Format, decoded, decompressed};
-use super::input::{DataFile, Input};
 use super::json::split::{self, Splitter};
-use super::schedule::{Coverage, Part, Unit};
-use super::worker::{Work, Worker};
-use super::{bson, csv};
-use crate::data::{Place, Sink, newlines};
+use super::schedule::{Part, Unit};
+use super::worker::{Origin, Work, Worker};
+use super::{Coverage, Note, Reading, Source, bson, csv};
+use crate::data::{Sink, newlines};
 use crate::error::{Error, Result};
 
 const READ_AHEAD_BYTES: usize = 8 << 20;
-
-/// What a pass did.
-pub struct Reading<S> {
-    pub sinks: Vec<S>,
-    pub skipped: u64,
-    /// The place and cause of the first record skipped.
-    pub first_skipped: Option<String>,
-    /// The share of the input's bytes that was read.
-    pub share: f64,
-    /// What was done to the input that only reading it could show.
-    pub remarks: BTreeSet<&'static str>,
-}
-
-impl<S> Reading<S> {
-    pub fn split(self) -> (Vec<S>, Reading<()>) {
-        let Self { sinks, skipped, first_skipped, share, remarks } = self;
-        (sinks, Reading { sinks: Vec::new(), skipped, first_skipped, share, remarks })
-    }
-}
 
 /// The earliest of several faults, so that the message does not depend on which thread got there first.
 #[derive(Default)]
@@ -60,107 +41,103 @@ impl FirstFault {
     }
 }
 
-struct Pass<'a, S> {
-    input: &'a Input,
+struct Pass<'a, 'k> {
+    input: &'a Files,
     pool: &'a Pool,
-    workers: Vec<Mutex<Worker<S>>>,
+    workers: Vec<Mutex<Worker<'k>>>,
     queued: AtomicUsize,
     bytes_read: AtomicU64,
     failure: Mutex<FirstFault>,
     remarks: Mutex<BTreeSet<&'static str>>,
 }
 
-impl Input {
-    /// Runs on the current rayon pool, with a sink for each thread.
-    pub fn read<S: Sink>(&self, coverage: Coverage, new_sink: impl Fn() -> S) -> Result<Reading<S>> {
-        let skip_invalid = self.options.skip_invalid || coverage == Coverage::Survey;
-        let workers = (0..rayon::current_num_threads())
-            .map(|_| Mutex::new(Worker::new(new_sink(), skip_invalid)))
-            .collect();
-        let pool = Pool::default();
-        let pass = Pass {
-            input: self,
-            pool: &pool,
-            workers,
-            queued: 0.into(),
-            bytes_read: 0.into(),
-            failure: Mutex::default(),
-            remarks: Mutex::default(),
-        };
-        match (&self.options.progress, coverage) {
-            (Some(progress), Coverage::Whole | Coverage::InOrder) => progress.start(self.bytes()),
-            (Some(progress), _) => progress.start(None),
-            _ => {}
-        }
-
-        let units = Mutex::new(self.units(coverage));
-        let next = || units.lock().expect("not poisoned").next();
-        rayon::scope(|scope| {
-            for _ in &pass.workers {
-                scope.spawn(|scope| std::iter::from_fn(next).for_each(|unit| pass.unit(scope, unit)));
-            }
-        });
-
-        if let FirstFault(Some((file, fault))) = pass.failure.into_inner().expect("not poisoned")
-            && coverage != Coverage::Survey
-        {
-            return Err(self.place(file, fault));
-        }
-        let share = self
-            .bytes()
-            .map_or(0.0, |total| (pass.bytes_read.into_inner() as f64 / total.max(1) as f64).min(1.0));
-        let mut reading = Reading {
-            sinks: Vec::new(),
-            skipped: 0,
-            first_skipped: None,
-            share,
-            remarks: pass.remarks.into_inner().expect("not poisoned"),
-        };
-        let mut first_skipped = FirstFault::default();
-        for worker in pass.workers.into_iter().map(|worker| worker.into_inner().expect("not poisoned")) {
-            reading.skipped += worker.skipped;
-            reading.remarks.extend(
-                worker
-                    .rows
-                    .met_json_strings
-                    .then_some("Strings that hold JSON objects or arrays were read as that JSON."),
-            );
-            worker.first_skipped.0.into_iter().for_each(|(file, fault)| first_skipped.offer(file, fault));
-            reading.sinks.push(worker.sink);
-        }
-        if coverage != Coverage::Survey {
-            reading.first_skipped = first_skipped.0.map(|(file, fault)| self.place(file, fault).message);
-        }
-        Ok(reading)
+pub fn read(input: &Files, coverage: Coverage, sinks: Vec<&mut dyn Sink>) -> Result<Reading> {
+    let skip_invalid = input.options.skip_invalid || coverage == Coverage::Survey;
+    let pool = Pool::default();
+    let pass = Pass {
+        input,
+        pool: &pool,
+        workers: sinks.into_iter().map(|sink| Mutex::new(Worker::new(sink, skip_invalid))).collect(),
+        queued: 0.into(),
+        bytes_read: 0.into(),
+        failure: Mutex::default(),
+        remarks: Mutex::default(),
+    };
+    if let Some(progress) = &input.options.progress {
+        progress.start(input.bytes().filter(|_| matches!(coverage, Coverage::Whole | Coverage::InOrder)));
     }
 
-    /// Puts the file and line before a fault's cause. Lines before a range are counted only now.
-    fn place(&self, file: u32, fault: Fault) -> Error {
-        let name = self.file_name(Place::new(file, 0));
-        let DataFile { located, format } = &self.files[file as usize];
-        let count_lines = || -> io::Result<u64> {
-            let mut before = located.location.open()?.reader(0, READ_AHEAD_BYTES).take(fault.offset);
-            let mut line = 1;
-            while let text @ [_, ..] = before.fill_buf()? {
-                let length = text.len();
-                line += newlines(text);
-                before.consume(length);
-            }
-            Ok(line)
-        };
-        let unit = match format {
-            Format::Parquet(_) => "row",
-            Format::Bson => "document",
-            _ => "line",
-        };
-        match fault.first_line.or_else(|| count_lines().ok()) {
-            Some(line @ 1..) => fault.cause.at(format!("{name}, {unit} {}", line + fault.lines_in)),
-            _ => fault.cause.at(name),
+    let units = Mutex::new(input.units(coverage));
+    let next = || units.lock().expect("not poisoned").next();
+    rayon::scope(|scope| {
+        for _ in &pass.workers {
+            scope.spawn(|scope| std::iter::from_fn(next).for_each(|unit| pass.unit(scope, unit)));
         }
+    });
+    pass.finish(coverage)
+}
+
+/// Puts the file and line before a fault's cause.
+fn placed(file: &DataFile, fault: Fault) -> Error {
+    let name = &file.located.name;
+    let unit = match file.format {
+        Format::Parquet(_) => "row",
+        Format::Bson => "document",
+        Format::Empty | Format::Json(..) | Format::Csv(..) => "line",
+    };
+    match fault.first_line.or_else(|| line_at(file, fault.offset).ok()) {
+        Some(line @ 1..) => fault.cause.at(format!("{name}, {unit} {}", line + fault.lines_in)),
+        _ => fault.cause.at(name),
     }
 }
 
-impl<'a, S: Sink> Pass<'a, S> {
+/// The lines before a range are counted only when a fault in it has to be placed.
+fn line_at(file: &DataFile, offset: u64) -> io::Result<u64> {
+    let mut before = file.located.location.open()?.reader(0, READ_AHEAD_BYTES).take(offset);
+    let mut line = 1;
+    while let text @ [_, ..] = before.fill_buf()? {
+        let length = text.len();
+        line += newlines(text);
+        before.consume(length);
+    }
+    Ok(line)
+}
+
+impl<'a, 'k> Pass<'a, 'k> {
+    fn finish(self, coverage: Coverage) -> Result<Reading> {
+        let files = &self.input.files;
+        let bytes_read = self.bytes_read.into_inner() as f64;
+        let share = self.input.bytes().map(|total| (bytes_read / total.max(1) as f64).min(1.0));
+        if coverage == Coverage::Survey {
+            return Ok(Reading { share, notes: Vec::new() });
+        }
+        if let FirstFault(Some((file, fault))) = self.failure.into_inner().expect("not poisoned") {
+            return Err(placed(&files[file as usize], fault));
+        }
+
+        let mut remarks = self.remarks.into_inner().expect("not poisoned");
+        let mut skipped_records = 0;
+        let mut first_skipped = FirstFault::default();
+        for worker in self.workers {
+            let worker = worker.into_inner().expect("not poisoned");
+            if worker.met_json_strings() {
+                remarks.insert("Strings that hold JSON objects or arrays were read as that JSON.");
+            }
+            skipped_records += worker.skips.records;
+            if let FirstFault(Some((file, fault))) = worker.skips.first {
+                first_skipped.offer(file, fault);
+            }
+        }
+        let mut notes: Vec<Note> = remarks.into_iter().map(Note::Remark).collect();
+        if let FirstFault(Some((file, fault))) = first_skipped {
+            notes.push(Note::Skipped {
+                records: skipped_records,
+                first: placed(&files[file as usize], fault).message,
+            });
+        }
+        Ok(Reading { share, notes })
+    }
+
     fn unit<'s>(&'s self, scope: &Scope<'s>, (index, part): Unit)
     where
         'a: 's,
@@ -221,7 +198,7 @@ impl<'a, S: Sink> Pass<'a, S> {
                 };
                 if is_found {
                     self.advance(block.text().len() as u64);
-                    self.worker().consume_guess(file, index, block, &self.input.options);
+                    self.worker().consume_guess(self.origin(index), block);
                 }
                 return Ok(());
             }
@@ -276,14 +253,16 @@ impl<'a, S: Sink> Pass<'a, S> {
         self.is_wanted(file, offset)
     }
 
-    fn worker(&self) -> MutexGuard<'_, Worker<S>> {
+    fn worker(&self) -> MutexGuard<'_, Worker<'k>> {
         self.workers[rayon::current_thread_index().unwrap_or(0)].lock().expect("not poisoned")
     }
 
+    fn origin(&self, index: u32) -> Origin<'a> {
+        Origin { file: &self.input.files[index as usize], index, options: &self.input.options }
+    }
+
     fn consume(&self, index: u32, work: Work) {
-        if let Err(fault) =
-            self.worker().consume(&self.input.files[index as usize], index, work, &self.input.options)
-        {
+        if let Err(fault) = self.worker().consume(self.origin(index), work) {
             self.failure.lock().expect("not poisoned").offer(index, fault);
         }
     }

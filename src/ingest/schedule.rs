@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::block::BLOCK_BYTES;
+use super::files::{DataFile, Files};
 use super::format::{Entry, Format};
-use super::input::{DataFile, Input};
-use super::locate::{Location, Source};
+use super::locate::{ByteSource, Location};
 use super::parquet::GroupSize;
+use super::{Coverage, Source};
 
 const SURVEY_BYTES: Range<u64> = 2 << 20..4 << 20;
 const SURVEY_ROWS: u64 = 4096;
@@ -14,24 +15,13 @@ const SURVEY_ROWS: u64 = 4096;
 const PROBES: Range<u64> = 1200..16_384;
 const LEAST_REMOTE_PROBES: u64 = 200;
 const LEAST_GUESSED_BYTES: u64 = 32 << 10;
+const LEAST_PROBE_BYTES: u64 = 1024;
 const PROBE_BYTES: u64 = 256 << 10;
 /// Opening a row group decodes a page of every column, so a few rows cost as much as this.
 const ROW_GROUP_COST_BYTES: u64 = 2 << 20;
 const SURVEYED_ROW_GROUPS: u64 = 4;
 /// A request takes longer to start than a local block takes to read.
 const REMOTE_RANGE_BYTES: u64 = 4 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coverage {
-    /// Every document.
-    Whole,
-    /// Every document, each file from its start, so that line numbers are known.
-    InOrder,
-    /// About this many bytes, from blocks all over the input, because exports are sorted.
-    Spread(u64),
-    /// A small spread. Bad input is left for the next pass to report.
-    Survey,
-}
 
 pub(super) enum Part {
     Range(Range<u64>),
@@ -49,13 +39,13 @@ pub(super) enum Part {
 
 pub(super) type Unit = (u32, Part);
 
-impl Input {
+impl Files {
     pub(super) fn units(&self, coverage: Coverage) -> Box<dyn Iterator<Item = Unit> + Send + '_> {
         let total = self.bytes();
         let budget = match coverage {
             Coverage::Spread(bytes) => bytes,
             Coverage::Survey => (total.unwrap_or(u64::MAX) / 64).clamp(SURVEY_BYTES.start, SURVEY_BYTES.end),
-            _ => u64::MAX,
+            Coverage::Whole | Coverage::InOrder => u64::MAX,
         };
         let is_small = total.is_some_and(|total| total <= budget);
         // A small archive can still hold a great deal, and a survey is no reason to read it twice.
@@ -63,72 +53,96 @@ impl Input {
             let whole = move |(index, file)| whole_file(file, coverage).map(move |part| (index, part));
             return Box::new((0..).zip(&self.files).flat_map(whole));
         }
-        Box::new(self.spread(budget, coverage).into_iter())
+        let mut spread = Spread::new(&self.files, budget, coverage);
+        let parts = (0..)
+            .zip(&self.files)
+            .flat_map(move |(index, file)| spread.parts(file).into_iter().map(move |part| (index, part)));
+        Box::new(parts)
+    }
+}
+
+/// Spends a budget of bytes evenly over the input. Passing over some of it earns credit, and a part that is
+/// dear to open waits until enough has accrued.
+struct Spread {
+    coverage: Coverage,
+    budget: u64,
+    /// The share of the input that the budget covers.
+    rate: f64,
+    probe_bytes: u64,
+    credit: f64,
+    has_spent: bool,
+}
+
+impl Spread {
+    fn new(files: &[DataFile], budget: u64, coverage: Coverage) -> Self {
+        let total: u64 = files.iter().map(|file| file.located.bytes.unwrap_or(budget)).sum();
+        let least_probes = if files.iter().any(is_remote) { LEAST_REMOTE_PROBES } else { PROBES.start };
+        let probes = (budget / PROBE_BYTES).clamp(least_probes, PROBES.end);
+        Self {
+            coverage,
+            budget,
+            rate: budget as f64 / total.max(1) as f64,
+            probe_bytes: (budget / probes).max(LEAST_PROBE_BYTES),
+            credit: 0.0,
+            has_spent: false,
+        }
     }
 
-    /// Spends the budget evenly over the input. A part that is dear to open waits until enough has accrued.
-    fn spread(&self, budget: u64, coverage: Coverage) -> Vec<Unit> {
-        let length = |file: &DataFile| file.located.bytes.unwrap_or(budget);
-        let rate = budget as f64 / self.files.iter().map(length).sum::<u64>().max(1) as f64;
-        let least_probes = if self.files.iter().any(is_remote) { LEAST_REMOTE_PROBES } else { PROBES.start };
-        let probe = (budget / (budget / PROBE_BYTES).clamp(least_probes, PROBES.end)).max(1024);
-        let (mut units, mut credit, mut is_first) = (Vec::new(), 0.0, true);
-        let mut afford = |bytes: u64, least: u64| {
-            credit += bytes as f64 * rate;
-            let spent = credit.max(least as f64);
-            (credit >= least as f64 || std::mem::take(&mut is_first)).then(|| {
-                (credit, is_first) = ((credit - spent).max(0.0), false);
-                spent as u64
-            })
-        };
-        for (index, file) in (0..).zip(&self.files) {
-            let mut add = |part| units.push((index, part));
-            match &file.format {
-                Format::Empty => {}
-                Format::Json(_, entry) | Format::Csv(_, entry)
-                    if matches!(entry, Entry::Exact(_))
-                        || (*entry == Entry::Guessed && length(file) > budget) =>
-                {
-                    // A probe loses the records at both its ends, so it has to be longer.
-                    let probe = if *entry == Entry::Guessed { probe.max(LEAST_GUESSED_BYTES) } else { probe };
-                    let stride = ((probe as f64 / rate) as u64).max(probe);
-                    for start in (0..length(file)).step_by(stride as usize) {
-                        let room = stride.min(length(file) - start);
-                        if let Some(bytes) = afford(room, (probe * 9 / 10).min(room)) {
-                            let parts = ranges(file, start..start + bytes.min(room));
-                            parts
-                                .map(if *entry == Entry::Guessed { Part::Probe } else { Part::Range })
-                                .for_each(&mut add);
-                        }
-                    }
-                }
-                Format::Parquet(parquet) => {
-                    let least = if coverage == Coverage::Survey {
-                        budget / SURVEYED_ROW_GROUPS
-                    } else {
-                        ROW_GROUP_COST_BYTES
-                    };
-                    for (index, size) in parquet.groups().enumerate() {
-                        let Some(bytes) = afford(size.stored_bytes, least.min(size.stored_bytes)) else {
-                            continue;
-                        };
-                        let rows_in =
-                            |whole: u64| (size.rows as f64 * bytes as f64 / whole as f64).ceil() as u64;
-                        let most_rows = match coverage {
-                            Coverage::Survey => (2 * rows_in(size.decoded_bytes)).min(SURVEY_ROWS),
-                            _ => rows_in(size.stored_bytes),
-                        };
-                        add(Part::RowGroup { index, most_rows, size });
-                    }
-                }
-                _ => {
-                    if let Some(most_bytes) = afford(length(file), length(file).min(BLOCK_BYTES as u64)) {
-                        add(Part::Stream { most_bytes });
-                    }
-                }
+    fn parts(&mut self, file: &DataFile) -> Vec<Part> {
+        let length = file.located.bytes.unwrap_or(self.budget);
+        match &file.format {
+            Format::Empty => Vec::new(),
+            Format::Parquet(parquet) => {
+                parquet.groups().enumerate().filter_map(|(index, size)| self.row_group(index, size)).collect()
+            }
+            Format::Json(_, Entry::Exact(_)) | Format::Csv(_, Entry::Exact(_)) => {
+                self.probes(file, length, self.probe_bytes).map(Part::Range).collect()
+            }
+            // A guess loses the records at both its ends, so it has to be longer.
+            Format::Json(_, Entry::Guessed) | Format::Csv(_, Entry::Guessed) if length > self.budget => self
+                .probes(file, length, self.probe_bytes.max(LEAST_GUESSED_BYTES))
+                .map(Part::Probe)
+                .collect(),
+            Format::Json(..) | Format::Csv(..) | Format::Bson => {
+                let head = self.afford(length, length.min(BLOCK_BYTES as u64));
+                Vec::from_iter(head.map(|most_bytes| Part::Stream { most_bytes }))
             }
         }
-        units
+    }
+
+    /// Ranges of about `probe_bytes`, evenly spaced over a file.
+    fn probes(&mut self, file: &DataFile, length: u64, probe_bytes: u64) -> impl Iterator<Item = Range<u64>> {
+        let stride = ((probe_bytes as f64 / self.rate) as u64).max(probe_bytes);
+        (0..length).step_by(stride as usize).flat_map(move |start| {
+            let room = stride.min(length - start);
+            // Rounding leaves a stride's credit a little short of a whole probe.
+            let bytes = self.afford(room, (probe_bytes * 9 / 10).min(room)).unwrap_or(0);
+            ranges(file, start..start + bytes.min(room))
+        })
+    }
+
+    fn row_group(&mut self, index: usize, size: GroupSize) -> Option<Part> {
+        let is_survey = self.coverage == Coverage::Survey;
+        let least = if is_survey { self.budget / SURVEYED_ROW_GROUPS } else { ROW_GROUP_COST_BYTES };
+        let bytes = self.afford(size.stored_bytes, least.min(size.stored_bytes))?;
+        let rows_in = |group_bytes: u64| (size.rows as f64 * bytes as f64 / group_bytes as f64).ceil() as u64;
+        let most_rows = if is_survey {
+            (2 * rows_in(size.decoded_bytes)).min(SURVEY_ROWS)
+        } else {
+            rows_in(size.stored_bytes)
+        };
+        Some(Part::RowGroup { index, most_rows, size })
+    }
+
+    /// Passes over some bytes, and returns how many may now be read, if that is `least` or more. The first
+    /// part is read whatever it costs, so that no budget reads nothing.
+    fn afford(&mut self, passed_bytes: u64, least: u64) -> Option<u64> {
+        self.credit += passed_bytes as f64 * self.rate;
+        if self.has_spent && self.credit < least as f64 {
+            return None;
+        }
+        self.has_spent = true;
+        Some(std::mem::take(&mut self.credit).max(least as f64) as u64)
     }
 }
 
@@ -150,7 +164,7 @@ fn whole_file(file: &DataFile, coverage: Coverage) -> Box<dyn Iterator<Item = Pa
 }
 
 fn is_remote(file: &DataFile) -> bool {
-    matches!(file.located.location, Location::Open(Source::Remote(_)))
+    matches!(file.located.location, Location::Open(ByteSource::Remote(_)))
 }
 
 fn ranges(file: &DataFile, whole: Range<u64>) -> impl Iterator<Item = Range<u64>> + use<> {

@@ -3,12 +3,12 @@
 use arrow_array::{BooleanArray, RecordBatch};
 
 use super::arrow::{Conversion, Rows};
-use super::block::{Block, Fault, Pool};
+use super::block::{Block, Fault, OnInvalid, Pool};
+use super::files::DataFile;
 use super::format::Format;
-use super::input::DataFile;
 use super::json::{self, Run, Scanner, escaped_length};
 use super::reader::FirstFault;
-use super::{ReadOptions, Unwrap, bson, csv};
+use super::{ReadOptions, bson, csv};
 use crate::data::{Batch, Cell, Column, Document, Places, Sink, Values};
 use crate::data::{Path, Value};
 use crate::error::{Error, ErrorKind};
@@ -30,115 +30,140 @@ impl Work<'_> {
     }
 }
 
-pub struct Worker<S> {
-    pub sink: S,
-    skip_invalid: bool,
-    pub skipped: u64,
-    pub first_skipped: FirstFault,
-    scanner: Scanner,
-    table: csv::Table,
-    pub rows: Rows,
-    rewritten: (Vec<u8>, Pool),
+/// What one thread does about malformed records, and those that it has left out.
+#[derive(Default)]
+pub struct Skips {
+    is_allowed: bool,
+    pub records: u64,
+    pub first: FirstFault,
 }
 
-impl<S: Sink> Worker<S> {
-    pub fn new(sink: S, skip_invalid: bool) -> Self {
-        Self {
+pub struct Worker<'k> {
+    decoders: Decoders<'k>,
+    pub skips: Skips,
+}
+
+/// Each decoder keeps its buffers from one block to the next.
+struct Decoders<'k> {
+    sink: &'k mut dyn Sink,
+    scanner: Scanner,
+    table: csv::Table,
+    rows: Rows,
+    bson_as_json: Vec<u8>,
+    bson_pool: Pool,
+}
+
+/// The file that some work is from.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub file: &'a DataFile,
+    pub index: u32,
+    pub options: &'a ReadOptions,
+}
+
+impl<'k> Worker<'k> {
+    pub fn new(sink: &'k mut dyn Sink, skip_invalid: bool) -> Self {
+        let decoders = Decoders {
             sink,
-            skip_invalid,
-            skipped: 0,
-            first_skipped: FirstFault::default(),
             scanner: Scanner::default(),
             table: csv::Table::default(),
             rows: Rows::default(),
-            rewritten: Default::default(),
-        }
+            bson_as_json: Vec::new(),
+            bson_pool: Pool::default(),
+        };
+        Self { decoders, skips: Skips { is_allowed: skip_invalid, ..Skips::default() } }
+    }
+
+    pub fn met_json_strings(&self) -> bool {
+        self.decoders.rows.met_json_strings
+    }
+
+    pub fn consume(&mut self, origin: Origin, work: Work) -> Result<(), Fault> {
+        let skips = &mut self.skips;
+        let mut is_first_in_block = true;
+        self.decoders.decode(origin, work, &mut |fault| {
+            skips.records += 1;
+            if skips.is_allowed && std::mem::take(&mut is_first_in_block) {
+                skips.first.offer(origin.index, fault());
+            }
+            skips.is_allowed
+        })
     }
 
     /// A block that fails was probably cut in the wrong place, so it is dropped, and nobody is blamed.
-    pub fn consume_guess(&mut self, file: &DataFile, index: u32, block: Block, options: &ReadOptions) {
-        let work = match &file.format {
+    pub fn consume_guess(&mut self, origin: Origin, block: Block) {
+        let work = match &origin.file.format {
             Format::Json(dialect, _) => Work::Json(block, Run::Elements(dialect.list_level.unwrap_or(0))),
             _ => Work::Csv(block),
         };
         // A table finds its feet again at the next row; JSON does not.
-        let mut guessing = (matches!(work, Work::Csv(_)), 0, FirstFault::default());
-        let mut exchange = |worker: &mut Self| {
-            std::mem::swap(&mut guessing.0, &mut worker.skip_invalid);
-            std::mem::swap(&mut guessing.1, &mut worker.skipped);
-            std::mem::swap(&mut guessing.2, &mut worker.first_skipped);
-        };
-        exchange(self);
-        _ = self.consume(file, index, work, options);
-        exchange(self);
+        let can_go_on = matches!(work, Work::Csv(_));
+        _ = self.decoders.decode(origin, work, &mut |_| can_go_on);
     }
+}
 
-    pub fn consume(
-        &mut self,
-        file: &DataFile,
-        index: u32,
-        work: Work,
-        options: &ReadOptions,
-    ) -> Result<(), Fault> {
-        let mut is_first_in_block = true;
-        let mut on_invalid = |fault: &dyn Fn() -> Fault| {
-            self.skipped += 1;
-            if self.skip_invalid && std::mem::take(&mut is_first_in_block) {
-                self.first_skipped.offer(index, fault());
-            }
-            self.skip_invalid
-        };
-        let mut deliver = |documents: &[Document], columns: Vec<Column>, places: Places| {
-            let batch = Batch { documents, columns, file: index, places };
-            with_constants(batch, &file.located.constants, |batch| self.sink.take(batch))
-                .map_err(Fault::of_file)
-        };
-        let mut scan = |block: &Block, run, dialect: &json::Dialect, on_invalid| {
-            self.scanner.scan(block, run, dialect, on_invalid)?;
-            let scanned = self.scanner.finish(block.padded());
-            deliver(scanned.documents(), scanned.columns(), block.places())
-        };
-        match (work, &file.format) {
-            (Work::Json(block, run), Format::Json(dialect, _)) => scan(&block, run, dialect, &mut on_invalid),
-            (Work::Bson(block), _) => {
-                let (text, pool) = &mut self.rewritten;
-                bson::to_json(&block, text, &mut on_invalid)?;
-                let mut lines = pool.block();
-                lines.extend(text);
-                (lines.offset, lines.first_line) = (block.offset, block.first_line);
-                scan(&lines, Run::Values, &json::Dialect::default(), &mut on_invalid)
+impl Decoders<'_> {
+    fn decode(&mut self, origin: Origin, work: Work, on_invalid: OnInvalid) -> Result<(), Fault> {
+        match (work, &origin.file.format) {
+            (Work::Json(block, run), Format::Json(dialect, _)) => {
+                self.scanner.scan(&block, run, dialect, on_invalid)?;
+                let scanned = self.scanner.finish(block.padded());
+                origin.deliver(self.sink, scanned.documents(), scanned.columns(), block.places())
             }
             (Work::Csv(block), Format::Csv(dialect, _)) => {
-                self.table.read(&block, dialect, &mut on_invalid)?;
-                deliver(&self.table.documents, self.table.columns(dialect), block.places())
+                self.table.read(&block, dialect, on_invalid)?;
+                origin.deliver(self.sink, &self.table.documents, self.table.columns(dialect), block.places())
             }
-            (Work::Rows { mut batch, before }, _) => {
-                let is_live = |row: &u32| {
-                    file.located
-                        .deleted_rows
-                        .as_ref()
-                        .is_none_or(|rows| !rows.contains(before + u64::from(*row)))
-                };
-                let rows = 0..batch.num_rows() as u32;
-                if file.located.deleted_rows.is_some() {
-                    let live: BooleanArray = rows.clone().map(|row| is_live(&row)).collect();
-                    batch = arrow_select::filter::filter_record_batch(&batch, &live)
-                        .map_err(|error| Fault::of_file(Error::new(ErrorKind::MalformedInput, error)))?;
-                }
-                let how = Conversion {
-                    renames: &file.located.renames,
-                    open_json_strings: options.unwrap != Unwrap::Nothing,
-                };
-                self.rows.convert(&batch, &how, |documents, columns| {
-                    documents
-                        .iter_mut()
-                        .zip(rows.filter(is_live))
-                        .for_each(|(document, row)| document.at = row);
-                    deliver(documents, columns, Places::Rows { before })
-                })
-            }
-            _ => unreachable!("work fits its file's format"),
+            (Work::Bson(block), _) => self.decode_bson(origin, &block, on_invalid),
+            (Work::Rows { batch, before }, _) => self.decode_rows(origin, batch, before),
+            (Work::Json(..) | Work::Csv(_), _) => unreachable!("work fits its file's format"),
         }
+    }
+
+    fn decode_bson(&mut self, origin: Origin, block: &Block, on_invalid: OnInvalid) -> Result<(), Fault> {
+        bson::to_json(block, &mut self.bson_as_json, on_invalid)?;
+        let mut lines = self.bson_pool.block();
+        lines.extend(&self.bson_as_json);
+        lines.offset = block.offset;
+        lines.first_line = block.first_line;
+        self.scanner.scan(&lines, Run::Values, &json::Dialect::default(), on_invalid)?;
+        let scanned = self.scanner.finish(lines.padded());
+        origin.deliver(self.sink, scanned.documents(), scanned.columns(), lines.places())
+    }
+
+    /// Leaves out the rows that a Delta table has deleted. The others keep their numbers.
+    fn decode_rows(&mut self, origin: Origin, mut batch: RecordBatch, before: u64) -> Result<(), Fault> {
+        let located = &origin.file.located;
+        let is_live = |row: &u32| {
+            located.deleted_rows.as_ref().is_none_or(|deleted| !deleted.contains(before + u64::from(*row)))
+        };
+        let rows = 0..batch.num_rows() as u32;
+        if located.deleted_rows.is_some() {
+            let live: BooleanArray = rows.clone().map(|row| is_live(&row)).collect();
+            batch = arrow_select::filter::filter_record_batch(&batch, &live)
+                .map_err(|error| Fault::of_file(Error::new(ErrorKind::MalformedInput, error)))?;
+        }
+        let conversion =
+            Conversion { renames: &located.renames, open_json_strings: origin.options.opens_json_strings() };
+        self.rows.convert(&batch, &conversion, |documents, columns| {
+            for (document, row) in documents.iter_mut().zip(rows.filter(is_live)) {
+                document.at = row;
+            }
+            origin.deliver(self.sink, documents, columns, Places::Rows { before })
+        })
+    }
+}
+
+impl Origin<'_> {
+    fn deliver(
+        self,
+        sink: &mut dyn Sink,
+        documents: &[Document],
+        columns: Vec<Column>,
+        places: Places,
+    ) -> Result<(), Fault> {
+        let batch = Batch { documents, columns, file: self.index, places };
+        with_constants(batch, &self.file.located.constants, |batch| sink.take(batch)).map_err(Fault::of_file)
     }
 }
 

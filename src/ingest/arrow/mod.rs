@@ -1,5 +1,6 @@
 //! Arrow rows as the JSON documents that they would become.
 
+mod batches;
 mod nested;
 mod scalars;
 
@@ -10,6 +11,7 @@ use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_buffer::NullBuffer;
 use arrow_schema::Fields;
 
+pub use batches::{Batches, Feeder, SURVEY_ROWS};
 pub(super) use scalars::uuid_text;
 
 use super::block::PADDING;

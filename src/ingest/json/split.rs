@@ -6,7 +6,7 @@ use super::token::{self, Problem, is_space};
 use crate::error::{Error, ErrorKind};
 use crate::ingest::MOST_RECORD_BYTES;
 use crate::ingest::block::{BLOCK_BYTES, Block, Fault, Pool, Window, too_large, unreadable};
-use crate::ingest::locate::Source;
+use crate::ingest::locate::ByteSource;
 
 /// Whether the text has records that start on their own lines, so that it can be entered anywhere.
 pub fn has_boundaries(head: &[u8]) -> bool {
@@ -15,7 +15,7 @@ pub fn has_boundaries(head: &[u8]) -> bool {
 
 /// The records that start in a range of a file whose first record is at `first`.
 pub fn range<'a>(
-    source: &Source,
+    source: &ByteSource,
     first: u64,
     range: std::ops::Range<u64>,
     pool: &'a Pool,

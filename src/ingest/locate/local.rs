@@ -3,7 +3,7 @@
 use std::fs::{File, Metadata};
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::{Listing, Located, Location, STDIN, Source, is_glob, literal_prefix};
+use super::{ByteSource, Listing, Located, Location, STDIN, is_glob, literal_prefix};
 use crate::error::{Error, ErrorKind, Result};
 
 pub fn stdin() -> Result<Located> {
@@ -14,9 +14,9 @@ pub fn stdin() -> Result<Located> {
         && std::io::Seek::stream_position(&mut &file)? == 0
     {
         let bytes = file.metadata()?.len();
-        return Ok(Located::new(STDIN.into(), Location::Open(Source::File(file.into())), Some(bytes)));
+        return Ok(Located::new(STDIN.into(), Location::Open(ByteSource::File(file.into())), Some(bytes)));
     }
-    Ok(Located::new(STDIN.into(), Location::Open(Source::pipe(std::io::stdin())?), None))
+    Ok(Located::new(STDIN.into(), Location::Open(ByteSource::pipe(std::io::stdin())?), None))
 }
 
 pub fn list(input: &str) -> Result<Listing> {
@@ -61,6 +61,6 @@ fn locate(path: &Path, metadata: &Metadata) -> std::io::Result<Located> {
     let name = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     Ok(match metadata.is_file() {
         true => Located::new(name, Location::Local(path.into()), Some(metadata.len())),
-        false => Located::new(name, Location::Open(Source::pipe(File::open(path)?)?), None),
+        false => Located::new(name, Location::Open(ByteSource::pipe(File::open(path)?)?), None),
     })
 }

@@ -1,10 +1,10 @@
 //! From what the user typed to the data files that it stands for.
 
+mod bytes;
 mod credentials;
 mod delta;
 mod local;
 mod remote;
-mod source;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use roaring::RoaringTreemap;
 
-pub use source::{Location, Source};
+pub use bytes::{ByteSource, Location};
 
 use super::ReadOptions;
 use crate::error::{Error, ErrorKind, Result};
@@ -56,6 +56,15 @@ pub struct Found {
     /// The names of markers and manifests.
     pub passed_over: BTreeSet<String>,
     pub delta_tables: usize,
+}
+
+/// An input as it may be shown: a URL loses its token.
+pub fn shown_name(input: &str) -> &str {
+    match input {
+        "-" => STDIN,
+        url if remote::is_url(url) => remote::without_token(url),
+        path => path,
+    }
 }
 
 pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {

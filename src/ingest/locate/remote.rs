@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use tokio::runtime::Runtime;
 use url::Url;
 
-use super::{Listing, Located, Location, Source, credentials, is_glob, literal_prefix};
+use super::{ByteSource, Listing, Located, Location, credentials, is_glob, literal_prefix};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A larger read is made as several requests at once.
@@ -32,10 +32,13 @@ fn redacted(error: impl std::fmt::Display) -> String {
     words.map(|word| word.split('?').next().unwrap_or_default()).chain(code).collect::<Vec<_>>().join(" ")
 }
 
+/// A `?` starts a token only if pairs follow it; otherwise it is a wildcard.
+pub fn without_token(url: &str) -> &str {
+    url.split_once('?').filter(|(_, query)| query.contains('=')).map_or(url, |(address, _)| address)
+}
+
 pub fn list(input: &str, managed_identity: bool) -> Result<Listing> {
-    // A `?` starts a token only if pairs follow it; otherwise it is a wildcard.
-    let shown =
-        input.split_once('?').filter(|(_, query)| query.contains('=')).map_or(input, |(address, _)| address);
+    let shown = without_token(input);
     let address = if shown == input { input.replace('?', "%3F") } else { input.into() };
     let listed = Url::parse(&address)
         .map_err(|error| Error::new(ErrorKind::InvalidOptions, error))
@@ -69,7 +72,7 @@ fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
     let locate = |meta: ObjectMeta| {
         let (name, bytes) = (format!("{root}{}", meta.location), meta.size);
         let object = Object { store: connection.store.clone(), meta };
-        Located::new(name, Location::Open(Source::Remote(object.into())), Some(bytes))
+        Located::new(name, Location::Open(ByteSource::Remote(object.into())), Some(bytes))
     };
     let typed = if is_glob(&wanted) { literal_prefix(&wanted) } else { &wanted };
     Ok(Listing { files: objects.into_iter().map(locate).collect(), typed_length: root.len() + typed.len() })

@@ -1,4 +1,4 @@
-//! A [`Source`] as the Parquet decoder wants to read it.
+//! A [`ByteSource`] as the Parquet decoder wants to read it.
 
 use std::io::{self, Read};
 
@@ -7,21 +7,21 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 
-use crate::ingest::locate::Source;
+use crate::ingest::locate::ByteSource;
 
 /// A remote column up to this size is fetched in one request, rather than two for each page.
 const PREFETCHED_BYTES: u64 = 8 << 20;
 const PAGE_HEADER_BYTES: usize = 1024;
 
 pub struct Chunk {
-    source: Source,
+    source: ByteSource,
     length: u64,
     /// Bytes already fetched, and their offset.
     fetched: Option<(u64, Bytes)>,
 }
 
 impl Chunk {
-    pub fn whole(source: &Source) -> io::Result<Self> {
+    pub fn whole(source: &ByteSource) -> io::Result<Self> {
         Ok(Self { source: source.clone(), length: source.length()?, fetched: None })
     }
 
@@ -30,7 +30,7 @@ impl Chunk {
         if self.source.is_remote() { PREFETCHED_BYTES / 2 } else { 512 << 10 }
     }
 
-    pub fn of_column(source: &Source, column: &ColumnChunkMetaData) -> Result<Self> {
+    pub fn of_column(source: &ByteSource, column: &ColumnChunkMetaData) -> Result<Self> {
         let mut chunk = Self::whole(source)?;
         let (start, length) = column.byte_range();
         if source.is_remote() && length <= PREFETCHED_BYTES {

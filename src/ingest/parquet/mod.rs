@@ -19,7 +19,7 @@ use parquet::errors::Result as ParquetResult;
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
 
 use super::block::Fault;
-use super::locate::Source;
+use super::locate::ByteSource;
 use crate::error::{Error, ErrorKind, Result};
 use chunk::Chunk;
 use large_pages::Inflate;
@@ -60,7 +60,7 @@ fn guarded<T, E: std::fmt::Display>(decode: impl FnOnce() -> std::result::Result
 }
 
 impl File {
-    pub fn open(source: &Source) -> Result<Self> {
+    pub fn open(source: &ByteSource) -> Result<Self> {
         let chunk = Chunk::whole(source)?;
         guarded(|| footer::read(&chunk)).map(Self)
     }
@@ -72,7 +72,7 @@ impl File {
     /// Gives `emit` each batch and the number of rows before it in the file, until it returns false or has had `most_rows`.
     pub fn read_group(
         &self,
-        source: &Source,
+        source: &ByteSource,
         index: usize,
         most_rows: u64,
         emit: &mut dyn FnMut(RecordBatch, u64) -> bool,
@@ -127,7 +127,7 @@ fn size(group: &RowGroupMetaData) -> GroupSize {
 struct Group<'a> {
     file: &'a ParquetMetaData,
     metadata: &'a RowGroupMetaData,
-    source: &'a Source,
+    source: &'a ByteSource,
     inflate: Inflate,
 }
 

@@ -10,11 +10,11 @@ use super::remote;
 #[derive(Clone)]
 pub enum Location {
     Local(PathBuf),
-    Open(Source),
+    Open(ByteSource),
 }
 
 #[derive(Clone)]
-pub enum Source {
+pub enum ByteSource {
     File(Arc<File>),
     Pipe(Arc<Spool>),
     Remote(Arc<remote::Object>),
@@ -22,9 +22,9 @@ pub enum Source {
 
 impl Location {
     /// Files are opened as needed, because a folder may hold more than the process may have open.
-    pub fn open(&self) -> io::Result<Source> {
+    pub fn open(&self) -> io::Result<ByteSource> {
         match self {
-            Self::Local(path) => Ok(Source::File(File::open(path)?.into())),
+            Self::Local(path) => Ok(ByteSource::File(File::open(path)?.into())),
             Self::Open(source) => Ok(source.clone()),
         }
     }
@@ -36,7 +36,7 @@ impl Location {
     }
 }
 
-impl Source {
+impl ByteSource {
     pub fn pipe(pipe: impl Read + Send + 'static) -> io::Result<Self> {
         Ok(Self::Pipe(Spool { copy: tempfile::tempfile()?, pipe: Mutex::new((Box::new(pipe), 0)) }.into()))
     }
@@ -77,7 +77,7 @@ impl Source {
 }
 
 pub struct Cursor {
-    source: Source,
+    source: ByteSource,
     offset: u64,
 }
 

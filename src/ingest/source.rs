@@ -1,0 +1,89 @@
+//! The one trait that every kind of input stands behind.
+
+use crate::data::Sink;
+use crate::error::Result;
+
+/// Documents that can be read more than once, and that are the same each time.
+pub trait Source: Send + Sync {
+    /// The inputs as the user named them, without any secret. The report records these.
+    fn names(&self) -> Vec<String>;
+
+    /// The name of each file, or other part, at the index that its batches carry. An audit shows these.
+    fn parts(&self) -> Vec<&str>;
+
+    /// How much there is to read, if that is known beforehand.
+    fn bytes(&self) -> Option<u64>;
+
+    /// Makes one pass, on the current rayon pool. There is a sink for each of its threads, and each document
+    /// must go to exactly one of them. A source that cannot read a part may read everything, whatever the
+    /// coverage.
+    fn read(&self, coverage: Coverage, sinks: Vec<&mut dyn Sink>) -> Result<Reading>;
+}
+
+/// How much of a source a pass is to read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverage {
+    /// Every document.
+    Whole,
+    /// Every document, each file from its start, so that line numbers are known.
+    InOrder,
+    /// About this many bytes, from blocks all over the input, because exports are sorted.
+    Spread(u64),
+    /// A small spread. Bad input is left for the next pass to report.
+    Survey,
+}
+
+/// What a pass did.
+#[derive(Debug)]
+pub struct Reading {
+    /// The share of the source that was read, or `None` if its size is not known.
+    pub share: Option<f64>,
+    pub notes: Vec<Note>,
+}
+
+/// Something that was done to the input, and that the user should know. A rule turns each into a finding.
+#[derive(Clone, Debug)]
+pub enum Note {
+    /// A step that the reader took to get at the documents, and in how many files if there are several.
+    Dialect {
+        step: String,
+        files: Option<usize>,
+    },
+    /// A step that only reading the input could show, as a sentence.
+    Remark(&'static str),
+    /// Only what a Delta log lists as live was read.
+    DeltaLog,
+    /// The names of markers, manifests and hidden files that were not read.
+    Markers(Vec<String>),
+    /// Malformed records were left out. `first` gives the place and the fault of the first.
+    Skipped {
+        records: u64,
+        first: String,
+    },
+    PartlyRead {
+        share: f64,
+    },
+}
+
+impl Reading {
+    /// How many malformed records were left out, and the place and the fault of the first.
+    pub fn skipped(&self) -> Option<(u64, &str)> {
+        self.notes.iter().find_map(|note| match note {
+            Note::Skipped { records, first } => Some((*records, first.as_str())),
+            _ => None,
+        })
+    }
+}
+
+impl dyn Source + '_ {
+    /// Makes one pass into a new sink for each thread.
+    pub fn read_into<S: Sink>(
+        &self,
+        coverage: Coverage,
+        new_sink: impl Fn() -> S,
+    ) -> Result<(Vec<S>, Reading)> {
+        let mut sinks: Vec<S> = (0..rayon::current_num_threads()).map(|_| new_sink()).collect();
+        let reading = self.read(coverage, sinks.iter_mut().map(|sink| sink as &mut dyn Sink).collect())?;
+        Ok((sinks, reading))
+    }
+}
