@@ -10,9 +10,9 @@ use crate::ingest::{self, Coverage, Note, ReadOptions, Reading, Source};
 use crate::profile::{Partial, Plan, Profile};
 use crate::report::{InputTotals, Report};
 use crate::score::advice::{Advice, KeyAdvice};
-use crate::score::{self, Context, MOST_BYTES, Scenario, Size};
+use crate::score::{self, Context, MOST_BYTES, Measurements, Scenario, Size};
 use crate::units::{list, percent, plural};
-use crate::workload::{self, Workload};
+use crate::workload::Workload;
 
 /// The first full pass nearly always suffices, and the second nearly always after it.
 const MOST_PASSES: usize = 5;
@@ -51,19 +51,19 @@ pub(crate) struct Rounds {
     /// Not counting the survey.
     passes: Option<usize>,
     /// Kept when the next pass only adds to it.
-    settled: Option<Profile>,
+    settled: Option<Measurements>,
 }
 
 /// A profile that has measured its own shortlist.
 pub(crate) struct Measured {
-    profile: Profile,
+    profile: Measurements,
     keys: Vec<Key>,
     share: f64,
 }
 
 impl Options {
     /// `share` is zero when the input's size is unknown, and then what was read stands for all of it.
-    fn context<'a>(&'a self, profile: &'a Profile, share: f64) -> Context<'a> {
+    fn context<'a>(&'a self, profile: &'a Measurements, share: f64) -> Context<'a> {
         Context::new(profile, &self.scenario, &self.workload, if share > 0.0 { share } else { 1.0 })
     }
 
@@ -118,19 +118,19 @@ impl Rounds {
             return if passes == 0 { Ok(None) } else { Err(empty) };
         }
         let mut profile = match self.settled.take() {
-            Some(mut profile) => profile.extend(partial, &self.plan).map(|()| profile)?,
-            None => Profile::new(partial, &self.plan, options.scenario.time_path.as_ref()),
+            Some(mut profile) => profile.measured.extend(partial).map(|()| profile)?,
+            None => Measurements::new(Profile::new(partial, &self.plan), &options.scenario),
         };
-        let shortlist = |profile: &Profile| options.context(profile, share).shortlist();
+        let shortlist = |profile: &Measurements| options.context(profile, share).shortlist();
         let mut keys = shortlist(&profile);
         if passes == 0 {
-            profile.be_wary();
+            profile.inferences = profile.wary();
             keys.extend(shortlist(&profile));
         }
         let mut groupings = score::groupings(&keys);
-        if passes > 0 && profile.is_settled() {
-            let is_enough = passes >= MOST_PASSES && profile.has_measured(&groupings);
-            groupings.retain(|grouping| !profile.is_final(grouping));
+        if passes > 0 && profile.measured.is_settled {
+            let is_enough = passes >= MOST_PASSES && profile.measured.has_measured(&groupings);
+            groupings.retain(|grouping| !profile.measured.is_final(grouping));
             if groupings.is_empty() || is_enough {
                 return Ok(Some(Measured { profile, keys, share }));
             }
@@ -138,8 +138,11 @@ impl Rounds {
             return Err(Error::new(ErrorKind::InputChanged, "the input is different each time it is read")
                 .help("run again when nothing writes to it"));
         }
-        self.plan = profile.plan(groupings, &self.plan, (share / coverage).min(1.0));
-        self.settled = self.plan.is_for_groupings_only.then_some(profile);
+        self.plan = self.plan.next(&profile.measured, groupings, (share / coverage).min(1.0));
+        if passes > 0 && profile.measured.is_settled {
+            self.plan = self.plan.clone().for_groupings_only();
+            self.settled = Some(profile);
+        }
         Ok(None)
     }
 }
@@ -224,7 +227,7 @@ impl<'a> Advisor<'a> {
 
     /// A commented workload file to start from.
     pub fn starter_workload(&self) -> Result<String> {
-        self.pool.install(|| Ok(workload::starter(&self.measure()?.measured.profile)))
+        self.pool.install(|| Ok(crate::report::starter_workload(&self.measure()?.measured.profile)))
     }
 
     fn measure(&self) -> Result<Passes> {
@@ -278,13 +281,13 @@ impl<'a> Advisor<'a> {
         let plan = plan.with_whole_sample();
         let (partials, reading) = self.input.read_into(Coverage::Survey, || Partial::new(&plan))?;
         let partial = Some(Partial::merge_all(partials)).filter(|partial| partial.documents() > 0);
-        let Some(profile) = partial.map(|partial| Profile::new(partial, &plan, scenario.time_path.as_ref()))
+        let Some(profile) = partial.map(|partial| Measurements::new(Profile::new(partial, &plan), scenario))
         else {
             return Ok(None);
         };
         let context = self.options.context(&profile, reading.share.unwrap_or(0.0));
         let mut keys = context.shortlist();
-        keys.retain(|key| profile.has_measured(&score::groupings(std::slice::from_ref(key))));
+        keys.retain(|key| profile.measured.has_measured(&score::groupings(std::slice::from_ref(key))));
         Ok(context.advise(keys).keys.into_iter().next().map(|best| best.key))
     }
 

@@ -185,7 +185,7 @@ impl Task {
     pub fn merge(&mut self, partial: &[u8]) -> Result<()> {
         let (followed, other): Stamped = decode(partial)?;
         same_plan(self.stamp, followed)?;
-        self.partial.absorb(other);
+        self.partial.merge(other);
         Ok(())
     }
 

@@ -41,6 +41,8 @@ mod profile;
 
 mod workload;
 
+mod infer;
+
 mod score;
 
 mod audit;

@@ -5,8 +5,9 @@ use super::spellings::Merging;
 use super::{AuditFinding, Example};
 use crate::data::{Key, Level, Path, ValueKind};
 use crate::finding::{Rule, Severity};
+use crate::infer::*;
 use crate::ingest::Source;
-use crate::profile::PathProfile;
+use crate::profile::*;
 use crate::score::Context;
 use crate::units::{count, plural};
 
@@ -38,13 +39,13 @@ pub fn describe(
 }
 
 fn consequence(context: &Context, key: &Key, rule: Rule, merging: Option<&Merging>) -> String {
-    let blamed = |is_guilty: &dyn Fn(&PathProfile) -> bool| {
+    let blamed = |is_guilty: &dyn Fn(&InferredPath) -> bool| {
         let paths = key.paths().into_iter().filter(|path| context.profile.path(path).is_none_or(is_guilty));
         paths.map(ToString::to_string).collect::<Vec<_>>().join(" or ")
     };
-    let with = |kind| blamed(&|path| path.count(kind) > 0);
+    let with = |kind| blamed(&|path| path.facts.count(kind) > 0);
     match rule {
-        Rule::MissingKey => format!("{} is absent, so they all pile up under one key value.", blamed(&|path| path.missing > 0)),
+        Rule::MissingKey => format!("{} is absent, so they all pile up under one key value.", blamed(&|path| path.facts.missing > 0)),
         Rule::NullKey => format!("{} is null, so they all pile up under one key value.", with(ValueKind::Null)),
         Rule::EmptyKey => "a key value is an empty string, so they all pile up under it.".into(),
         Rule::NonScalarKey => format!("{} is an object or an array, so the write is refused.", with(ValueKind::NonScalar)),
@@ -66,7 +67,10 @@ fn merged(context: &Context, key: &Key, merging: Option<&Merging>) -> String {
         return "None of them merge yet.".into();
     };
     let has_unsafe = |level: &&Level| {
-        context.profile.path(level.source()).is_some_and(|path| path.count(ValueKind::UnsafeInteger) > 0)
+        context
+            .profile
+            .path(level.source())
+            .is_some_and(|path| path.facts.count(ValueKind::UnsafeInteger) > 0)
     };
     let shown = |integer: &i128| {
         let labels = key.levels().iter().filter(has_unsafe).map(|level| {
@@ -85,21 +89,26 @@ fn merged(context: &Context, key: &Key, merging: Option<&Merging>) -> String {
 
 fn remedy(context: &Context, key: &Key, rule: Rule) -> String {
     let profile = context.profile;
-    let is_spelt_like_id = |path: &&PathProfile| path.path.is_spelt_like_id() && !path.path.is_id();
+    let is_spelt_like_id =
+        |path: &&InferredPath| path.facts.path.is_spelt_like_id() && !path.facts.path.is_id();
     let near_key = |path: &&Path| {
-        let others = profile.paths.iter().filter(|other| other.path != **path && other.scalars() > 0);
-        let is_lacking =
-            |other: &&PathProfile| profile.path(path).is_none_or(|own| own.missing >= other.scalars());
-        path.nearest(others.filter(is_lacking).map(|other| &other.path))
-            .filter(|_| profile.path(path).is_none_or(|own| own.missing > 0))
+        let others =
+            profile.paths.iter().filter(|other| other.facts.path != **path && other.facts.scalars() > 0);
+        let is_lacking = |other: &&InferredPath| {
+            profile.path(path).is_none_or(|own| own.facts.missing >= other.facts.scalars())
+        };
+        path.nearest(others.filter(is_lacking).map(|other| &other.facts.path))
+            .filter(|_| profile.path(path).is_none_or(|own| own.facts.missing > 0))
     };
     let hint = match rule {
         Rule::MissingId => profile
             .paths
             .iter()
             .find(is_spelt_like_id)
-            .or(profile.identity().filter(|identity| !identity.path.is_id()))
-            .map(|source| format!("{} is the evident source: copy it to id, as a string.", source.path)),
+            .or(profile.identity().filter(|identity| !identity.facts.path.is_id()))
+            .map(|source| {
+                format!("{} is the evident source: copy it to id, as a string.", source.facts.path)
+            }),
         Rule::MissingKey => key.paths().iter().find_map(near_key).map(|near| {
             format!("Some documents have {near} instead; paths are case-sensitive. Use one name in all.")
         }),

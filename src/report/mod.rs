@@ -5,6 +5,7 @@ mod definition;
 mod html;
 mod markdown;
 mod rules;
+mod starter;
 mod terminal;
 
 use schemars::JsonSchema;
@@ -14,10 +15,11 @@ pub(crate) use cells::printable;
 pub use definition::Language;
 pub(crate) use rules::explain;
 pub use rules::manual as rules_manual;
+pub(crate) use starter::starter_workload;
 
 pub use crate::audit::{Audit, AuditFinding, Example, LoadPlan};
 pub use crate::finding::{Explanation, Finding, Severity};
-pub use crate::profile::Role;
+pub use crate::infer::Role;
 pub use crate::score::advice::*;
 pub use crate::sketch::Estimate;
 

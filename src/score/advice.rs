@@ -10,7 +10,8 @@ pub use super::charts::{Branch, Charts, Heat, PhysicalPartition};
 use crate::cosmos::account::Capacity;
 pub use crate::data::KeyKind;
 use crate::finding::{Finding, Severity};
-use crate::profile::Role;
+use crate::infer::*;
+use crate::profile::*;
 use crate::sketch::Estimate;
 
 pub(crate) struct Advice {

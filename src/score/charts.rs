@@ -4,7 +4,8 @@ use super::growth::Pace;
 use super::{Context, Scored};
 use crate::cosmos::epk;
 use crate::data::{Grouping, KeyKind};
-use crate::profile::Timeline;
+use crate::infer::*;
+use crate::profile::*;
 use crate::sketch::ByHash;
 
 const MOST_BARS: usize = 60;
@@ -89,10 +90,10 @@ fn heat(context: &Context, scored: &Scored, timeline: &Timeline) -> Option<Heat>
     let hashes = sample.hashes(&Grouping::new(levels));
     let ranges = scored.throughput.layout.partitions.len().min(HEAT_ROWS);
     let mut known = ByHash::default();
-    let mut shares = |window: &[(usize, f64)]| {
+    let mut shares = |window: &[TimedRow]| {
         let rows = window.iter().step_by(window.len().div_ceil(HEAT_DOCUMENTS_A_COLUMN));
         let (mut shares, each) = (vec![0.0; ranges], 1.0 / rows.len() as f64);
-        for &(row, _) in rows {
+        for &TimedRow { row, .. } in rows {
             let range = || epk::range_of(scored.key.positions(&sample.values(levels, row))[0], ranges);
             shares[*known.entry(hashes[row]).or_insert_with(range)] += each;
         }
@@ -101,8 +102,8 @@ fn heat(context: &Context, scored: &Scored, timeline: &Timeline) -> Option<Heat>
     let windows: Vec<Vec<f64>> = timeline.windows(HEAT_COLUMNS).map(&mut shares).collect();
     (windows.len() > 1).then_some(Heat {
         windows,
-        from: Timeline::date(timeline.rows[0].1)?,
-        to: Timeline::date(timeline.last())?,
+        from: crate::data::time::date(timeline.first_seconds())?,
+        to: crate::data::time::date(timeline.last_seconds())?,
     })
 }
 

@@ -213,34 +213,5 @@ fn literals(key: &Key, lookup: &Lookup) -> Vec<Value<'static>> {
 
 /// The key values that a busy value's requests go to, each with its share of all requests.
 fn follow(context: &Context, key: &Key, busy: &Busy) -> Vec<(Vec<Value<'static>>, f64)> {
-    const TELLING_ROWS: u64 = 5;
-    let sample = &context.profile.sample;
-    // Compared as text, because a CSV file has no numbers.
-    let text = busy.value.text();
-    let column = sample.column(&busy.path);
-    let rows: Vec<usize> = (0..sample.rows())
-        .filter(|&row| column.is_some_and(|column| column.value_in(row).rounded().text() == text))
-        .collect();
-    let mut prefixes = key.prefixes();
-    let levels = key
-        .prefixes()
-        .find(|levels| levels.last().is_some_and(|level| *level == Level::Path(busy.path.clone())));
-    let levels = levels.or(prefixes.next()).expect("a key has a level");
-    if rows.is_empty() && levels == [Level::Path(busy.path.clone())] {
-        return vec![(vec![busy.value.clone()], busy.share)];
-    }
-    let total: u64 = rows.iter().map(|&row| sample.weights[row].documents).sum();
-    let tally = sample.tally_of(&sample.hashes(&Grouping::new(levels)), rows.iter().copied());
-    let telling = tally.into_iter().filter(|(.., weight)| {
-        weight.documents >= TELLING_ROWS
-            || (weight.documents == total
-                && levels.len() == 1
-                && context.profile.determines(&busy.path, levels[0].source()))
-    });
-    telling
-        .take(256)
-        .map(|(_, row, weight)| {
-            (sample.values(levels, row), busy.share * weight.documents as f64 / total as f64)
-        })
-        .collect()
+    context.profile.follow_busy_value(busy, key).into_iter().map(|busy| (busy.values, busy.share)).collect()
 }

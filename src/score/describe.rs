@@ -11,7 +11,8 @@ use super::growth::Pace;
 use super::{Context, Scored, rank, rules, summary};
 use crate::cosmos::price::PRICES_DATED;
 use crate::data::{KeyKind, ValueKind};
-use crate::profile::{PathProfile, Role, Timeline};
+use crate::infer::*;
+use crate::profile::*;
 use crate::sketch::Estimate;
 use crate::units::DAY_SECONDS;
 
@@ -51,29 +52,29 @@ pub fn assumptions(context: &Context, pace: Option<&Pace>) -> Assumptions {
 
 pub fn paths(context: &Context) -> Vec<PathAdvice> {
     let profile = context.profile;
-    let describe = |(index, path): (usize, &PathProfile)| {
+    let describe = |(index, path): (usize, &InferredPath)| {
         let is_cause = index < RELATED_PATHS && path.role == Role::Identifier && !path.is_unique;
-        let follows = |other: &&PathProfile| {
+        let follows = |other: &&InferredPath| {
             is_cause
-                && other.path != path.path
-                && other.distinct.value > 1
-                && profile.determines(&path.path, &other.path)
+                && other.facts.path != path.facts.path
+                && other.facts.distinct.value > 1
+                && profile.determines(&path.facts.path, &other.facts.path)
         };
         let mut determines: Vec<String> = profile
             .paths
             .iter()
             .take(RELATED_PATHS)
             .filter(follows)
-            .map(|other| other.path.to_string())
+            .map(|other| other.facts.path.to_string())
             .collect();
         determines.sort();
         PathAdvice {
-            path: path.path.to_string(),
+            path: path.facts.path.to_string(),
             role: path.role,
-            missing: path.missing,
-            null: path.count(ValueKind::Null),
-            non_scalar: path.count(ValueKind::NonScalar),
-            distinct: path.distinct,
+            missing: path.facts.missing,
+            null: path.facts.count(ValueKind::Null),
+            non_scalar: path.facts.count(ValueKind::NonScalar),
+            distinct: path.facts.distinct,
             determines,
         }
     };
@@ -128,7 +129,9 @@ pub fn key(context: &Context, ranked: &[Scored], index: usize, pace: Option<&Pac
         .max_by_key(|&index| partitions.listed[index].weight.documents)
         .unwrap_or(0);
     let mean_bytes = context.profile.totals.weight.bytes as f64 / partitions.distinct.value as f64;
-    let date = |days: f64| Timeline::date(context.profile.timeline.as_ref()?.last() + days * DAY_SECONDS);
+    let date = |days: f64| {
+        crate::data::time::date(context.profile.timeline.as_ref()?.last_seconds() + days * DAY_SECONDS)
+    };
     let is_recommended = index == 0 && scored.verdict() != Verdict::Fail;
     KeyAdvice {
         name: scored.key.to_string(),

@@ -2,7 +2,9 @@
 
 use crate::cosmos::epk;
 use crate::data::{Key, Level, Value};
-use crate::profile::Profile;
+use crate::infer::*;
+use crate::profile::*;
+use crate::score::Measurements;
 
 const MASK: &str = "***";
 const SHOWN_CHARACTERS: usize = 40;
@@ -21,7 +23,7 @@ pub enum Disclosure {
 
 #[derive(Clone, Copy)]
 pub struct Namer<'a> {
-    pub profile: &'a Profile,
+    pub profile: &'a Measurements,
     pub disclosure: Disclosure,
 }
 

@@ -4,7 +4,8 @@ use super::Context;
 use super::projection::Projection;
 use super::scenario::{Growth, Sampling};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
-use crate::profile::{Lifetime, SHORT_HISTORY_SECONDS};
+use crate::infer::*;
+use crate::profile::*;
 use crate::units::{self, DAY_SECONDS, YEAR_DAYS};
 use crate::workload::OperationKind;
 
@@ -52,12 +53,12 @@ impl Pace {
         let rate = |operation: &crate::workload::Operation| operation.per_second * operation.documents;
         let added = creating.map(rate).sum::<f64>() - deleting.map(rate).sum::<f64>();
         let from_data = || {
-            let days = context.profile.timeline.as_ref()?.span_seconds() / DAY_SECONDS;
+            let days = context.profile.timeline.as_ref()?.span_days();
             // A window holds all the writes of its time; a random sample, some of a history of known size.
             let bytes = if scenario.sampling == Sampling::Window {
                 Some(totals.weight.bytes as f64)
             } else {
-                (!scale.is_assumed && days * DAY_SECONDS >= SHORT_HISTORY_SECONDS).then_some(now)
+                (!scale.is_assumed && days >= SHORT_HISTORY_DAYS).then_some(now)
             };
             bytes.filter(|_| days > 0.0).map(|bytes| (Growth::Steady(bytes / days), Basis::Data))
         };
@@ -97,7 +98,7 @@ impl Pace {
 
     /// `None` for a key that gains values rather than bytes for each value.
     pub fn filling(&self, context: &Context, whole: &Projection) -> Option<Filling> {
-        if !whole.scales || whole.partitions.listed[whole.top].lifetime == Lifetime::Ending {
+        if !whole.scales || whole.lifetimes.listed[whole.top] == Lifetime::Ending {
             return None;
         }
         let (scale, largest) = (context.scale, whole.stored.value as f64);

@@ -32,7 +32,8 @@ pub(crate) use scenario::{MOST_BYTES, Scale};
 use crate::cosmos::charge::Charges;
 use crate::data::{Grouping, Value};
 use crate::finding::Finding;
-use crate::profile::Profile;
+use crate::infer::*;
+use crate::profile::*;
 use crate::workload::Workload;
 use advice::{Advice, Route, Verdict};
 use demand::Demand;
@@ -41,9 +42,35 @@ use placement::Tree;
 use projection::Projection;
 use throughput::{Layout, Load, Throughput};
 
+/// A profile, and what is guessed from it.
+pub(crate) struct Measurements {
+    pub measured: Profile,
+    pub totals: Totals,
+    pub inferences: Inferences,
+}
+
+impl std::ops::Deref for Measurements {
+    type Target = Inferences;
+
+    fn deref(&self) -> &Inferences {
+        &self.inferences
+    }
+}
+
+impl Measurements {
+    pub fn new(measured: Profile, scenario: &Scenario) -> Self {
+        let stated = Stated { time_path: scenario.time_path.as_ref(), ..Stated::default() };
+        Self { totals: measured.totals.clone(), inferences: Inferences::new(&measured, stated), measured }
+    }
+
+    pub fn identity(&self) -> Option<&InferredPath> {
+        self.path(self.id_path()?)
+    }
+}
+
 /// All that scoring any key needs.
 pub(crate) struct Context<'a> {
-    pub profile: &'a Profile,
+    pub profile: &'a Measurements,
     pub scenario: &'a Scenario,
     pub workload: Workload,
     pub is_workload_assumed: bool,
@@ -71,12 +98,12 @@ struct Scored<'a> {
 
 impl<'a> Context<'a> {
     /// `share` is the part of the input that the profile saw.
-    pub fn new(profile: &'a Profile, scenario: &'a Scenario, workload: &Workload, share: f64) -> Self {
+    pub fn new(profile: &'a Measurements, scenario: &'a Scenario, workload: &Workload, share: f64) -> Self {
         Self {
             profile,
             scenario,
             is_workload_assumed: workload.operations.is_empty(),
-            workload: workload.or_assumed(profile),
+            workload: profile.complete_workload(workload),
             scale: Scale::new(profile, scenario.size, share),
             charges: Charges::of_mix(&profile.totals.by_size, profile.totals.mean_leaves()),
             namer: Namer { profile, disclosure: scenario.disclosure },
@@ -131,12 +158,7 @@ impl<'a> Scored<'a> {
             key.prefixes().map(|levels| &all[&Grouping::new(levels)]).collect();
         let whole = projections[projections.len() - 1];
         let (tree, demand) = (Tree::new(context, &key, &projections), Demand::new(context, &key));
-        let first = Grouping::new(key.prefixes().next().expect("a key has a level"));
-        let moment_share = context
-            .profile
-            .timeline
-            .as_ref()
-            .and_then(|timeline| timeline.moment_share(&context.profile.sample, &first));
+        let moment_share = context.profile.moment_share(&key);
 
         let load = Load { context, tree: &tree, demand: &demand, moment_share };
         let throughput = load.throughput(

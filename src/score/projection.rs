@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 use super::scenario::{Sampling, Scale};
 use crate::cosmos::limits::{ITEM_BYTES, LOGICAL_PARTITION_BYTES};
 use crate::data::{Grouping, Level};
-use crate::profile::{Lifetime, Listed, Partitions, Profile};
+use crate::infer::*;
+use crate::profile::*;
+use crate::score::Measurements;
 use crate::sketch::mixture::Mixture;
 use crate::sketch::poisson::{self, CAUTIOUS_Z};
 use crate::sketch::{Estimate, Weight};
@@ -31,7 +33,7 @@ pub struct Full {
 }
 
 pub struct Projection<'a> {
-    pub partitions: &'a Partitions,
+    pub partitions: &'a LogicalPartitions,
     /// One for each of `partitions.listed`.
     pub listed: Vec<Full>,
     /// The index of the listed partition that is largest at full size.
@@ -46,11 +48,12 @@ pub struct Projection<'a> {
     pub scales: bool,
     /// How many sampled rows would settle whether it fits, if these do not.
     pub rows_needed: Option<f64>,
+    pub lifetimes: Lifetimes,
 }
 
 struct Projector<'a> {
-    profile: &'a Profile,
-    partitions: &'a Partitions,
+    profile: &'a Measurements,
+    partitions: &'a LogicalPartitions,
     scale: Scale,
     sampling: &'a Sampling,
     /// The sample has every document of the values that it has at all.
@@ -63,6 +66,7 @@ struct Projector<'a> {
     shrunk: Vec<f64>,
     /// The share of the variance in document size that is between values rather than within them.
     size_heritability: f64,
+    lifetimes: Lifetimes,
 }
 
 impl<'a> Projection<'a> {
@@ -76,8 +80,8 @@ impl<'a> Projection<'a> {
         self.listed[self.top].stored >= 0.99 * self.stored.value as f64
     }
 
-    pub fn new(profile: &'a Profile, grouping: &Grouping, scale: Scale, sampling: &'a Sampling) -> Self {
-        let partitions = profile.partitions(grouping);
+    pub fn new(profile: &'a Measurements, grouping: &Grouping, scale: Scale, sampling: &'a Sampling) -> Self {
+        let partitions = &**profile.measured.partitions(grouping).expect("measured");
         let paths = || {
             grouping
                 .levels()
@@ -93,8 +97,9 @@ impl<'a> Projection<'a> {
             is_unique: partitions.is_one_document_each(),
             has_identity: profile
                 .identity()
-                .is_some_and(|identity| paths().any(|path| *path == identity.path)),
+                .is_some_and(|identity| paths().any(|path| *path == identity.facts.path)),
             mixture: None,
+            lifetimes: profile.lifetimes(partitions),
             shrunk: Vec::new(),
             size_heritability: size_heritability(profile, partitions),
         };
@@ -104,7 +109,7 @@ impl<'a> Projection<'a> {
 }
 
 /// By the method of moments: documents of one value are alike in size as far as their totals vary beyond chance.
-fn size_heritability(profile: &Profile, partitions: &Partitions) -> f64 {
+fn size_heritability(profile: &Measurements, partitions: &LogicalPartitions) -> f64 {
     let (mean, variance) = (profile.totals.mean_bytes(), profile.totals.size_dispersion() - 1.0);
     let listed = partitions
         .listed
@@ -123,12 +128,16 @@ fn size_heritability(profile: &Profile, partitions: &Partitions) -> f64 {
 }
 
 impl<'a> Projector<'a> {
+    fn lifetime(&self, listed: &ListedPartition) -> Lifetime {
+        self.lifetimes.listed[self.partitions.listed.element_offset(listed).expect("listed")]
+    }
+
     fn fit(&mut self) {
         let mut frequencies = BTreeMap::<u64, f64>::new();
         for weight in self.light() {
             *frequencies.entry(weight.documents).or_default() += 1.0 / self.partitions.sampling_rate;
         }
-        if self.scale.factor > 1.0 && !frequencies.is_empty() && !self.stays(self.partitions.lifetime, 1) {
+        if self.scale.factor > 1.0 && !frequencies.is_empty() && !self.stays(self.lifetimes.overall, 1) {
             let most = frequencies.keys().copied().max().unwrap_or(1);
             let mixture = Mixture::fit(&frequencies.into_iter().collect::<Vec<_>>(), 1.0 / self.scale.factor);
             self.shrunk = (0..=most).map(|count| mixture.mean_rate(count)).collect();
@@ -147,12 +156,12 @@ impl<'a> Projector<'a> {
             || (*self.sampling == Sampling::Window && lifetime == Lifetime::Ending)
     }
 
-    fn full(&self, listed: &Listed) -> Full {
+    fn full(&self, listed: &ListedPartition) -> Full {
         let (seen, factor) = (listed.weight.documents as f64, self.scale.factor);
         let own_mean = listed.weight.bytes as f64 / seen;
         match self.shrunk.get(listed.weight.documents as usize) {
             _ if factor <= 1.0 => self.sized(own_mean, (seen * factor).max(1.0)),
-            _ if self.stays(listed.lifetime, listed.weight.documents) => self.sized(own_mean, seen),
+            _ if self.stays(self.lifetime(listed), listed.weight.documents) => self.sized(own_mean, seen),
             Some(rate) => {
                 // A few documents say little about the size of their value's others.
                 let trust = seen * self.size_heritability / (1.0 + (seen - 1.0) * self.size_heritability);
@@ -255,9 +264,12 @@ impl<'a> Projector<'a> {
         if seen < 5.0 { self.scale.factor } else { extended.max(1.5) }
     }
 
-    fn low_multiple(&self, top: &Listed) -> f64 {
-        let could_have_ended = *self.sampling == Sampling::Window && top.lifetime != Lifetime::Lasting;
-        if self.scale.factor <= 1.0 || could_have_ended || self.stays(top.lifetime, top.weight.documents) {
+    fn low_multiple(&self, top: &ListedPartition) -> f64 {
+        let could_have_ended = *self.sampling == Sampling::Window && self.lifetime(top) != Lifetime::Lasting;
+        if self.scale.factor <= 1.0
+            || could_have_ended
+            || self.stays(self.lifetime(top), top.weight.documents)
+        {
             return self.scale.factor.min(1.0);
         }
         // The more values there are near the top, the luckier the top one has probably been.
@@ -285,12 +297,12 @@ impl<'a> Projector<'a> {
             .then(|| {
                 let documents =
                     (partitions.unlisted_bytes as f64 / self.profile.totals.mean_bytes()).ceil() as u64;
-                self.high(Weight { bytes: partitions.unlisted_bytes, documents }, partitions.lifetime)
+                self.high(Weight { bytes: partitions.unlisted_bytes, documents }, self.lifetimes.overall)
             });
         let highs: Vec<Full> = partitions
             .listed
             .iter()
-            .map(|listed| self.high(listed.weight, listed.lifetime))
+            .map(|listed| self.high(listed.weight, self.lifetime(listed)))
             .chain(unlisted)
             .collect();
         let Weight { bytes, documents } = partitions.listed[top].weight;
@@ -317,9 +329,10 @@ impl<'a> Projector<'a> {
             stored,
             distinct: self.distinct(),
             top_share: (values().map(|full| full.documents).fold(0.0, f64::max) / scale.documents).min(1.0),
-            scales: !self.stays(top_listed.lifetime, top_listed.weight.documents),
+            scales: !self.stays(self.lifetime(top_listed), top_listed.weight.documents),
             rows_needed: self.rows_needed(stored),
             top,
+            lifetimes: self.lifetimes.clone(),
             listed,
         }
     }
@@ -335,7 +348,7 @@ impl<'a> Projector<'a> {
         let estimate = match () {
             _ if factor <= 1.0 => seen,
             _ if self.is_unique && !self.has_identity => Estimate::new(value * factor, low, high * factor),
-            _ if self.stays(self.partitions.lifetime, 1) => {
+            _ if self.stays(self.lifetimes.overall, 1) => {
                 Estimate::new(value * factor, low * factor, high * factor)
             }
             _ => {

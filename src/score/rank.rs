@@ -5,7 +5,8 @@ use super::{Context, Scored, rules};
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES as LIMIT, WARNING_SHARE};
 use crate::data::KeyKind;
 use crate::finding::{Rule, Severity};
-use crate::profile::{PathProfile, Role};
+use crate::infer::*;
+use crate::profile::*;
 use crate::units::{count, number, percent};
 
 /// RU/s within this ratio of the least are a tie.
@@ -91,8 +92,9 @@ fn standing(context: &Context, scored: &Scored, luck: Luck) -> Standing {
     let rates = || context.workload.operations.iter().map(|operation| operation.per_second);
     let visits = rates().zip(scored.visits()).map(|(rate, visits)| rate * visits).sum::<f64>()
         / rates().sum::<f64>().max(1.0);
-    let obscurity = |path: &PathProfile| {
-        2 * u8::from(path.role != Role::Identifier) + u8::from(path.is_unique && !path.is_identity)
+    let obscurity = |path: &InferredPath| {
+        2 * u8::from(path.role != Role::Identifier)
+            + u8::from(path.is_unique && !context.profile.is_id(path.path()))
     };
     let preferences = [
         scored.share(context, Route::FanOut),
@@ -132,7 +134,8 @@ fn best(context: &Context, standings: &[Standing]) -> Option<usize> {
 
 pub fn rank<'a>(context: &Context, mut unranked: Vec<Scored<'a>>) -> Vec<Scored<'a>> {
     // A full tie goes to the path that documents write first, whether or not the user named the other.
-    let place = |path: &crate::data::Path| context.profile.paths.iter().position(|known| known.path == *path);
+    let place =
+        |path: &crate::data::Path| context.profile.paths.iter().position(|known| known.facts.path == *path);
     unranked.sort_by_cached_key(|scored| {
         (scored.key.paths().into_iter().map(place).collect::<Vec<_>>(), scored.key.clone())
     });

@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use crate::cosmos::limits::{INDEX_SHARE, SYSTEM_PROPERTY_BYTES};
 use crate::data::Path;
-use crate::profile::Profile;
+use crate::infer::*;
+use crate::profile::*;
+use crate::score::Measurements;
 use crate::units::{self, GB};
 
 /// Microsoft's guidance is that cross-partition queries start to matter here.
@@ -41,17 +43,7 @@ pub enum Size {
     Documents(f64),
 }
 
-/// How the input was drawn from the whole.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Sampling {
-    /// Rows at random.
-    #[default]
-    Random,
-    /// Everything from one stretch of a longer history.
-    Window,
-    /// Every document of some of this path's values.
-    Groups(Path),
-}
+pub use crate::infer::Sampling;
 
 /// How fast the container grows.
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +86,7 @@ pub struct Scale {
 
 impl Scale {
     /// `share` is the part of the input that the profile saw.
-    pub fn new(profile: &Profile, size: Option<Size>, share: f64) -> Self {
+    pub fn new(profile: &Measurements, size: Option<Size>, share: f64) -> Self {
         let (bytes, documents) = (profile.totals.weight.bytes as f64, profile.totals.weight.documents as f64);
         let factor = match size {
             Some(Size::Bytes(full)) => full / bytes,
@@ -102,9 +94,7 @@ impl Scale {
             None => (ASSUMED_BYTES / bytes).max(1.0 / share),
         }
         .min(MOST_BYTES / bytes);
-        // An export from Cosmos DB has its system properties already.
-        let has_system_properties =
-            profile.path(&Path::top("_etag")).is_some() && profile.path(&Path::top("_self")).is_some();
+        let has_system_properties = profile.measured.has_system_properties();
         Self {
             factor,
             is_assumed: size.is_none() && factor > 1.0 / share,

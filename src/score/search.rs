@@ -8,9 +8,10 @@ use super::Context;
 use crate::cosmos::limits::{KEY_LEVELS, LOGICAL_PARTITION_BYTES, WARNING_SHARE};
 use crate::data::Key;
 use crate::data::{Grouping, Level, Path, Period};
-use crate::profile::{PathProfile, Role};
+use crate::infer::*;
+use crate::profile::*;
 use crate::units::{DAY_SECONDS, YEAR_DAYS};
-use crate::workload::{OperationKind, lookups};
+use crate::workload::OperationKind;
 
 const MOST_NAMED_PATHS: usize = 48;
 const MOST_PINNED_PATHS: usize = 6;
@@ -63,32 +64,41 @@ fn adds_to(context: &Context, chain: &[&Path], next: &Path) -> bool {
 /// The paths that the workload names, and those that would tempt someone.
 fn single_paths<'a>(context: &'a Context) -> Vec<&'a Path> {
     let (profile, mentions) = (context.profile, context.workload.mentions());
-    let mut named: Vec<&PathProfile> =
-        profile.paths.iter().filter(|path| mentions.contains(&path.path)).collect();
-    named.sort_by_cached_key(|path| std::cmp::Reverse(context.workload.rate_pinning(&[&path.path]) as u64));
+    let mut named: Vec<&InferredPath> =
+        profile.paths.iter().filter(|path| mentions.contains(&path.facts.path)).collect();
+    named.sort_by_cached_key(|path| {
+        std::cmp::Reverse(context.workload.rate_pinning(&[&path.facts.path]) as u64)
+    });
     named.truncate(MOST_NAMED_PATHS);
     named.extend(profile.identity());
-    named.extend(lookups(profile));
+    named.extend(profile.lookups());
 
     let has_identifier = named.iter().any(|path| path.role == Role::Identifier);
-    let mut others: Vec<&PathProfile> =
-        profile.paths.iter().filter(|path| !named.iter().any(|known| known.path == path.path)).collect();
-    others.sort_by_key(|path| (path.filled() < 0.5, !path.hint.is_identifier(), path.path.names().len()));
+    let mut others: Vec<&InferredPath> = profile
+        .paths
+        .iter()
+        .filter(|path| !named.iter().any(|known| known.facts.path == path.facts.path))
+        .collect();
+    others.sort_by_key(|path| {
+        (path.facts.filled_share() < 0.5, !path.hint.is_identifier(), path.facts.path.names().len())
+    });
     let with_role =
-        |role| others.iter().copied().filter(move |path| path.role == role && path.distinct.value > 1);
+        |role| others.iter().copied().filter(move |path| path.role == role && path.facts.distinct.value > 1);
     named.extend(with_role(Role::Identifier).take(3));
-    let mut categories: Vec<&PathProfile> =
-        with_role(Role::Category).filter(|path| path.filled() > 0.5).collect();
+    let mut categories: Vec<&InferredPath> =
+        with_role(Role::Category).filter(|path| path.facts.filled_share() > 0.5).collect();
     if !has_identifier {
-        categories.sort_by_key(|path| std::cmp::Reverse(path.distinct.value.ilog2()));
+        categories.sort_by_key(|path| std::cmp::Reverse(path.facts.distinct.value.ilog2()));
     }
     named.extend(categories.into_iter().take(if has_identifier { 2 } else { 4 }));
     // A date tempts more than an instant does.
-    named.extend(with_role(Role::Time).filter(|path| path.is_coarse && path.filled() > 0.5).take(1));
+    named.extend(
+        with_role(Role::Time).filter(|path| path.is_whole_days && path.facts.filled_share() > 0.5).take(1),
+    );
     if named.is_empty() {
         named.extend(others.iter().take(3));
     }
-    named.into_iter().map(|path| &path.path).collect()
+    named.into_iter().map(|path| &path.facts.path).collect()
 }
 
 /// Every order of levels in which each helps some request, best first.
@@ -106,7 +116,7 @@ fn routing_chains<'a>(context: &'a Context) -> Vec<Chain<'a>> {
         .profile
         .paths
         .iter()
-        .map(|path| &path.path)
+        .map(|path| &path.facts.path)
         .filter(is_pinned)
         .filter(|path| !is_changed(path))
         .collect();
@@ -152,16 +162,16 @@ fn routing_chains<'a>(context: &'a Context) -> Vec<Chain<'a>> {
 /// Last levels that lift the size cap: the next finer identifier, and the document's own.
 fn dividers<'a>(context: &'a Context, chain: &[&Path]) -> Vec<&'a Path> {
     let profile = context.profile;
-    let is_child = |path: &&PathProfile| {
+    let is_child = |path: &&InferredPath| {
         let is_parent = |parent: &&Path| {
-            profile.determines(&path.path, parent)
-                || profile.path(parent).is_some_and(|parent| {
-                    parent.role != Role::Identifier || parent.hint == crate::profile::Hint::Tenant
-                })
+            profile.determines(&path.facts.path, parent)
+                || profile
+                    .path(parent)
+                    .is_some_and(|parent| parent.role != Role::Identifier || parent.hint == Hint::Tenant)
         };
-        adds_to(context, chain, &path.path) && chain.iter().all(is_parent)
+        adds_to(context, chain, &path.facts.path) && chain.iter().all(is_parent)
     };
-    let child = lookups(profile).into_iter().find(is_child).map(|path| &path.path);
+    let child = profile.lookups().into_iter().find(is_child).map(|path| &path.facts.path);
     child.into_iter().chain(finest(context)).filter(|last| !chain.contains(last)).collect()
 }
 
@@ -172,7 +182,7 @@ fn finest<'a>(context: &'a Context) -> Option<&'a Path> {
         || profile.timeline.as_ref().map(|timeline| &timeline.path).filter(|path| !path.is_system());
     profile
         .identity()
-        .map(|identity| &identity.path)
+        .map(|identity| &identity.facts.path)
         .or_else(|| instant().filter(|_| !context.is_workload_assumed))
 }
 
@@ -180,11 +190,13 @@ fn finest<'a>(context: &'a Context) -> Option<&'a Path> {
 fn synthetic(context: &Context, path: &Path, chains: &[Chain]) -> Vec<Key> {
     let (profile, level) = (context.profile, Level::Path(path.clone()));
     let (sample, grouping) = (&profile.sample, Grouping::of_path(path));
-    let Some(&(.., top)) = sample.tally(&grouping).first().filter(|(.., top)| top.documents >= 10) else {
+    let Some(top) =
+        sample.commonest(&grouping).first().map(|top| top.weight).filter(|top| top.documents >= 10)
+    else {
         return Vec::new();
     };
     let share = top.documents as f64 / sample.documents() as f64;
-    let moment = profile.timeline.as_ref().and_then(|timeline| timeline.moment_share(sample, &grouping));
+    let moment = profile.moment_share(&Key::plain([path]));
     let busy = context.workload.busy.iter().filter(|busy| busy.path == *path).map(|busy| busy.share);
     let writes = context
         .workload
@@ -213,21 +225,20 @@ fn synthetic(context: &Context, path: &Path, chains: &[Chain]) -> Vec<Key> {
         .into_iter()
         .find(|&count| count >= (10.0 * heat).max(3.0 * size))
         .unwrap_or(MOST_SUFFIXES);
-    let source = profile.identity().or(lookups(profile)
+    let source = profile.identity().or(profile
+        .lookups()
         .into_iter()
-        .rfind(|other| other.path != *path && other.distinct.value as f64 > 2.0 * count));
-    keys.extend(
-        source.map(|source| {
-            Key::synthetic(vec![level.clone(), Level::Suffix(source.path.clone(), count as u32)])
-        }),
-    );
+        .rfind(|other| other.facts.path != *path && other.facts.distinct.value as f64 > 2.0 * count));
+    keys.extend(source.map(|source| {
+        Key::synthetic(vec![level.clone(), Level::Suffix(source.facts.path.clone(), count as u32)])
+    }));
 
     if let Some(timeline) = profile
         .timeline
         .as_ref()
         .filter(|timeline| timeline.is_unambiguous && moment.is_none() && heat < WARNING_SHARE)
     {
-        let days = timeline.span_seconds() / DAY_SECONDS;
+        let days = timeline.span_days();
         let periods = [(Period::Month, YEAR_DAYS / 12.0), (Period::Day, 1.0)];
         let period = periods.into_iter().find(|(_, length)| size * length / days < WARNING_SHARE);
         keys.extend(

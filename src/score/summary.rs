@@ -3,7 +3,8 @@
 use super::advice::{Recommendation, Route, Verdict};
 use super::growth::Pace;
 use super::{Context, Sampling, Scored};
-use crate::profile::{Lifetime, Role};
+use crate::infer::*;
+use crate::profile::*;
 use crate::units::{bytes, count, dollars, list, percent, plural, short_count};
 
 pub fn recommendation(context: &Context, ranked: &[Scored], pace: Option<&Pace>) -> Recommendation {
@@ -103,8 +104,7 @@ fn assumptions(context: &Context, best: Option<&Scored>, pace: Option<&Pace>) ->
     });
     lines.extend(pace.map(|pace| format!("Growth: {}.", pace.describe())));
     if scenario.sampling == Sampling::Window
-        && best
-            .is_some_and(|best| best.whole().scales && best.whole().partitions.lifetime == Lifetime::Unknown)
+        && best.is_some_and(|best| best.whole().scales && best.whole().lifetimes.overall == Lifetime::Unknown)
     {
         lines.push("No time path shows whether values come to an end, so all are taken to keep growing. Give --time.".into());
     }

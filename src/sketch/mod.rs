@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use distinct::Distinct;
 pub use estimate::Estimate;
-pub use tally::{Group, Tally, Weight};
+pub use tally::{Group, Summary, Tally, Weight};
 
 /// A map whose keys are already hashes.
 pub type ByHash<V> = HashMap<u64, V, Prehashed>;

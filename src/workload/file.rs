@@ -141,8 +141,14 @@ impl Workload {
                 "the shares of the busy values add up to more than 1",
             ));
         }
-        let mut workload =
-            Self { operations: Vec::new(), busy, unique, prices: file.prices, account: file.account };
+        let mut workload = Self {
+            operations: Vec::new(),
+            is_assumed: false,
+            busy,
+            unique,
+            prices: file.prices,
+            account: file.account,
+        };
         for table in file.operation {
             let name = table
                 .name

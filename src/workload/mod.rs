@@ -1,16 +1,13 @@
 //! What the application does: its operations, their rates, and which paths each one pins.
 
-mod assumed;
 mod file;
 mod filter;
 mod sql;
-mod starter;
 
 use serde::Deserialize;
 
-pub(crate) use assumed::lookups;
+pub(crate) use file::VERSION;
 pub(crate) use filter::{Filter, Lookup, Term};
-pub(crate) use starter::starter;
 
 use crate::cosmos::account::Account;
 use crate::cosmos::price::Prices;
@@ -27,6 +24,8 @@ const DEFAULT_RESULTS: f64 = 10.0;
 #[derive(Clone, Debug, Default)]
 pub struct Workload {
     pub(crate) operations: Vec<Operation>,
+    /// The user gave no operations, so these are our own.
+    pub(crate) is_assumed: bool,
     pub(crate) busy: Vec<Busy>,
     /// Sets of paths whose values must be unique across the container.
     pub(crate) unique: Vec<Vec<Path>>,
@@ -66,6 +65,7 @@ pub(crate) struct Operation {
     /// A measured charge, on one physical partition.
     pub ru: Option<f64>,
     pub changes: Vec<Path>,
+    /// The paths that all the documents of a transaction agree on.
     pub shares: Vec<Path>,
     /// Every path that it names.
     pub mentions: Vec<Path>,
@@ -80,8 +80,7 @@ pub(crate) struct Busy {
 }
 
 impl Operation {
-    fn new(name: String, kind: OperationKind, per_second: f64) -> Self {
-        let (changes, shares, mentions) = Default::default();
+    pub fn new(name: String, kind: OperationKind, per_second: f64) -> Self {
         Self {
             name,
             kind,
@@ -89,14 +88,14 @@ impl Operation {
             filter: Filter::any(),
             documents: 1.0,
             ru: None,
-            changes,
-            shares,
-            mentions,
+            changes: Vec::new(),
+            shares: Vec::new(),
+            mentions: Vec::new(),
         }
     }
 
     /// A query or point read whose caller knows these paths.
-    fn knowing(name: String, kind: OperationKind, per_second: f64, paths: Vec<Path>) -> Self {
+    pub fn knowing(name: String, kind: OperationKind, per_second: f64, paths: Vec<Path>) -> Self {
         let documents = if kind == OperationKind::Read { 1.0 } else { DEFAULT_RESULTS };
         Self {
             filter: Filter::knowing(&paths),
@@ -104,6 +103,16 @@ impl Operation {
             mentions: paths,
             ..Self::new(name, kind, per_second)
         }
+    }
+
+    /// Whether it changes this path, or an object that holds it.
+    pub fn changes(&self, path: &Path) -> bool {
+        self.changes.iter().any(|changed| path.is_within(changed))
+    }
+
+    /// Whether each request names a value of this path.
+    pub fn pins(&self, path: &Path) -> bool {
+        self.filter.pins(path) || self.shares.contains(path)
     }
 
     fn query(name: String, per_second: f64, query: sql::Query) -> Self {
@@ -167,9 +176,14 @@ impl Workload {
 
     /// The requests a second that name a value of each of these paths.
     pub(crate) fn rate_pinning(&self, paths: &[&Path]) -> f64 {
-        let pins = |operation: &&Operation| {
-            paths.iter().all(|path| operation.filter.pins(path) || operation.shares.contains(path))
-        };
-        self.operations.iter().filter(pins).map(|operation| operation.per_second).sum()
+        let pinning =
+            self.operations.iter().filter(|operation| paths.iter().all(|path| operation.pins(path)));
+        pinning.map(|operation| operation.per_second).sum()
+    }
+
+    /// The documents a second that operations of this kind touch.
+    pub(crate) fn documents_per_second(&self, kind: OperationKind) -> f64 {
+        let of_kind = self.operations.iter().filter(|operation| operation.kind == kind);
+        of_kind.map(|operation| operation.per_second * operation.documents).sum()
     }
 }

@@ -40,11 +40,14 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
         Some(error(Rule::UnenforcedUniqueness, message))
     });
 
-    let last = context.profile.path(paths[paths.len() - 1]).filter(|last| last.is_identity && last.is_unique);
+    let last = context
+        .profile
+        .path(paths[paths.len() - 1])
+        .filter(|last| context.profile.is_id(last.path()) && last.is_unique);
     let lone = last.filter(|_| scored.key.kind() == KeyKind::Hierarchical && split.is_none()).map(|last| {
         let message = format!(
             "With {} last, a batch, stored procedure or trigger reaches only one document.",
-            last.path
+            last.facts.path
         );
         Rule::SingleDocumentTransactions.standard(Severity::Note, message)
     });

@@ -3,7 +3,8 @@
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
 use crate::data::Path;
 use crate::finding::{Finding, Rule, Severity};
-use crate::profile::{MOST_PATHS, Sorted};
+use crate::infer::*;
+use crate::profile::*;
 use crate::score::{Context, Sampling, Scored, rank};
 use crate::units::{DAY_SECONDS, bytes, count, period};
 
@@ -18,7 +19,7 @@ pub fn of_input(context: &Context, ranked: &[Scored]) -> Vec<Finding> {
             ),
         );
     }
-    if profile.is_crowded {
+    if profile.measured.is_crowded {
         let message = format!(
             "There are more than {} paths, so ids are probably used as property names. Only the common paths were profiled.",
             count(MOST_PATHS as f64)
@@ -64,9 +65,9 @@ pub fn of_input(context: &Context, ranked: &[Scored]) -> Vec<Finding> {
         (is_sample && context.scenario.sampling == Sampling::Random).then(|| profile.sorted_head()).flatten()
     {
         let sign = match sorted {
-            Sorted::ByValue(path) => format!("it is sorted by {path} and seems to hold each value whole"),
-            Sorted::ByTime(path, seconds) => {
-                format!("it is sorted by {path} and covers one stretch of {}", period(seconds / DAY_SECONDS))
+            SortedHead::ByValue(path) => format!("it is sorted by {path} and seems to hold each value whole"),
+            SortedHead::ByTime { path, days } => {
+                format!("it is sorted by {path} and covers one stretch of {}", period(days))
             }
         };
         let message = format!(
@@ -99,7 +100,7 @@ pub fn of_input(context: &Context, ranked: &[Scored]) -> Vec<Finding> {
 }
 
 pub fn suggestion(context: &Context, path: &Path) -> String {
-    match path.nearest(context.profile.paths.iter().map(|known| &known.path)) {
+    match path.nearest(context.profile.paths.iter().map(|known| &known.facts.path)) {
         Some(near) => format!("Did you mean {near}? Paths are case-sensitive."),
         None => "Check the spelling; --format json lists every path.".into(),
     }

@@ -14,7 +14,7 @@ pub fn check(context: &Context, scored: &Scored, pace: Option<&Pace>) -> Vec<Fin
 
 fn divide(context: &Context, scored: &Scored) -> String {
     let is_gap = scored.top_values().iter().any(|value| matches!(value, Value::Absent | Value::Null));
-    match context.profile.identity().filter(|identity| !scored.key.paths().contains(&&identity.path)) {
+    match context.profile.identity().filter(|identity| !scored.key.paths().contains(&&identity.facts.path)) {
         _ if is_gap => {
             "Fill the property in before the load, or choose a path that every document has.".into()
         }
@@ -22,7 +22,7 @@ fn divide(context: &Context, scored: &Scored) -> String {
             "Replace the last level with a finer one.".into()
         }
         Some(identity) => {
-            format!("Add a finer level, or {} as the last one, or expire old documents.", identity.path)
+            format!("Add a finer level, or {} as the last one, or expire old documents.", identity.facts.path)
         }
         None => "Add a finer level, or give each document an id and add /id as the last one.".into(),
     }

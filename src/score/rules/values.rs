@@ -4,7 +4,8 @@ use super::error_unless;
 use crate::cosmos::limits::KEY_VALUE_BYTES;
 use crate::data::{Level, Path, ValueKind};
 use crate::finding::{Finding, Rule, Severity};
-use crate::profile::{PathProfile, Role};
+use crate::infer::*;
+use crate::profile::*;
 use crate::score::{Context, Scored};
 use crate::units::{count, percent, plural};
 
@@ -23,9 +24,11 @@ pub fn check(context: &Context, scored: &Scored) -> Vec<Finding> {
         if matches!(level, Level::Path(_)) {
             findings.extend(unsuitable(context, scored, path, depth));
         }
-        if !scored.key.is_synthetic() && !path.path.names().iter().all(|name| Path::is_plain(name)) {
-            let message =
-                format!("{} has to be quoted, and some SDKs and tools mishandle such names.", path.path);
+        if !scored.key.is_synthetic() && !path.facts.path.names().iter().all(|name| Path::is_plain(name)) {
+            let message = format!(
+                "{} has to be quoted, and some SDKs and tools mishandle such names.",
+                path.facts.path
+            );
             findings.push(Rule::UnusualPath.standard(Severity::Note, message));
         }
     }
@@ -37,45 +40,46 @@ fn absent(context: &Context, path: &Path) -> Finding {
     Rule::MissingKey.found(Severity::Error, message, super::input::suggestion(context, path))
 }
 
-fn gaps(path: &PathProfile, depth: usize) -> Option<Finding> {
-    let documents = ValueKind::ALL.into_iter().map(|kind| path.count(kind)).sum::<u64>() + path.missing;
-    let share = (path.missing + path.count(ValueKind::Null)) as f64 / documents as f64;
+fn gaps(path: &InferredPath, depth: usize) -> Option<Finding> {
+    let documents =
+        ValueKind::ALL.into_iter().map(|kind| path.facts.count(kind)).sum::<u64>() + path.facts.missing;
+    let share = (path.facts.missing + path.facts.count(ValueKind::Null)) as f64 / documents as f64;
     (share >= NOTABLE_GAP).then(|| {
-        let how = match (path.missing, path.count(ValueKind::Null)) {
+        let how = match (path.facts.missing, path.facts.count(ValueKind::Null)) {
             (_, 0) => "absent from",
             (0, _) => "null in",
             _ => "absent or null in",
         };
         let message = format!(
             "{} is {how} {} of the documents, which pile up under one value.",
-            path.path,
+            path.facts.path,
             percent(share)
         );
         Rule::MissingKey.standard(error_unless(share < FATAL_GAP || depth > 0), message)
     })
 }
 
-fn bad_values(path: &PathProfile) -> impl Iterator<Item = Finding> {
-    let numbers = path.count(ValueKind::Number) + path.count(ValueKind::UnsafeInteger);
+fn bad_values(path: &InferredPath) -> impl Iterator<Item = Finding> {
+    let numbers = path.facts.count(ValueKind::Number) + path.facts.count(ValueKind::UnsafeInteger);
     let types = [
         numbers,
-        path.count(ValueKind::Bool),
-        path.count(ValueKind::String) + path.count(ValueKind::LongString),
+        path.facts.count(ValueKind::Bool),
+        path.facts.count(ValueKind::String) + path.facts.count(ValueKind::LongString),
     ];
-    let other_types = path.scalars() - types.into_iter().max().unwrap_or(0);
+    let other_types = path.facts.scalars() - types.into_iter().max().unwrap_or(0);
     let too_long = format!("a value of over {} bytes", count(KEY_VALUE_BYTES as f64));
     let checks = [
         (
             Rule::NonScalarKey,
             Severity::Error,
-            path.count(ValueKind::NonScalar),
+            path.facts.count(ValueKind::NonScalar),
             "an object or an array".into(),
             "which cannot be a key",
         ),
         (
             Rule::KeyTooLong,
             Severity::Error,
-            path.count(ValueKind::LongString),
+            path.facts.count(ValueKind::LongString),
             too_long,
             "which cannot be a key",
         ),
@@ -89,7 +93,7 @@ fn bad_values(path: &PathProfile) -> impl Iterator<Item = Finding> {
         (
             Rule::UnsafeIntegerKey,
             Severity::Warning,
-            path.count(ValueKind::UnsafeInteger),
+            path.facts.count(ValueKind::UnsafeInteger),
             "an integer beyond 2^53".into(),
             "which Cosmos DB rounds",
         ),
@@ -98,14 +102,14 @@ fn bad_values(path: &PathProfile) -> impl Iterator<Item = Finding> {
         let message = format!(
             "In {}, {} holds {what}, {consequence}.",
             plural(documents as f64, "document"),
-            path.path
+            path.facts.path
         );
         rule.standard(severity, message)
     })
 }
 
-fn unsuitable(context: &Context, scored: &Scored, path: &PathProfile, depth: usize) -> Option<Finding> {
-    let is_pinned = !context.is_workload_assumed && context.workload.rate_pinning(&[&path.path]) > 0.0;
+fn unsuitable(context: &Context, scored: &Scored, path: &InferredPath, depth: usize) -> Option<Finding> {
+    let is_pinned = !context.is_workload_assumed && context.workload.rate_pinning(&[&path.facts.path]) > 0.0;
     let guess = error_unless(scored.is_asked);
     let (severity, what) = match path.role {
         Role::System => (Severity::Error, "is assigned by the database, so callers cannot choose it"),
@@ -126,5 +130,5 @@ fn unsuitable(context: &Context, scored: &Scored, path: &PathProfile, depth: usi
             (Severity::Note, "looks like a category, and an export cannot show that it never changes")
         }
     };
-    Some(Rule::UnsuitableKey.standard(severity, format!("{} {what}.", path.path)))
+    Some(Rule::UnsuitableKey.standard(severity, format!("{} {what}.", path.facts.path)))
 }

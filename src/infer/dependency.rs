@@ -1,0 +1,27 @@
+//! Which paths follow from which: a user's tenant, a device's firmware.
+
+use crate::data::Path;
+use crate::profile::Sample;
+
+/// One or two pairs can agree by chance.
+const LEAST_PAIRS: usize = 3;
+/// This many pairs tell 3% of exceptions from 6%, and more would only cost time.
+const MOST_PAIRS: usize = 600;
+/// Real data has a few exceptions. They are weighed against how often two rows differ anyway.
+const EXCEPTIONS: f64 = 0.03;
+
+/// Whether rows of the sample that share a value of `cause` also share one of `effect`.
+pub fn determines(sample: &Sample, cause: &Path, effect: &Path) -> bool {
+    let pairs = &sample.repeats(cause).pairs;
+    let Some(effect) = sample.column(effect).filter(|_| pairs.len() >= LEAST_PAIRS) else { return false };
+    let effect_in = |row: u32| effect.cell(row as usize % sample.rows()).map(|cell| cell.hash);
+
+    let mut differing = 0.0;
+    let mut differing_by_chance = 0.0;
+    for &(first, second) in pairs.iter().step_by(pairs.len().div_ceil(MOST_PAIRS)) {
+        differing += f64::from(effect_in(first) != effect_in(second));
+        // The sample is in random order, so a row's neighbour is an unrelated document.
+        differing_by_chance += f64::from(effect_in(first) != effect_in(first + 1));
+    }
+    differing <= EXCEPTIONS * differing_by_chance
+}

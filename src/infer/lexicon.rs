@@ -1,0 +1,72 @@
+//! The words that property names are read for: English, Spanish, and some German and French.
+
+/// Lower-case words without accents, separated by spaces.
+#[derive(Clone, Copy)]
+pub struct Words(&'static str);
+
+impl Words {
+    pub fn has(self, word: &str) -> bool {
+        self.0.split_whitespace().any(|known| known == word)
+    }
+
+    pub fn has_any(self, words: &[String]) -> bool {
+        words.iter().any(|word| self.has(word))
+    }
+}
+
+pub const TENANTS: Words = Words("tenant inquilino mandant locataire");
+pub const OWNERS: Words = Words(
+    "account buyer client company customer device employee member org organisation organization \
+    owner partition patient pk player sensor subscriber user vehicle workspace cliente cuenta dispositivo empresa \
+    organizacion paciente usuario benutzer geraet kunde kunden konto appareil compte utilisateur",
+);
+pub const IDENTIFIERS: Words =
+    Words("id uid uuid guid key pk sk sku isbn vin arn clave identificador identifiant");
+/// These make an identifier only of a noun that is nothing else: `orderNumber`, but not `zipCode`.
+pub const LABELS: Words =
+    Words("code no nr num number ref serial login handle username codigo numero nummer");
+pub const CATEGORIES: Words = Words(
+    "brand browser category channel city class color colour country currency district error firmware flag gender genre \
+    kind lang language level locale method mode model os plan platform postal postcode priority province region role segment \
+    severity sex state status tier type unit version zip categoria ciudad estado idioma moneda pais tipo land stadt typ pays ville",
+);
+pub const TIMES: Words = Words(
+    "at created date datetime day hour minute modified month on time timestamp ts updated week year \
+    ano anio creado dia fecha hora mes datum zeit jour",
+);
+pub const MEASURES: Words = Words(
+    "age amount balance battery bytes cents cost count delay distance duration fee height humidity lat latency \
+    latitude length lng lon longitude milliseconds ms percent points pressure price qty quantity rate rating reading score seconds \
+    size speed sum tax temp temperature total value views weight width bateria cantidad centimos edad humedad importe lectura monto \
+    precio puntos saldo temperatura valor betrag menge preis montant prix",
+);
+pub const TEXTS: Words = Words(
+    "body comment content description label message name note notes subject summary text title uri url \
+    comentario descripcion mensaje nombre texto titulo beschreibung nom",
+);
+pub const PERSONAL: Words = Words(
+    "address birth birthdate birthday dob email firstname fullname iban ip lastname mail mobile passport \
+    password phone secret ssn street surname telephone token apellido apellidos correo direccion dni telefono adresse nachname \
+    telefon vorname",
+);
+pub const PERSON_NAMES: Words = Words("first last full given family display middle contact screen");
+/// Words that end in "id" by accident.
+pub const NOT_IDS: Words = Words(
+    "acid android avoid fluid grid humid hybrid invalid liquid madrid paid prepaid rapid solid unpaid valid void",
+);
+
+/// These mark an identifier when they come first, as in `id_cliente`.
+pub const LEADING_IDENTIFIERS: Words = Words("id codigo clave");
+/// These make a count of a plural that follows them, as in `number_of_reviews`.
+pub const COUNTS: Words = Words("n num number");
+/// These owners have names, but are not people.
+pub const THINGS: Words = Words("device sensor vehicle");
+/// A category of this kind with its own id is an entity, where a status with one is still a status.
+pub const ENTITY_CATEGORIES: Words = Words("category categoria brand channel model");
+/// These say that a time is when the document came to be.
+pub const CREATION: Words =
+    Words("created creation creado event occurred ordered published timestamp ts time");
+/// These say that a time is rewritten, or is about something other than the document.
+pub const OTHER_TIMES: Words = Words("birth born deleted due end expires expiry last modified stop updated");
+/// These are identifiers that people choose, and may recognise each other by.
+pub const HANDLES: Words = Words("login handle username");

@@ -1,0 +1,70 @@
+//! The identifiers that callers probably ask for documents by.
+
+use super::{Inferences, InferredPath};
+
+const MOST_LOOKUPS: usize = 4;
+/// A caller could not rely on a path that more than a fifth of the documents lack.
+const LEAST_FILLED_SHARE: f64 = 0.8;
+/// An identifier with fewer values than this, all of a size, is a site or a district: a way to sort
+/// documents into groups, and rarely how a caller asks for them.
+const MANY_VALUES: u64 = 50;
+/// Customers differ in size, where sites do not. That shows from this many values on, when the commonest has
+/// this multiple of an even share.
+const LEAST_UNEVEN_VALUES: u64 = 5;
+const UNEVEN_MULTIPLE: f64 = 2.0;
+/// An uneven path that does not lead the document needs this many values, and a name or a giant among them.
+const LEAST_TRAILING_VALUES: u64 = 15;
+const GIANT_SHARE: f64 = 0.25;
+
+impl Inferences {
+    /// The identifiers that group documents and that callers probably ask by, coarsest first.
+    pub fn lookups(&self) -> Vec<&InferredPath> {
+        let candidates = self.grouping_identifiers();
+        let mut asked_by: Vec<&InferredPath> =
+            candidates.iter().copied().filter(|path| is_asked_by(path)).collect();
+        if asked_by.is_empty() {
+            let plausible =
+                candidates.iter().rev().filter(|path| path.is_leading || path.hint.is_identifier());
+            asked_by.extend(plausible.max_by_key(|path| path.values()));
+        }
+
+        let mut lookups: Vec<&InferredPath> = Vec::new();
+        for path in asked_by {
+            if lookups.len() < MOST_LOOKUPS && !lookups.iter().any(|known| self.are_twins(known, path)) {
+                lookups.push(path);
+            }
+        }
+        lookups.sort_by_key(|path| path.values());
+        lookups
+    }
+
+    /// Those that the user stated come first, and then those whose names are the most telling.
+    fn grouping_identifiers(&self) -> Vec<&InferredPath> {
+        let mut paths: Vec<&InferredPath> = self
+            .paths
+            .iter()
+            .filter(|path| path.is_repeated_identifier() && path.values() > 1)
+            .filter(|path| path.facts.filled_share() >= LEAST_FILLED_SHARE)
+            .collect();
+        // Where identifiers are named as such, an unnamed code is more likely an attribute.
+        if paths.iter().any(|path| path.hint.is_identifier() && !self.is_id(path.path())) {
+            paths.retain(|path| path.hint.is_identifier() || path.is_leading);
+        }
+        paths.sort_by_key(|path| (!path.is_stated(), path.hint, path.path().names().len()));
+        paths
+    }
+
+    /// Whether two paths name the same things, as a product's id and its code do.
+    fn are_twins(&self, first: &InferredPath, second: &InferredPath) -> bool {
+        self.determines(first.path(), second.path()) && self.determines(second.path(), first.path())
+    }
+}
+
+fn is_asked_by(path: &InferredPath) -> bool {
+    let values = path.values();
+    let top_share = path.facts.top_share;
+    let is_uneven = values >= LEAST_UNEVEN_VALUES && top_share * values as f64 > UNEVEN_MULTIPLE;
+    let stands_out = path.is_leading
+        || (values >= LEAST_TRAILING_VALUES && (path.hint.is_identifier() || top_share > GIANT_SHARE));
+    path.is_stated() || path.hint.is_owner() || values >= MANY_VALUES || (is_uneven && stands_out)
+}

@@ -1,0 +1,128 @@
+//! Guesses about what the measurements mean. Each carries its evidence, and the user can overrule it.
+//!
+//! | Guess | Made in | Overruled by |
+//! |---|---|---|
+//! | What each path is for | `role/` | `--role` |
+//! | Which path tells documents apart | `id.rs` | `--id` |
+//! | Which path says when a document was written | `timeline.rs` | `--time` |
+//! | How the input was drawn from the whole | `sampling.rs` | `--sampling`, `--sampled-by` |
+//! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
+//!
+//! The thresholds in this folder are our own judgement, unless they say otherwise. They were set by trying
+//! them on the stories in `tests/suite/` and on public tables, and were not fitted statistically.
+
+mod busy;
+mod dependency;
+mod id;
+mod lexicon;
+mod lifetime;
+mod lookups;
+mod moment;
+mod names;
+mod role;
+mod sampling;
+mod shape;
+mod timeline;
+mod workload;
+
+use std::sync::Arc;
+
+pub use busy::BusyKeyValue;
+pub use id::{IdEvidence, IdPath};
+pub use lifetime::{Lifetime, Lifetimes};
+pub use names::Hint;
+pub use role::{InferredPath, Role, RoleEvidence};
+pub use sampling::{SHORT_HISTORY_DAYS, Sampling, SortedHead};
+pub use shape::Shape;
+pub use timeline::{TimeEvidence, TimedRow, Timeline};
+
+use crate::data::Path;
+use crate::profile::{Profile, Sample};
+
+/// What the user has said, in place of our guesses.
+#[derive(Clone, Copy, Default)]
+pub struct Stated<'a> {
+    pub roles: &'a [(Path, Role)],
+    pub id_path: Option<&'a Path>,
+    pub time_path: Option<&'a Path>,
+}
+
+/// Everything that is guessed from one profile.
+#[derive(Clone)]
+pub struct Inferences {
+    /// Every path with a scalar, in the order in which documents write them.
+    pub paths: Vec<InferredPath>,
+    /// The paths that hold only objects and arrays.
+    containers: Vec<InferredPath>,
+    pub id: Option<IdPath>,
+    pub timeline: Option<Timeline>,
+    /// The rows that the guesses are made from.
+    pub sample: Arc<Sample>,
+    /// How many documents those rows were drawn from.
+    documents: u64,
+    is_wary: bool,
+}
+
+impl Inferences {
+    pub fn new(profile: &Profile, stated: Stated) -> Self {
+        let paths = role::assign(&profile.paths, &profile.sample, stated);
+        Self {
+            containers: profile.containers.iter().map(InferredPath::of_container).collect(),
+            id: id::find(&paths, stated.id_path),
+            timeline: Timeline::find(&paths, &profile.sample, stated.time_path),
+            paths,
+            sample: profile.sample.clone(),
+            documents: profile.totals.weight.documents,
+            is_wary: false,
+        }
+    }
+
+    /// A survey may have seen only the start of the input. These are the guesses that remain if we doubt what
+    /// a short stretch makes look true, such as that a user has one visit or a customer one order.
+    pub fn wary(&self) -> Self {
+        let mut wary = Self { is_wary: true, ..self.clone() };
+        for path in wary.paths.iter_mut().filter(|path| path.hint.is_owner() && !self.is_id(path.path())) {
+            path.is_unique = false;
+        }
+        wary
+    }
+
+    /// This is `None` for a path that no document has.
+    pub fn path(&self, path: &Path) -> Option<&InferredPath> {
+        self.paths.iter().chain(&self.containers).find(|known| known.path().id() == path.id())
+    }
+
+    /// The path that tells documents apart, and would serve as their `id`.
+    pub fn id_path(&self) -> Option<&Path> {
+        self.id.as_ref().map(|id| &id.path)
+    }
+
+    pub fn is_id(&self, path: &Path) -> bool {
+        self.id_path() == Some(path)
+    }
+
+    /// Whether no two documents are taken to share a value of this path.
+    pub fn is_unique(&self, path: &Path) -> bool {
+        self.path(path).is_some_and(|path| path.is_unique)
+    }
+
+    /// Whether documents that agree on `cause` also agree on `effect`.
+    pub fn determines(&self, cause: &Path, effect: &Path) -> bool {
+        cause == effect
+            || self.is_unique(cause)
+            || (dependency::determines(&self.sample, cause, effect) && !self.doubts_that(cause, effect))
+    }
+
+    /// In a short stretch, each of two identifiers can seem to follow from the other. Documents name the
+    /// coarser of the two first, so that one is doubted as a cause.
+    fn doubts_that(&self, cause: &Path, effect: &Path) -> bool {
+        self.is_wary
+            && self.sample.mean_position(cause) < self.sample.mean_position(effect)
+            && dependency::determines(&self.sample, effect, cause)
+    }
+
+    /// The path that the user most likely meant by one that no document has.
+    pub fn nearest_path(&self, path: &Path) -> Option<&Path> {
+        path.nearest(self.paths.iter().map(InferredPath::path))
+    }
+}

@@ -1,0 +1,67 @@
+//! Heat that moves: a key value that takes most of the writes of its moment, as today's date does.
+
+use super::{Inferences, TimedRow, Timeline};
+use crate::data::{Grouping, Key, Level};
+use crate::sketch::{ByHash, poisson};
+
+const MOST_WINDOWS: usize = 64;
+/// A value with less than this share of a window's writes is not worth calling hot.
+const LEAST_MOVING_SHARE: f64 = 0.1;
+/// The busiest of many values is lucky in every window, so the bar for calling it more than luck is high.
+const MOVING_Z: f64 = 4.0;
+/// This is about the one-sided 97.5% point of the normal distribution.
+const STEADY_Z: f64 = 2.0;
+
+impl Inferences {
+    /// The share of a moment's writes that the key's busiest first-level value takes, if that value changes
+    /// as time passes.
+    ///
+    /// A clock has one value at a time, and a suffix divides it evenly. What the other levels do is measured
+    /// in windows of the sample: their heat moves if the busiest value of the median window has more of it
+    /// than chance would give to the busiest value of all time.
+    pub fn moment_share(&self, key: &Key) -> Option<f64> {
+        let timeline = self.timeline.as_ref()?;
+        let mut has_clock = false;
+        let mut suffixes = 1.0;
+        let mut other_levels = Vec::new();
+        for level in key.first_prefix() {
+            match level {
+                Level::Suffix(_, count) => suffixes *= f64::from(*count),
+                Level::Bucket(..) => has_clock = true,
+                Level::Path(path) if timeline.clocks.contains(path) => has_clock = true,
+                Level::Path(_) => other_levels.push(level.clone()),
+            }
+        }
+        if other_levels.is_empty() {
+            return has_clock.then_some(1.0 / suffixes);
+        }
+
+        let hashes = self.sample.hashes(&Grouping::new(&other_levels));
+        let all_time_share = top_share(&timeline.rows, &hashes);
+        if let Some(share) = moving_share(timeline, &hashes, all_time_share) {
+            return Some(share / suffixes);
+        }
+        // The commonest value of a thin sample is mostly luck, so its share is taken at its lower bound.
+        let rows = timeline.rows.len() as f64;
+        has_clock.then(|| poisson::lower(all_time_share * rows, STEADY_Z) / rows / suffixes)
+    }
+}
+
+fn moving_share(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Option<f64> {
+    let mut shares: Vec<f64> =
+        timeline.windows(MOST_WINDOWS).map(|window| top_share(window, hashes)).collect();
+    shares.sort_by(f64::total_cmp);
+    let median = shares[shares.len() / 2];
+    let window_rows = timeline.windows(MOST_WINDOWS).next()?.len() as f64;
+    let is_beyond_chance = median * window_rows > poisson::upper(all_time_share * window_rows, MOVING_Z);
+    (median >= LEAST_MOVING_SHARE && is_beyond_chance).then_some(median)
+}
+
+/// The share of these rows that their commonest value has.
+fn top_share(rows: &[TimedRow], hashes: &[u64]) -> f64 {
+    let mut counts = ByHash::<u32>::with_capacity_and_hasher(rows.len(), Default::default());
+    for timed in rows {
+        *counts.entry(hashes[timed.row]).or_default() += 1;
+    }
+    f64::from(counts.into_values().max().unwrap_or(0)) / rows.len() as f64
+}

@@ -1,0 +1,208 @@
+//! What a property's name suggests. It is only evidence: names come in any language, or in none.
+
+use super::lexicon::{self, Words};
+use crate::data::Path;
+
+/// Those that make the best first level of a key come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hint {
+    /// An identifier that every caller knows.
+    Tenant,
+    /// An identifier of whoever or whatever the documents belong to.
+    Owner,
+    Identifier,
+    None,
+    Category,
+    Time,
+    Measure,
+    Text,
+    Personal,
+}
+
+/// The kinds of noun that name something other than an identifier.
+const NOUN_CLASSES: [(Words, Hint); 4] = [
+    (lexicon::CATEGORIES, Hint::Category),
+    (lexicon::TIMES, Hint::Time),
+    (lexicon::MEASURES, Hint::Measure),
+    (lexicon::TEXTS, Hint::Text),
+];
+
+impl Hint {
+    pub(super) fn of(path: &Path) -> Self {
+        let words = words_with_parent(path);
+        if words.is_empty() { Self::None } else { Name { words }.hint() }
+    }
+
+    pub fn is_identifier(self) -> bool {
+        matches!(self, Self::Tenant | Self::Owner | Self::Identifier)
+    }
+
+    /// Whether it names whoever or whatever the documents belong to.
+    pub fn is_owner(self) -> bool {
+        matches!(self, Self::Tenant | Self::Owner)
+    }
+}
+
+pub fn says_created(path: &Path) -> bool {
+    lexicon::CREATION.has_any(&words(path.name()))
+}
+
+pub fn says_other_time(path: &Path) -> bool {
+    lexicon::OTHER_TIMES.has_any(&words(path.name()))
+}
+
+pub fn says_handle(path: &Path) -> bool {
+    lexicon::HANDLES.has_any(&words(path.name()))
+}
+
+/// A name of one word or more.
+struct Name {
+    words: Vec<String>,
+}
+
+impl Name {
+    fn hint(&self) -> Hint {
+        if lexicon::COUNTS.has(self.first()) && self.last().ends_with('s') {
+            return Hint::Measure;
+        }
+        let class = self.noun_class();
+        if self.is_personal(class) {
+            return Hint::Personal;
+        }
+        match class {
+            Some(Hint::Category) if !self.has(lexicon::ENTITY_CATEGORIES) => Hint::Category,
+            Some(_) if self.is_id() => Hint::Identifier,
+            Some(class) => class,
+            None if self.is_about(lexicon::TENANTS) => Hint::Tenant,
+            None if self.is_about(lexicon::OWNERS) => Hint::Owner,
+            None if self.is_id() || self.is_label() => Hint::Identifier,
+            None => Hint::None,
+        }
+    }
+
+    /// English puts the noun last, apart from an "id" or a "code". Spanish puts it first.
+    fn noun_class(&self) -> Option<Hint> {
+        let last_noun =
+            self.words.iter().rfind(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::LABELS.has(word));
+        let class_of =
+            |word: &str| NOUN_CLASSES.iter().find(|(words, _)| words.has(word)).map(|&(_, hint)| hint);
+        class_of(last_noun.map_or(self.last(), String::as_str)).or_else(|| class_of(self.first()))
+    }
+
+    fn is_personal(&self, class: Option<Hint>) -> bool {
+        let is_personal_detail =
+            self.has(lexicon::PERSONAL) && !self.is_id() && !lexicon::CATEGORIES.has(self.last());
+        let is_of_a_person =
+            self.has(lexicon::PERSON_NAMES) || (self.has(lexicon::OWNERS) && !self.has(lexicon::THINGS));
+        is_personal_detail || (class == Some(Hint::Text) && self.last() == "name" && is_of_a_person)
+    }
+
+    /// Whether it ends with one of these nouns, or is the id or the code of one.
+    fn is_about(&self, nouns: Words) -> bool {
+        nouns.has(self.last()) || ((self.is_id() || self.is_label()) && self.has(nouns))
+    }
+
+    fn is_id(&self) -> bool {
+        lexicon::IDENTIFIERS.has(self.last()) || lexicon::LEADING_IDENTIFIERS.has(self.first())
+    }
+
+    fn is_label(&self) -> bool {
+        lexicon::LABELS.has(self.last()) || lexicon::LABELS.has(self.first())
+    }
+
+    fn has(&self, words: Words) -> bool {
+        words.has_any(&self.words)
+    }
+
+    fn first(&self) -> &str {
+        &self.words[0]
+    }
+
+    fn last(&self) -> &str {
+        &self.words[self.words.len() - 1]
+    }
+}
+
+/// `/user/id` reads as `userId`, and `/user/name` as `userName`.
+fn words_with_parent(path: &Path) -> Vec<String> {
+    let own = words(path.name());
+    match (&own[..], path.names()) {
+        ([only], [.., parent, _]) if lexicon::IDENTIFIERS.has(only) || only == "name" => {
+            [words(parent), own].concat()
+        }
+        _ => own,
+    }
+}
+
+/// `customerID`, `customer_id` and `customerid` all give `customer` and `id`.
+fn words(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for word in spaced(name).split_whitespace() {
+        match word.strip_suffix("id").filter(|stem| stem.len() > 2 && !lexicon::NOT_IDS.has(word)) {
+            Some(stem) => words.extend([stem.to_string(), "id".to_string()]),
+            None => words.push(word.to_string()),
+        }
+    }
+    words
+}
+
+/// The name in lower case, with a space before each word of camel case and in place of all but letters.
+fn spaced(name: &str) -> String {
+    let chars: Vec<char> = name.chars().collect();
+    let mut spaced = String::new();
+    for (at, &letter) in chars.iter().enumerate() {
+        let follows_lower = at > 0 && chars[at - 1].is_lowercase();
+        let precedes_lower = chars.get(at + 1).is_some_and(|next| next.is_lowercase());
+        if !letter.is_alphabetic() || (letter.is_uppercase() && (follows_lower || precedes_lower)) {
+            spaced.push(' ');
+        }
+        if letter.is_alphabetic() {
+            spaced.extend(letter.to_lowercase().map(without_accent));
+        }
+    }
+    spaced
+}
+
+fn without_accent(letter: char) -> char {
+    match letter {
+        'á' => 'a',
+        'é' => 'e',
+        'í' => 'i',
+        'ó' => 'o',
+        'ú' => 'u',
+        'ñ' => 'n',
+        other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_read_in_any_case_and_word_order() {
+        let cases = [
+            ("TenantID", Hint::Tenant),
+            ("customerid", Hint::Owner),
+            ("id_cliente", Hint::Owner),
+            ("user/id", Hint::Owner),
+            ("orderNumber", Hint::Identifier),
+            ("categoryId", Hint::Identifier),
+            ("statusId", Hint::Category),
+            ("zipCode", Hint::Category),
+            ("MediaTypeId", Hint::Category),
+            ("number_of_reviews", Hint::Measure),
+            ("deviceType", Hint::Category),
+            ("país", Hint::Category),
+            ("amountPaid", Hint::Measure),
+            ("fechaPedido", Hint::Time),
+            ("phoneNumber", Hint::Personal),
+            ("customerName", Hint::Personal),
+            ("productName", Hint::Text),
+            ("f1", Hint::None),
+        ];
+        for (name, hint) in cases {
+            assert_eq!(Hint::of(&name.parse().unwrap()), hint, "{name}");
+        }
+    }
+}

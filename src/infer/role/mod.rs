@@ -1,0 +1,207 @@
+//! What each path is for. A key has to be something that callers know and never change, and the paths that
+//! spread best (prices, readings, text) are neither.
+//!
+//! Most roles are evident from a path's own values or name. The others are judged by their context: where
+//! the path stands in the document, and what follows from it.
+
+mod context;
+mod evident;
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::shape::{Appearance, Shape};
+use super::{Hint, Stated, names};
+use crate::data::Path;
+use crate::profile::{PathProfile, Sample};
+use context::Table;
+
+/// With fewer values than this, a code is a category.
+const FEW_VALUES: u64 = 8;
+
+/// What a path is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// Names one thing: a customer, a device, the document itself.
+    Identifier,
+    /// One of a set of labels: a status, a country.
+    Category,
+    /// A date or a time.
+    Time,
+    /// An e-mail address, a person's name, a phone number.
+    Personal,
+    /// Prose, a title or a URL.
+    Text,
+    /// A price, a count or a reading.
+    Measure,
+    /// Assigned by the database.
+    System,
+}
+
+/// Why a path has its role.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RoleEvidence {
+    Stated,
+    /// Databases give a property of this name a meaning of their own.
+    ReservedName,
+    /// The words in its name.
+    Name,
+    /// What its values look like.
+    Values(Shape),
+    /// Its numbers are in the range of recent Unix times.
+    UnixTimes,
+    /// It is among the document's first properties, and no value repeats.
+    LeadsAndIsUnique,
+    /// It is among the document's first properties, and has many values that repeat.
+    LeadsAndRepeats,
+    /// An identifier with fewer values follows from it.
+    HasParent,
+    /// A name or a code follows from it.
+    HasAttributes,
+    /// It follows from a path with many more values.
+    HasChildren,
+    /// Its integers count up from a round number, and nothing else groups the documents.
+    CountsUp,
+    /// Its values are names, and each document is a person.
+    DescribesPerson,
+    /// Nothing marks it as an identifier, so its values' shape decides.
+    NoSignOfIdentifier(Shape),
+}
+
+/// A role, and the reason for it.
+#[derive(Clone, Copy)]
+struct Guess {
+    role: Role,
+    evidence: RoleEvidence,
+}
+
+/// A path's measurements, and beside them what we take it to be.
+#[derive(Clone, Debug)]
+pub struct InferredPath {
+    pub facts: PathProfile,
+    pub role: Role,
+    pub evidence: RoleEvidence,
+    pub hint: Hint,
+    /// Its values are masked in reports.
+    pub is_personal: bool,
+    /// No two documents are taken to share a value.
+    pub is_unique: bool,
+    /// If it is a time, it is a date, a month or the like, and not an instant.
+    pub is_whole_days: bool,
+    /// Only identifiers come before it in a document.
+    pub is_leading: bool,
+}
+
+/// What can be seen of one path without looking at any other.
+struct Clues<'a> {
+    facts: &'a PathProfile,
+    appearance: Appearance,
+    hint: Hint,
+}
+
+pub(super) fn assign(paths: &[PathProfile], sample: &Sample, stated: Stated) -> Vec<InferredPath> {
+    let clues: Vec<Clues> = paths.par_iter().map(|facts| Clues::new(facts, sample)).collect();
+    let mut inferred = Table::new(&clues, sample).guess_roles();
+    for path in &mut inferred {
+        if stated.id_path == Some(path.path()) {
+            path.overrule(Role::Identifier);
+        }
+        if let Some(&(_, role)) = stated.roles.iter().rfind(|(stated, _)| stated == path.path()) {
+            path.overrule(role);
+        }
+    }
+    inferred
+}
+
+impl Role {
+    fn because(self, evidence: RoleEvidence) -> Guess {
+        Guess { role: self, evidence }
+    }
+}
+
+impl InferredPath {
+    fn new(clues: &Clues, guess: Guess, is_leading: bool) -> Self {
+        Self {
+            facts: clues.facts.clone(),
+            role: guess.role,
+            evidence: guess.evidence,
+            hint: clues.hint,
+            is_personal: guess.role == Role::Personal
+                || clues.hint == Hint::Personal
+                || clues.appearance.has_contacts
+                || names::says_handle(&clues.facts.path),
+            is_unique: clues.facts.has_no_repeats,
+            is_whole_days: clues.appearance.is_whole_days,
+            is_leading,
+        }
+    }
+
+    /// A path that never holds a scalar has no values to judge, like one that is always null.
+    pub(super) fn of_container(facts: &PathProfile) -> Self {
+        let clues = Clues { facts, appearance: Appearance::of(None), hint: Hint::of(&facts.path) };
+        Self::new(&clues, Role::Category.because(RoleEvidence::Values(Shape::Empty)), false)
+    }
+
+    /// The user's word outranks the name's too. Values that look personal stay masked whatever the role.
+    fn overrule(&mut self, role: Role) {
+        self.role = role;
+        self.evidence = RoleEvidence::Stated;
+        self.is_personal |= role == Role::Personal;
+        if role == Role::Identifier && !self.hint.is_identifier() {
+            self.hint = Hint::Identifier;
+        } else if role != Role::Identifier {
+            self.hint = Hint::None;
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.facts.path
+    }
+
+    /// How many different scalars it holds.
+    pub fn values(&self) -> u64 {
+        self.facts.distinct.value
+    }
+
+    pub fn is_stated(&self) -> bool {
+        self.evidence == RoleEvidence::Stated
+    }
+
+    /// Whether it names something that several documents belong to.
+    pub fn is_repeated_identifier(&self) -> bool {
+        self.role == Role::Identifier && !self.is_unique
+    }
+}
+
+impl<'a> Clues<'a> {
+    fn new(facts: &'a PathProfile, sample: &Sample) -> Self {
+        Self { facts, appearance: Appearance::of(sample.column(&facts.path)), hint: Hint::of(&facts.path) }
+    }
+
+    fn shape(&self) -> Shape {
+        self.appearance.shape
+    }
+
+    fn values(&self) -> u64 {
+        self.facts.distinct.value
+    }
+
+    fn is_unique(&self) -> bool {
+        self.facts.has_no_repeats
+    }
+
+    fn distinct_share(&self) -> f64 {
+        self.values() as f64 / self.facts.scalars() as f64
+    }
+
+    fn is_mostly_distinct(&self) -> bool {
+        self.distinct_share() > 0.5 && self.values() >= FEW_VALUES
+    }
+
+    /// Whether its values repeat, and most documents have one.
+    fn groups_documents(&self) -> bool {
+        !self.is_unique() && self.facts.is_mostly_filled()
+    }
+}

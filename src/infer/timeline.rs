@@ -1,0 +1,178 @@
+//! Which path says when a document was written, and the sample in that order.
+
+use std::cmp::{Ordering, Reverse};
+
+use super::{InferredPath, Role, names};
+use crate::data::Path;
+use crate::data::time::{self, DateOrder};
+use crate::profile::Sample;
+use crate::units::DAY_SECONDS;
+
+/// Fewer rows in a window would show chance, or one order's lines, as heat.
+const LEAST_WINDOW_ROWS: usize = 100;
+/// A clock is compared with the time path on this many rows, and may run against it on one in two hundred.
+const CLOCK_ROWS: usize = 400;
+const ROWS_FOR_EACH_OPPOSED: usize = 200;
+
+/// Why a path is taken to say when a document was written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimeEvidence {
+    Stated,
+    /// Its name speaks of a creation or an event.
+    NamedAsCreation,
+    /// No name says more, and no other time has many more values.
+    Finest,
+    /// Its name speaks of a later change or of another date, but there is no better.
+    OnlyOtherTimes,
+    /// It is the database's own time of the last write, and there is no better.
+    SystemTimestamp,
+}
+
+/// A row of the sample, and its time in seconds since 1970.
+#[derive(Clone, Copy, Debug)]
+pub struct TimedRow {
+    pub row: usize,
+    pub seconds: f64,
+}
+
+#[derive(Clone)]
+pub struct Timeline {
+    pub path: Path,
+    pub evidence: TimeEvidence,
+    /// The earliest comes first, and there is one at least.
+    pub rows: Vec<TimedRow>,
+    /// The path needs no date order to be read.
+    pub is_unambiguous: bool,
+    /// The paths whose value is the same for all the writes of one second.
+    pub(super) clocks: Vec<Path>,
+}
+
+/// A path's times, in the order of the sample.
+struct Times {
+    rows: Vec<TimedRow>,
+    order: DateOrder,
+}
+
+impl Timeline {
+    pub(super) fn find(paths: &[InferredPath], sample: &Sample, stated: Option<&Path>) -> Option<Self> {
+        let candidates = candidates(paths);
+        let Some(stated) = stated else {
+            return candidates
+                .iter()
+                .find_map(|path| Self::new(path.path(), evidence(path), &candidates, sample));
+        };
+        Self::new(stated, TimeEvidence::Stated, &candidates, sample)
+    }
+
+    fn new(
+        path: &Path,
+        evidence: TimeEvidence,
+        candidates: &[&InferredPath],
+        sample: &Sample,
+    ) -> Option<Self> {
+        let Times { mut rows, order } = Times::read(sample, path, usize::MAX)?;
+        let mut seconds_by_row = vec![f64::NAN; sample.rows()];
+        for timed in &rows {
+            seconds_by_row[timed.row] = timed.seconds;
+        }
+        rows.sort_unstable_by(|a, b| a.seconds.total_cmp(&b.seconds).then(a.row.cmp(&b.row)));
+
+        let times = candidates.iter().map(|candidate| candidate.path()).chain([path]);
+        let clocks = times.filter(|time| is_clock(sample, time, &seconds_by_row)).cloned().collect();
+        Some(Self { path: path.clone(), evidence, rows, is_unambiguous: order == DateOrder::Unknown, clocks })
+    }
+
+    pub fn first_seconds(&self) -> f64 {
+        self.rows[0].seconds
+    }
+
+    pub fn last_seconds(&self) -> f64 {
+        self.rows[self.rows.len() - 1].seconds
+    }
+
+    /// The days from the first time to one tick after the last, so that seven dates span seven days.
+    pub fn span_days(&self) -> f64 {
+        let ticks = self.rows.chunk_by(|a, b| a.seconds == b.seconds).count() as f64;
+        (self.last_seconds() - self.first_seconds()) * ticks / (ticks - 1.0).max(1.0) / DAY_SECONDS
+    }
+
+    /// The date this many days after the newest document.
+    pub fn date_after(&self, days: f64) -> Option<String> {
+        time::date(self.last_seconds() + days * DAY_SECONDS)
+    }
+
+    /// Equal runs of rows that are close in time.
+    pub fn windows(&self, most: usize) -> impl Iterator<Item = &[TimedRow]> {
+        self.rows.chunks_exact(self.rows.len().div_ceil(most).max(LEAST_WINDOW_ROWS).min(self.rows.len()))
+    }
+}
+
+/// The paths that hold times, the likeliest first. `_ts` may record only a past bulk load, so it comes last.
+fn candidates(paths: &[InferredPath]) -> Vec<&InferredPath> {
+    let mut candidates: Vec<&InferredPath> = paths
+        .iter()
+        .filter(|path| path.role == Role::Time || (path.path().name() == "_ts" && !path.is_stated()))
+        .collect();
+    candidates.sort_by_key(|path| {
+        let fineness = path.values().max(1).ilog10();
+        (
+            path.role == Role::System,
+            names::says_other_time(path.path()),
+            !names::says_created(path.path()),
+            Reverse(fineness),
+        )
+    });
+    candidates
+}
+
+fn evidence(path: &InferredPath) -> TimeEvidence {
+    if path.role == Role::System {
+        TimeEvidence::SystemTimestamp
+    } else if names::says_other_time(path.path()) {
+        TimeEvidence::OnlyOtherTimes
+    } else if names::says_created(path.path()) {
+        TimeEvidence::NamedAsCreation
+    } else {
+        TimeEvidence::Finest
+    }
+}
+
+/// A clock keeps step with the time path and counts whole seconds or longer, as a `day` property does.
+fn is_clock(sample: &Sample, path: &Path, seconds_by_row: &[f64]) -> bool {
+    let Some(Times { rows, .. }) = Times::read(sample, path, CLOCK_ROWS) else { return false };
+    let opposed = rows.windows(2).filter(|pair| {
+        (pair[1].seconds - pair[0].seconds) * (seconds_by_row[pair[1].row] - seconds_by_row[pair[0].row])
+            < 0.0
+    });
+    opposed.count() * ROWS_FOR_EACH_OPPOSED <= rows.len()
+        && rows.iter().all(|timed| timed.seconds.fract() == 0.0)
+}
+
+impl Times {
+    /// Reads the first rows of the sample, unless half of them have no time or they can be read two ways.
+    fn read(sample: &Sample, path: &Path, most_rows: usize) -> Option<Self> {
+        let is_enough = |times: &Self| times.rows.len() * 2 > sample.rows().min(most_rows);
+        let unambiguous = Self::read_as(DateOrder::Unknown, sample, path, most_rows)?;
+        if is_enough(&unambiguous) {
+            return Some(unambiguous);
+        }
+        // A day past the twelfth can be read only one way, so the right order reads more of the dates.
+        let day_first = Self::read_as(DateOrder::DayFirst, sample, path, most_rows)?;
+        let month_first = Self::read_as(DateOrder::MonthFirst, sample, path, most_rows)?;
+        let likelier = match day_first.rows.len().cmp(&month_first.rows.len()) {
+            Ordering::Greater => day_first,
+            Ordering::Less => month_first,
+            Ordering::Equal => return None,
+        };
+        is_enough(&likelier).then_some(likelier)
+    }
+
+    fn read_as(order: DateOrder, sample: &Sample, path: &Path, most_rows: usize) -> Option<Self> {
+        let column = sample.column(path)?;
+        let cells = column.cells.iter().take_while(|cell| (cell.row as usize) < most_rows);
+        let rows = cells.filter_map(|cell| {
+            Some(TimedRow { row: cell.row as usize, seconds: time::parse(&column.value(cell), order)? })
+        });
+        Some(Self { rows: rows.collect(), order })
+    }
+}
