@@ -1,21 +1,12 @@
 //! One report value, and its views: a table, JSON, Markdown, HTML and container definitions.
 
-mod cells;
-mod definition;
-mod html;
-mod markdown;
-mod rules;
-mod starter;
-mod terminal;
+mod render;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use cells::printable;
-pub use definition::Language;
-pub(crate) use rules::explain;
-pub use rules::manual as rules_manual;
-pub(crate) use starter::starter_workload;
+pub use render::{Format, Language, Style, rules_manual};
+pub(crate) use render::{explain, printable, starter_workload};
 
 pub use crate::audit::{Audit, AuditFinding, Example, LoadPlan};
 pub use crate::finding::{Explanation, Finding, Severity};
@@ -62,48 +53,6 @@ pub struct InputTotals {
     pub skipped: u64,
 }
 
-/// A view of the report.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Format {
-    /// For a terminal
-    #[default]
-    Table,
-    /// For a pipeline
-    Json,
-    /// For a pull request or a job summary
-    Markdown,
-    /// One self-contained page, with charts and the audit
-    Html,
-}
-
-impl Format {
-    pub(crate) fn of_file(file: &std::path::Path) -> Self {
-        match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "json" => Self::Json,
-            "md" | "markdown" => Self::Markdown,
-            "html" | "htm" => Self::Html,
-            _ => Self::Table,
-        }
-    }
-}
-
-/// How to lay out [`Format::Table`].
-#[derive(Clone, Debug)]
-pub struct Style {
-    /// In columns.
-    pub width: u16,
-    /// Use ANSI colours.
-    pub color: bool,
-    /// Give the full account of the key with this name, in place of the ranking.
-    pub account_of: Option<String>,
-}
-
-impl Default for Style {
-    fn default() -> Self {
-        Self { width: 80, color: false, account_of: None }
-    }
-}
-
 impl Report {
     pub(crate) fn new(
         input: InputTotals,
@@ -127,36 +76,23 @@ impl Report {
         }
     }
 
-    /// The report as text.
-    pub fn render(&self, format: Format, style: &Style) -> String {
-        match format {
-            Format::Table => terminal::render(self, style),
-            Format::Json => json(self),
-            Format::Markdown => markdown::render(self),
-            Format::Html => html::render(self),
-        }
+    /// The first key, unless it fails.
+    pub fn recommended(&self) -> Option<&KeyAdvice> {
+        self.keys.first().filter(|key| self.recommends(key))
     }
 
-    /// The JSON Schema of [`Format::Json`].
-    pub fn schema() -> String {
-        json(
-            &schemars::generate::SchemaSettings::default()
-                .for_serialize()
-                .into_generator()
-                .into_root_schema_for::<Self>(),
-        )
+    pub(crate) fn recommends(&self, key: &KeyAdvice) -> bool {
+        self.recommendation.key.as_ref() == Some(&key.name)
+    }
+
+    /// The place in [`Self::keys`] of the key with this name.
+    pub(crate) fn rank_of(&self, name: &str) -> Option<usize> {
+        self.keys.iter().position(|key| key.name == name)
     }
 }
 
-/// JSON lets some controls stand unescaped, and a terminal would obey them.
-fn json(value: &impl Serialize) -> String {
-    let text = serde_json::to_string_pretty(value).expect("a report is JSON");
-    let mut safe = String::with_capacity(text.len() + 1);
-    for c in text.chars().chain(['\n']) {
-        match c {
-            '\u{7f}'.. if cells::is_unprintable(c) => safe += &format!("\\u{:04x}", u32::from(c)),
-            _ => safe.push(c),
-        }
+impl Audit {
+    pub(crate) fn verdict(&self) -> Verdict {
+        if self.go { Verdict::Pass } else { Verdict::Fail }
     }
-    safe
 }

@@ -3,16 +3,17 @@
 use maud::{Markup, html};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, PHYSICAL_PARTITION_BYTES};
-use crate::report::cells::shown;
+use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT, PHYSICAL_PARTITION_BYTES};
+use crate::report::render::cells::ru_per_second;
+use crate::report::render::safe_text::shown;
 use crate::report::{Heat, KeyAdvice, Route};
-use crate::units::{bytes, count, percent, period, plural};
+use crate::units::{bytes, percent, period, plural};
 
 pub const WIDTH: f64 = 420.0;
 const PLOT_TOP: f64 = 18.0;
 const PLOT_HEIGHT: f64 = 92.0;
 const PLOT_BOTTOM: f64 = PLOT_TOP + PLOT_HEIGHT;
-/// Of one column of 11-pixel text.
+/// This is the width of one column of 11-pixel text.
 const CHARACTER_WIDTH: f64 = 6.2;
 
 /// One decimal is finer than a pixel, and keeps the file small.
@@ -22,21 +23,23 @@ pub fn at(coordinate: f64) -> f64 {
 
 /// As much of a label as fits. Values mostly differ at their ends, so the middle goes.
 pub fn fitted(label: &str, width: f64) -> String {
-    let (label, columns) = (shown(label), (width / CHARACTER_WIDTH) as usize);
-    let take = |chars: &mut dyn Iterator<Item = char>, room: usize| -> Vec<char> {
-        let mut used = 0;
-        let fits = |c: &char| {
-            used += c.width().unwrap_or(1);
-            used <= room
-        };
-        chars.take_while(fits).collect()
-    };
+    let label = shown(label);
+    let columns = (width / CHARACTER_WIDTH) as usize;
     if label.width() <= columns {
         return label;
     }
-    let (start, end) =
-        (take(&mut label.chars(), columns / 3), take(&mut label.chars().rev(), columns * 2 / 3 - 1));
+    let start = take_columns(label.chars(), columns / 3);
+    let end = take_columns(label.chars().rev(), columns * 2 / 3 - 1);
     start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
+}
+
+fn take_columns(chars: impl Iterator<Item = char>, columns: usize) -> Vec<char> {
+    let mut used = 0;
+    let fitting = chars.take_while(|c| {
+        used += c.width().unwrap_or(1);
+        used <= columns
+    });
+    fitting.collect()
 }
 
 pub fn svg(height: f64, description: &str, content: Markup) -> Markup {
@@ -55,7 +58,11 @@ pub fn patterns() -> Markup {
 }
 
 pub fn route(route: Route) -> Markup {
-    let visited = [1, 2, 5][route as usize];
+    let visited = match route {
+        Route::Single => 1,
+        Route::Prefix => 2,
+        Route::FanOut => 5,
+    };
     html! {
         svg.route viewBox="0 0 34 10" aria-hidden="true" {
             @for cell in 0..5 { rect class=(if cell < visited { "bar" } else { "rest" }) x=(cell * 7) width="6" height="10" {} }
@@ -76,10 +83,10 @@ pub fn largest(key: &KeyAdvice) -> Markup {
         .map(|value| value.projected_stored_bytes as f64)
         .fold(LOGICAL_PARTITION_BYTES, f64::max);
     let length = |bytes: f64| bytes / most * (WIDTH - LABELS - 58.0);
-    let (limit, height) =
-        (at(LABELS + length(LOGICAL_PARTITION_BYTES)), PLOT_TOP + ROW * values.len() as f64);
+    let limit = at(LABELS + length(LOGICAL_PARTITION_BYTES));
+    let height = PLOT_TOP + ROW * values.len() as f64;
     let description = format!(
-        "The largest is {}, against a limit of 20 GB",
+        "The largest is {}, against a limit of {LOGICAL_PARTITION_TEXT}",
         bytes(key.projected.largest_stored_bytes.value as f64)
     );
     svg(
@@ -87,13 +94,14 @@ pub fn largest(key: &KeyAdvice) -> Markup {
         &description,
         html! {
             @for (row, value) in values.iter().enumerate() {
-                @let (y, stored) = (PLOT_TOP + ROW * row as f64, value.projected_stored_bytes as f64);
+                @let y = PLOT_TOP + ROW * row as f64;
+                @let stored = value.projected_stored_bytes as f64;
                 text x=(LABELS - 6.0) y=(y + 12.0) text-anchor="end" { title { (shown(&value.label)) } (fitted(&value.label, LABELS - 6.0)) }
                 rect class=(bar_class(stored, LOGICAL_PARTITION_BYTES)) x=(LABELS) y=(y + 1.0) width=(at(length(stored).max(1.0))) height="14" {}
                 text x=(WIDTH) y=(y + 12.0) text-anchor="end" { (bytes(stored)) }
             }
             line.limit x1=(limit) x2=(limit) y1=(PLOT_TOP - 4.0) y2=(height) {}
-            text.limit x=(limit) y="10" text-anchor="middle" { "20 GB limit" }
+            text.limit x=(limit) y="10" text-anchor="middle" { (LOGICAL_PARTITION_TEXT) " limit" }
         },
     )
 }
@@ -154,12 +162,13 @@ pub fn throughput(key: &KeyAdvice, limit: f64) -> Markup {
         key,
         &key.charts.partitions.iter().map(|partition| partition.ru).collect::<Vec<_>>(),
         limit,
-        |ru| format!("{} RU/s", count(ru)),
+        ru_per_second,
     )
 }
 
 pub fn heat(heat: &Heat) -> Markup {
-    let (width, height) = (WIDTH / heat.windows.len() as f64, PLOT_HEIGHT / heat.windows[0].len() as f64);
+    let width = WIDTH / heat.windows.len() as f64;
+    let height = PLOT_HEIGHT / heat.windows.first().map_or(1, Vec::len) as f64;
     let peak = heat.windows.iter().flatten().copied().fold(0.0, f64::max);
     let legend =
         format!("a row is a range of partitions; the strongest cell is {} of the writes", percent(peak));
@@ -195,7 +204,7 @@ pub fn growth(sizes: &[f64], horizon_days: f64) -> Markup {
         &end,
         html! {
             polyline.trend points=(sizes[..drawn].iter().enumerate().map(point).collect::<String>()) {}
-            (limit_line(y(LOGICAL_PARTITION_BYTES), "20 GB limit"))
+            (limit_line(y(LOGICAL_PARTITION_BYTES), &format!("{LOGICAL_PARTITION_TEXT} limit")))
             (axis(&format!("{} now", bytes(sizes[0])), &end))
         },
     )

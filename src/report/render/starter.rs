@@ -8,7 +8,7 @@ use crate::workload::{Operation, OperationKind, VERSION, Workload};
 
 /// Every field that comes from the data is already TOML.
 #[derive(Template)]
-#[template(path = "workload.toml", escape = "none")]
+#[template(path = "workload.toml.jinja", escape = "none")]
 struct Starter {
     version: u32,
     operations: Vec<Operation>,

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::charts::{WIDTH, at, fitted, svg};
 use crate::report::Branch;
-use crate::report::cells::shown;
+use crate::report::render::safe_text::shown;
 use crate::units::bytes;
 
 const HEIGHT: f64 = 190.0;
@@ -28,10 +28,12 @@ fn tile<'a>(branches: &'a [Branch], area: Area, tiles: &mut Vec<(&'a Branch, Are
     let cut =
         (1..branches.len()).rfind(|&cut| weight(&branches[..cut]) <= weight(branches) / 2.0).unwrap_or(1);
     let share = weight(&branches[..cut]) / weight(branches);
-    let (width, height) = (area.width * share, area.height * share);
-    let (first, second) = match area.width > area.height {
-        true => (Area { width, ..area }, Area { x: area.x + width, width: area.width - width, ..area }),
-        false => (Area { height, ..area }, Area { y: area.y + height, height: area.height - height, ..area }),
+    let (first, second) = if area.width > area.height {
+        let width = area.width * share;
+        (Area { width, ..area }, Area { x: area.x + width, width: area.width - width, ..area })
+    } else {
+        let height = area.height * share;
+        (Area { height, ..area }, Area { y: area.y + height, height: area.height - height, ..area })
     };
     tile(&branches[..cut], first, tiles);
     tile(&branches[cut..], second, tiles);

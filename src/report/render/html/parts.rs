@@ -1,0 +1,35 @@
+//! Small pieces that several sections of the page share.
+
+use maud::{Markup, html};
+
+use crate::report::render::safe_text::shown;
+use crate::report::{Finding, Verdict};
+
+pub fn badge(verdict: Verdict) -> Markup {
+    let sign = match verdict {
+        Verdict::Pass => "✓",
+        Verdict::Warn => "!",
+        Verdict::Fail => "✕",
+    };
+    html! { span class={ "badge " (verdict) } { (sign) " " (verdict) } }
+}
+
+/// A key's name, free to break between its levels.
+pub fn name(name: &str) -> Markup {
+    html! { code { @for level in shown(name).split_inclusive(',') { (level) wbr; } } }
+}
+
+pub fn bullets<'a>(lines: impl IntoIterator<Item = &'a String>) -> Markup {
+    html! { ul { @for line in lines { li { (shown(line)) } } } }
+}
+
+pub fn finding(finding: &Finding, extra: Option<String>) -> Markup {
+    html! {
+        div class={ "finding " (finding.severity) } {
+            p { b { (finding.severity) } " " code { (finding.rule.name()) } }
+            p { (shown(&finding.message)) }
+            @if let Some(extra) = extra { p.quiet { (shown(&extra)) } }
+            p.quiet { (shown(&finding.remedy)) }
+        }
+    }
+}
