@@ -43,6 +43,8 @@ mod workload;
 
 mod infer;
 
+mod model;
+
 mod score;
 
 mod audit;

@@ -7,7 +7,7 @@ use super::limits::{PARTITION_RU, SERVERLESS_PARTITION_RU};
 use crate::units::GB;
 
 /// The account's settings.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Account {
     /// Manual, autoscale or serverless.

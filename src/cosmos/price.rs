@@ -37,6 +37,17 @@ impl Default for Prices {
 }
 
 impl Prices {
+    /// The top of the range leaves room for any currency.
+    pub(crate) fn are_in_range(&self) -> bool {
+        let prices = [
+            self.manual_100_ru_hour,
+            self.autoscale_100_ru_hour,
+            self.serverless_million_ru,
+            self.storage_gb_month,
+        ];
+        prices.iter().all(|price| (0.0..=1e9).contains(price))
+    }
+
     pub(crate) fn hour(&self, capacity: Capacity, billed_ru: f64) -> f64 {
         match capacity {
             Capacity::Manual => billed_ru / 100.0 * self.manual_100_ru_hour,

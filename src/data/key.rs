@@ -151,6 +151,13 @@ impl Key {
     }
 }
 
+impl KeyValue {
+    /// Each level's value, with the path that it comes from.
+    pub fn parts(&self) -> impl Iterator<Item = (&Path, &Value<'static>)> {
+        self.levels.iter().map(Level::source).zip(&self.values)
+    }
+}
+
 impl FromStr for Key {
     type Err = Error;
 

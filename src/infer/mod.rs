@@ -63,6 +63,13 @@ pub struct Inferences {
     is_wary: bool,
 }
 
+impl<'a> Stated<'a> {
+    /// Every path that something is stated about.
+    pub fn paths(self) -> impl Iterator<Item = &'a Path> {
+        self.roles.iter().map(|(path, _)| path).chain(self.id_path).chain(self.time_path)
+    }
+}
+
 impl Inferences {
     pub fn new(profile: &Profile, stated: Stated) -> Self {
         let paths = role::assign(&profile.paths, &profile.sample, stated);

@@ -34,6 +34,15 @@ pub enum Sampling {
     Groups(Path),
 }
 
+impl Sampling {
+    pub(crate) fn sampled_by(&self) -> Option<&Path> {
+        match self {
+            Self::Groups(path) => Some(path),
+            Self::Random | Self::Window => None,
+        }
+    }
+}
+
 /// The sign that the input is the start of a longer export.
 #[derive(Clone, Debug)]
 pub enum SortedHead {
@@ -46,7 +55,7 @@ pub enum SortedHead {
 impl Inferences {
     /// Whether the sample has every document of each value of this grouping that it has at all.
     pub fn has_whole_values(&self, grouping: &Grouping, sampling: &Sampling) -> bool {
-        let Sampling::Groups(sampled_by) = sampling else { return false };
+        let Some(sampled_by) = sampling.sampled_by() else { return false };
         grouping
             .levels()
             .iter()

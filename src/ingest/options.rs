@@ -3,6 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use crate::data::Path;
 
 /// Where the documents are in a JSON file.
@@ -18,7 +21,8 @@ pub enum Unwrap {
 }
 
 /// Whether a CSV file's first row names its columns.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum Header {
     /// Judge from the first rows
     #[default]

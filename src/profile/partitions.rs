@@ -100,6 +100,16 @@ impl LogicalPartitions {
         }
     }
 
+    /// The largest partition's bytes as a multiple of the mean.
+    pub fn skew(&self, totals: &Totals) -> f64 {
+        self.listed[0].weight.bytes as f64 / (totals.weight.bytes as f64 / self.distinct.value as f64)
+    }
+
+    /// The first of the listed partitions that have the most documents.
+    pub fn index_with_most_documents(&self) -> usize {
+        (0..self.listed.len()).rev().max_by_key(|&index| self.listed[index].weight.documents).unwrap_or(0)
+    }
+
     pub fn is_one_document_each(&self) -> bool {
         self.listed
             .iter()

@@ -1,9 +1,11 @@
+//! A figure that knows its error.
+
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A figure with its range. All three are equal when it is exact; otherwise the range holds the truth at
 /// least 95% of the time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Estimate {
     /// The best single figure.
     pub value: u64,

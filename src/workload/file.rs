@@ -133,6 +133,9 @@ impl Workload {
             .help("upgrade pkadvise"));
         }
         let file: File = toml::from_str(text).map_err(malformed)?;
+        if !file.prices.are_in_range() {
+            return Err(Error::new(ErrorKind::InvalidWorkload, "a price is not between 0 and 1,000,000,000"));
+        }
         let unique = file.unique.into_iter().map(|table| paths(Some(table.paths))).collect();
         let busy = file.busy.into_iter().map(BusyTable::check).collect::<Result<Vec<_>>>()?;
         if busy.iter().map(|busy| busy.share).sum::<f64>() > 1.0 + 1e-9 {

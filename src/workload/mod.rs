@@ -4,7 +4,8 @@ mod file;
 mod filter;
 mod sql;
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use file::VERSION;
 pub(crate) use filter::{Filter, Lookup, Term};
@@ -34,9 +35,11 @@ pub struct Workload {
     pub account: Account,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+/// A kind of request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum OperationKind {
+#[allow(missing_docs)]
+pub enum OperationKind {
     Query,
     Read,
     Create,
@@ -49,7 +52,7 @@ pub(crate) enum OperationKind {
 
 impl OperationKind {
     /// A write's caller knows the whole key.
-    pub fn is_write(self) -> bool {
+    pub(crate) fn is_write(self) -> bool {
         !matches!(self, Self::Query | Self::Read)
     }
 }

@@ -17,9 +17,10 @@ pub(super) use wrappers::date_text;
 
 use super::block::Pool;
 use crate::data::Batch;
+use crate::error::Result;
 
 /// Scans top-level objects as they are, and gives `then` the batch. For fuzzing and benchmarks.
-pub fn scan_text<T>(text: &[u8], then: impl FnOnce(&Batch) -> T) -> crate::Result<T> {
+pub fn scan_text<T>(text: &[u8], then: impl FnOnce(&Batch) -> T) -> Result<T> {
     let (pool, mut scanner) = (Pool::default(), Scanner::default());
     let mut block = pool.block();
     block.extend(text);

@@ -1,0 +1,161 @@
+//! How small and how large the largest logical partition could be, given the luck of the sample.
+
+use super::FullSize;
+use super::estimator::{Estimator, SampledValue};
+use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
+use crate::infer::{Lifetime, Sampling};
+use crate::sketch::poisson::{self, CAUTIOUS_Z};
+use crate::sketch::{Estimate, Weight};
+use crate::units::round_numbers;
+
+// The constants of this file are calibrated, unless they say otherwise.
+
+/// A window cut some values short, and the rest of history will have larger ones.
+const ENDED_VALUE_MARGIN: f64 = 3.0;
+/// The top of the range for the largest document takes this multiple of the fitted tail.
+const HIGH_TAIL_CAUTION: f64 = 1.5;
+/// Rows in one block are alike, beyond the runs of equal values that were counted.
+const BLOCK_MARGIN: f64 = 2.0;
+/// The bound from pairs is on a mean, and this leaves room for the sizes of the documents.
+const TYPICAL_VALUE_MARGIN: f64 = 0.9;
+/// The lower bound is this many deviations below the top value's count, after allowing for its rivals.
+const LOW_Z: f64 = 2.0;
+/// This is the one-sided 99.5% point of the normal distribution.
+const LEAST_LOW_Z: f64 = 2.6;
+/// For a sample of whole values, the bound is this many deviations beyond the expected largest.
+const UNSEEN_VALUE_DEVIATIONS: f64 = 1.5;
+const LEAST_UNSEEN_VALUE_MULTIPLE: f64 = 1.5;
+/// Fewer whole values than this show no spread, and one of the others could be the rest of the container.
+const LEAST_VALUES_FOR_A_SPREAD: f64 = 5.0;
+
+impl Estimator<'_> {
+    /// A bound for each listed value, and one for all those that were not counted exactly.
+    pub fn upper_bounds(&self) -> Vec<FullSize> {
+        let mut bounds: Vec<FullSize> = self.listed().map(|value| self.upper_bound(value)).collect();
+        let bytes = self.partitions.unlisted_bytes;
+        let is_bound_by_document_size =
+            self.is_unique && self.observed.includes_id && self.scale.factor > 1.0;
+        if bytes > 0 && !is_bound_by_document_size {
+            let documents = (bytes as f64 / self.input.mean_bytes()).ceil() as u64;
+            let unlisted = SampledValue {
+                weight: Weight { bytes, documents },
+                lifetime: self.observed.lifetimes.overall,
+            };
+            bounds.push(self.upper_bound(unlisted));
+        }
+        bounds
+    }
+
+    /// A value's count in a random sample is Poisson. The true largest value is no unluckier in the sample
+    /// than any other, so a bound on the rate behind the sample's largest count bounds it too.
+    fn upper_bound(&self, value: SampledValue) -> FullSize {
+        let factor = self.scale.factor;
+        // A thin random sample can show each value once, though the full data repeats them.
+        let may_be_unique_by_luck =
+            self.is_unique && !self.observed.includes_id && *self.sampling == Sampling::Random;
+        let multiple = if factor <= 1.0 {
+            factor.max(1.0 / value.documents())
+        } else if self.is_unique && !may_be_unique_by_luck {
+            return self
+                .full_size(value.mean_bytes() * self.largest_document_multiple(HIGH_TAIL_CAUTION), 1.0);
+        } else if self.observed.has_whole_values {
+            self.unseen_value_multiple()
+        } else if self.is_complete(value) && !may_be_unique_by_luck {
+            ENDED_VALUE_MARGIN.min(factor)
+        } else {
+            let count = self.effective_count(value.weight);
+            self.multiple_at_rate(count, poisson::upper(count, CAUTIOUS_Z))
+        };
+        self.full_size(value.mean_bytes(), value.documents() * multiple)
+    }
+
+    /// The top value is the luckiest of its rivals, which are the values with half its bytes or more. The
+    /// luckiest of `n` is about `sqrt(2 ln n)` deviations above its rate, so the bound goes that much lower.
+    pub fn lower_bound(&self, top: SampledValue) -> FullSize {
+        let may_have_ended = *self.sampling == Sampling::Window && top.lifetime != Lifetime::Lasting;
+        let multiple = if self.scale.factor <= 1.0 || may_have_ended || self.is_complete(top) {
+            self.scale.factor.min(1.0)
+        } else {
+            let sampled_rivals =
+                self.partitions.sample.iter().take_while(|weight| weight.bytes * 2 >= top.weight.bytes);
+            let rivals = (sampled_rivals.count() as f64 / self.partitions.sampling_rate).max(1.0);
+            let z = (LOW_Z + expected_maximum_z(rivals)).max(LEAST_LOW_Z);
+            let count = self.effective_count(top.weight);
+            self.multiple_at_rate(count, poisson::lower(count, z)).max(1.0)
+        };
+        self.full_size(top.mean_bytes(), (top.documents() * multiple).max(1.0))
+    }
+
+    /// The largest value is no smaller than the one that a random document has. In a random sample, that
+    /// one's expected count is twice the number of pairs of documents that share a value, over the documents.
+    pub fn typical_light_value(&self) -> Option<FullSize> {
+        if self.light.is_none() || self.scale.is_read_in_blocks || *self.sampling == Sampling::Window {
+            return None;
+        }
+        let pairs =
+            self.light_sample().map(|weight| (weight.documents * (weight.documents - 1) / 2) as f64).sum();
+        let count = TYPICAL_VALUE_MARGIN * 2.0 * poisson::lower(pairs, CAUTIOUS_Z) / self.light_documents();
+        Some(self.full_size(self.light_mean_bytes(), count * self.scale.factor))
+    }
+
+    /// How many independent documents of one size would say as much about a value's bytes as its own do.
+    /// This is Kish's effective sample size, lowered again if the rows came in runs.
+    fn effective_count(&self, weight: Weight) -> f64 {
+        let allowing_for_sizes = (weight.documents as f64 / self.input.size_dispersion())
+            .max(weight.bytes as f64 / f64::from(self.input.largest_document));
+        let alike_rows =
+            if self.scale.is_read_in_blocks { BLOCK_MARGIN * self.partitions.run_length } else { 1.0 };
+        (allowing_for_sizes / alike_rows).max(1.0)
+    }
+
+    /// The multiple of its sampled size that a value reaches, if `rate` is the true rate behind `count`.
+    /// The square root is the finite-population correction: a sample of everything leaves no doubt.
+    fn multiple_at_rate(&self, count: f64, rate: f64) -> f64 {
+        let factor = self.scale.factor;
+        factor * (1.0 + (1.0 - 1.0 / factor).sqrt() * (rate / count - 1.0))
+    }
+
+    /// When whole values were sampled, the largest of all is rarely among them. Their sizes are taken to be
+    /// log-normal, and the expected maximum is moved from the number that were seen to the number in all.
+    fn unseen_value_multiple(&self) -> f64 {
+        let seen = self.partitions.distinct.value as f64;
+        if seen < LEAST_VALUES_FOR_A_SPREAD {
+            return self.scale.factor;
+        }
+        let logs: Vec<f64> = self.partitions.sample.iter().map(|weight| (weight.bytes as f64).ln()).collect();
+        let mean = logs.iter().sum::<f64>() / logs.len() as f64;
+        let deviation = (logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / logs.len() as f64).sqrt();
+        let z =
+            expected_maximum_z(seen * self.scale.factor) - expected_maximum_z(seen) + UNSEEN_VALUE_DEVIATIONS;
+        (deviation * z).exp().max(LEAST_UNSEEN_VALUE_MULTIPLE)
+    }
+
+    /// If the range spans the limit, this is the first round number of random rows, at twice the input or
+    /// more, whose range would lie wholly on the side of the limit that the best figure is on.
+    pub fn rows_needed(&self, stored_bytes: Estimate) -> Option<f64> {
+        let range = stored_bytes.low as f64..stored_bytes.high as f64;
+        if !range.contains(&LOGICAL_PARTITION_BYTES) || *self.sampling != Sampling::Random {
+            return None;
+        }
+        let least_rows = (2.0 * self.input.weight.documents as f64).max(100.0);
+        let mut candidates = round_numbers(15).filter(|&rows| rows >= least_rows);
+        let enough = candidates.find(|&rows| self.would_settle(rows, stored_bytes.value as f64));
+        Some(enough.unwrap_or(f64::MAX).min(self.scale.documents))
+    }
+
+    fn would_settle(&self, rows: f64, stored_bytes: f64) -> bool {
+        let bytes_a_count = self.scale.stored_bytes() / rows * self.input.size_dispersion();
+        // Some value is seen twice in almost any sample, however light they all are.
+        let count = (stored_bytes / bytes_a_count).max(2.0);
+        if stored_bytes < LOGICAL_PARTITION_BYTES {
+            poisson::upper(count, CAUTIOUS_Z) * bytes_a_count < LOGICAL_PARTITION_BYTES
+        } else {
+            poisson::lower(count, CAUTIOUS_Z) * bytes_a_count > LOGICAL_PARTITION_BYTES
+        }
+    }
+}
+
+/// About how many deviations above their mean the largest of this many normal draws is.
+fn expected_maximum_z(draws: f64) -> f64 {
+    (2.0 * draws.ln()).sqrt()
+}
