@@ -21,6 +21,8 @@ mod conditions;
 mod demand;
 mod evaluation;
 mod growth;
+#[cfg(test)]
+mod laws;
 mod placement;
 mod projection;
 mod routing;
