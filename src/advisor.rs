@@ -2,7 +2,6 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::audit::{Audit, AuditOptions, Checker, LoadPlan};
 use crate::data::Key;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::{Finding, Rule, Severity};
@@ -10,6 +9,7 @@ use crate::ingest::{self, Coverage, Note, ReadOptions, Reading, Source};
 use crate::profile::{Partial, Plan, Profile};
 use crate::report::{InputTotals, Report};
 use crate::score::advice::{Advice, KeyAdvice};
+use crate::score::audit::{Audit, AuditOptions, Checker, LoadPlan};
 use crate::score::{self, Context, MOST_BYTES, Measurements, Scenario, Size};
 use crate::units::{list, percent, plural};
 use crate::workload::Workload;

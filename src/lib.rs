@@ -62,13 +62,13 @@ pub mod cli;
 mod python;
 
 pub use advisor::{Advisor, Options};
-pub use audit::AuditOptions;
 pub use cosmos::account::{Account, Capacity, Consistency};
 pub use data::{Key, Path};
 pub use error::{Error, ErrorKind, Result};
 pub use finding::Rule;
 pub use ingest::{Header, Progress, ReadOptions, Unwrap};
 pub use report::Report;
+pub use score::audit::AuditOptions;
 pub use score::{Disclosure, Growth, Sampling, Scenario, Size};
 pub use workload::Workload;
 

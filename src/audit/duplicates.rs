@@ -2,51 +2,37 @@
 
 use std::io;
 
-use rayon::prelude::*;
-
 use super::offences::Offences;
-use super::sorter::{Bin, Sorter};
+use super::sorter::Sorter;
+use super::{AuditPlan, Comparison};
 use crate::data::Place;
-use crate::finding::Rule;
 
-/// `identities` holds each document's id hash, key hash and place.
-pub fn find(identities: Sorter, keep_places: bool) -> io::Result<Offences> {
-    scan_bins(identities, keep_places, |bin, offences| {
-        // The id and key in hand, and the earliest place of that id.
-        let mut current: Option<(u64, u64, u64)> = None;
-        bin.for_each(|[id, key, place]| {
-            let mut earliest = place;
-            match current {
-                Some((same_id, same_key, _)) if (same_id, same_key) == (id, key) => {
-                    return offences.add(Rule::DuplicateId, Place(place));
-                }
-                Some((same_id, _, before)) if same_id == id => {
-                    offences.add(Rule::IdInSeveralPartitions, Place(place.max(before)))?;
-                    earliest = place.min(before);
-                }
-                _ => {}
-            }
-            current = Some((id, key, earliest));
-            Ok(())
-        })
-    })
+/// The id and the key value that the sorted records have reached.
+#[derive(Clone, Copy)]
+struct Current {
+    id: u64,
+    key: u64,
+    /// The first place of that id, under any key value so far.
+    earliest: Place,
 }
 
-/// Gives each thread a share of the bins, and one set of offences, because each may hold a sorter's memory.
-pub fn scan_bins(
-    sorter: Sorter,
-    keep_places: bool,
-    scan: impl Fn(Bin, &mut Offences) -> io::Result<()> + Sync,
-) -> io::Result<Offences> {
-    let bins = sorter.into_bins();
-    let share = bins.len().div_ceil(rayon::current_num_threads());
-    let scan_share = |bins: Vec<Bin>| {
-        let mut offences = Offences::new(keep_places);
-        bins.into_iter().try_for_each(|bin| scan(bin, &mut offences)).map(|()| offences)
-    };
-    let mut all = Offences::new(keep_places);
-    for offences in bins.into_par_iter().chunks(share).map(scan_share).collect::<Vec<_>>() {
-        all.merge(offences?);
-    }
-    Ok(all)
+/// `ids` holds each document's id hash, key hash and place. Sorted, the documents of one id lie together,
+/// and within them those of one key value, earliest first.
+pub fn find(ids: Sorter, plan: &AuditPlan) -> io::Result<Offences> {
+    Offences::in_bins(ids, plan, |bin, offences| {
+        let mut current: Option<Current> = None;
+        bin.for_each(|[id, key, place]| {
+            let place = Place(place);
+            let Some(same_id) = current.filter(|current| current.id == id) else {
+                current = Some(Current { id, key, earliest: place });
+                return Ok(());
+            };
+            if same_id.key == key {
+                return offences.add_compared(Comparison::RepeatedKeyAndId, place);
+            }
+            // Key values come in the order of their hashes, so the later of the two documents is blamed.
+            current = Some(Current { id, key, earliest: place.min(same_id.earliest) });
+            offences.add_compared(Comparison::IdUnderAnotherKey, place.max(same_id.earliest))
+        })
+    })
 }

@@ -8,10 +8,10 @@ use serde::Serialize;
 pub use render::{Format, Language, Style, rules_manual};
 pub(crate) use render::{explain, printable, starter_workload};
 
-pub use crate::audit::{Audit, AuditFinding, Example, LoadPlan};
 pub use crate::finding::{Explanation, Finding, Severity};
 pub use crate::infer::Role;
 pub use crate::score::advice::*;
+pub use crate::score::audit::{Audit, AuditFinding, Example, LoadPlan};
 pub use crate::sketch::Estimate;
 
 const SCHEMA_VERSION: u32 = 1;

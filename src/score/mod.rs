@@ -4,6 +4,7 @@
 //! routes more requests and is simpler.
 
 pub mod advice;
+pub mod audit;
 mod charts;
 mod demand;
 mod describe;

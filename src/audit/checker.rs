@@ -1,0 +1,98 @@
+//! The audit's first pass: the tests that need one document at a time, and notes for those that need all.
+
+use super::file_order::FileOrder;
+use super::level_survey::LevelSurvey;
+use super::offences::Offences;
+use super::sorter::Sorter;
+use super::{AuditPlan, AuditedBatch, Id, Test};
+use crate::data::{Batch, Key, Level, Path, Place, Sink, ValueKind, mix};
+use crate::error::Result;
+
+/// What one thread has checked so far.
+pub struct Checker {
+    pub(super) plan: AuditPlan,
+    pub(super) paths: Vec<Path>,
+    /// How many of the paths decide a document's physical partition in a new container.
+    placing_levels: usize,
+    id_path: Path,
+    pub(super) offences: Offences,
+    /// For each document that can be written, a hash of its id, a hash of its key and id, and its place.
+    pub(super) ids: Sorter,
+    pub(super) levels: Vec<LevelSurvey>,
+    pub(super) order: FileOrder,
+}
+
+impl Checker {
+    pub fn new(key: &Key, plan: &AuditPlan) -> Self {
+        Self {
+            plan: plan.clone(),
+            paths: key.paths().into_iter().cloned().collect(),
+            placing_levels: key.first_prefix().len(),
+            id_path: Path::top("id"),
+            offences: Offences::new(plan),
+            ids: Sorter::default(),
+            levels: key.levels().iter().map(|_| LevelSurvey::default()).collect(),
+            order: FileOrder::default(),
+        }
+    }
+
+    pub(super) fn merge(mut self, other: Self) -> Self {
+        self.offences.merge(other.offences);
+        self.ids.merge(other.ids);
+        for (mine, theirs) in self.levels.iter_mut().zip(other.levels) {
+            mine.merge(theirs);
+        }
+        self.order.merge(&other.order);
+        self
+    }
+
+    /// Takes notes on each level, and returns a hash of each document's key as the service would hold it.
+    fn survey_keys(&mut self, batch: &Batch) -> Vec<u64> {
+        let mut keys = vec![0; batch.documents.len()];
+        let mut values = Vec::new();
+        for (levels, (path, survey)) in (1..).zip(self.paths.iter().zip(&mut self.levels)) {
+            let column = batch.column(path);
+            if let Some(column) = column {
+                survey.add(column);
+            }
+            Level::Path(path.clone()).hashes(column, keys.len(), &mut values);
+            for (key, value) in keys.iter_mut().zip(&values) {
+                *key = mix(*key ^ value);
+            }
+            if levels == self.placing_levels {
+                self.order.add(&keys);
+            }
+        }
+        keys
+    }
+
+    /// The two hashes of an id are independent, so 128 bits have to collide before two are taken for one.
+    fn note_ids(&mut self, audited: &AuditedBatch, keys: &[u64], places: &[Place]) -> Result<()> {
+        let Some(ids) = audited.batch.column(&self.id_path) else { return Ok(()) };
+        for cell in ids.cells {
+            let row = cell.row as usize;
+            if let Id::Valid(id_hash) = audited.id(row)
+                && audited.key_values(row).all(|value| value.kind() != ValueKind::NonScalar)
+            {
+                self.ids.push([id_hash, keys[row] ^ cell.hash.0, places[row].0])?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Sink for Checker {
+    fn take(&mut self, batch: &Batch) -> Result<()> {
+        let places = batch.lines();
+        let audited = AuditedBatch::new(batch, &self.paths, &self.id_path);
+        for (index, test) in self.plan.tests.iter().enumerate() {
+            if let Test::EachDocument(broken_rows) = test {
+                for row in broken_rows(&audited) {
+                    self.offences.add(index, places[row])?;
+                }
+            }
+        }
+        let keys = self.survey_keys(batch);
+        self.note_ids(&audited, &keys, &places)
+    }
+}
