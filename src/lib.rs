@@ -45,6 +45,8 @@ mod infer;
 
 mod model;
 
+mod rules;
+
 mod score;
 
 mod audit;

@@ -1,0 +1,29 @@
+//! Only a part of the input was read.
+
+use crate::ingest::Note;
+use crate::rules::Finding;
+use crate::rules::check::{Check, ValueNames};
+use crate::units::percent;
+
+#[derive(Clone, Debug)]
+pub struct PartialRead {
+    share: f64,
+}
+
+impl Check for PartialRead {
+    const MEANING: &str = "With --quick, only blocks spread over the input were read. Totals are of those blocks, the full \
+        size is worked out from them, and ranges are wider because rows in one block are alike.";
+    const REMEDY: &str = "Leave out --quick before the final decision.";
+
+    fn check_note(note: &Note) -> Option<Finding> {
+        let &Note::PartlyRead { share } = note else { return None };
+        Some(Finding::note(Self { share }))
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        format!(
+            "Only {} of the input was read, in blocks. The totals are of those blocks.",
+            percent(self.share)
+        )
+    }
+}

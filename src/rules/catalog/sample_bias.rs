@@ -1,0 +1,43 @@
+//! The input is meant to be a random sample, and looks like the head of a sorted export.
+
+use crate::infer::{Sampling, SortedHead};
+use crate::rules::Finding;
+use crate::rules::check::{Check, Input, ValueNames};
+use crate::units::period;
+
+/// An input that is half of the container or more is too large a part of it to mislead much.
+const LEAST_FACTOR: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+pub struct SampleBias(SortedHead);
+
+impl Check for SampleBias {
+    const MEANING: &str = "The input is meant to be a random sample, and looks like the first rows of a sorted export. \
+        Scaling it up invents giants and misses the real ones. This is a suspicion: a complete, sorted \
+        table looks the same.";
+    const REMEDY: &str = "Draw rows at random. For a stretch of time use --sampling window, and for whole tenants \
+        --sampled-by.";
+
+    fn check_input(input: &Input) -> Vec<Finding> {
+        let scale = input.conditions.scale;
+        let is_called_a_random_sample = input.conditions.sampling == Sampling::Random
+            && !scale.is_assumed
+            && !scale.is_read_in_blocks
+            && scale.factor > LEAST_FACTOR;
+        let sign = if is_called_a_random_sample { input.inferences.sorted_head() } else { None };
+        Vec::from_iter(sign.map(|sign| Finding::warning(Self(sign))))
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        let sign = match &self.0 {
+            SortedHead::ByValue(path) => format!("it is sorted by {path} and seems to hold each value whole"),
+            SortedHead::ByTime { path, days } => {
+                format!("it is sorted by {path} and covers one stretch of {}", period(*days))
+            }
+        };
+        format!(
+            "The input looks like the head of an export rather than a random sample: {sign}. If so, the \
+             projections are wrong."
+        )
+    }
+}

@@ -1,0 +1,33 @@
+//! A hierarchical key ends with the document's own id.
+
+use crate::data::{KeyKind, Path};
+use crate::rules::check::{Check, Constraints, ValueNames};
+use crate::rules::{Finding, Subject};
+
+use super::split_transaction::SplitTransaction;
+
+#[derive(Clone, Debug)]
+pub struct SingleDocumentTransactions {
+    id: Path,
+}
+
+impl Check for SingleDocumentTransactions {
+    const MEANING: &str = "The key ends with the document's own id. That lifts the 20 GB cap, and makes every logical \
+        partition one document, so no batch, stored procedure or trigger can cover two.";
+    const REMEDY: &str =
+        "If you need transactions, declare them in the workload, and keys that split them will fail.";
+
+    fn check_constraints(constraints: &Constraints) -> Option<Finding> {
+        let Constraints { key, inferences, .. } = constraints;
+        let last = key.last_path();
+        let ends_with_id =
+            key.kind() == KeyKind::Hierarchical && inferences.is_id(last) && inferences.is_unique(last);
+        // If a declared transaction is split, that error says it all.
+        let is_news = ends_with_id && SplitTransaction::check_constraints(constraints).is_none();
+        is_news.then(|| Finding::note(Self { id: last.clone() }).about(Subject::Path(last.clone())))
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        format!("With {} last, a batch, stored procedure or trigger reaches only one document.", self.id)
+    }
+}

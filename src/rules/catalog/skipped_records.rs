@@ -1,0 +1,32 @@
+//! Malformed records were left out.
+
+use crate::ingest::Note;
+use crate::rules::Finding;
+use crate::rules::check::{Check, ValueNames};
+use crate::units::plural;
+
+#[derive(Clone, Debug)]
+pub struct SkippedRecords {
+    records: u64,
+    /// The place and the fault of the first.
+    first: String,
+}
+
+impl Check for SkippedRecords {
+    const MEANING: &str =
+        "With --skip-invalid, malformed records were counted and left out. A load would lose them too.";
+    const REMEDY: &str = "Mend the records, or export the data again.";
+
+    fn check_note(note: &Note) -> Option<Finding> {
+        let Note::Skipped { records, first } = note else { return None };
+        Some(Finding::warning(Self { records: *records, first: first.clone() }))
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        format!(
+            "Skipped {}. The first was at {}.",
+            plural(self.records as f64, "malformed record"),
+            self.first
+        )
+    }
+}

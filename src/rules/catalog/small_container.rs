@@ -1,0 +1,32 @@
+//! The whole container fits one physical partition.
+
+use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
+use crate::rules::Finding;
+use crate::rules::check::{Check, Input, ValueNames};
+use crate::units::bytes;
+
+#[derive(Clone, Debug)]
+pub struct SmallContainer {
+    bytes: f64,
+}
+
+impl Check for SmallContainer {
+    const MEANING: &str = "The data and the load fit one physical partition, where a query that does not name the key costs \
+        nothing extra.";
+    const REMEDY: &str = "Choose the key that the queries name, so that the container can grow.";
+
+    fn check_input(input: &Input) -> Vec<Finding> {
+        let scale = input.conditions.scale;
+        let is_one_partition = input.best.is_some_and(|best| best.physical_partitions() == 1);
+        // Even a key with one value would have room.
+        let fits_any_key = scale.stored_bytes() < WARNING_SHARE * LOGICAL_PARTITION_BYTES;
+        Vec::from_iter((is_one_partition && fits_any_key).then(|| Finding::note(Self { bytes: scale.bytes })))
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        format!(
+            "At {} the container fits one physical partition, so the choice of key hardly matters.",
+            bytes(self.bytes)
+        )
+    }
+}

@@ -1,0 +1,85 @@
+//! The workload or an option names a path that cannot be used as it says.
+
+use crate::data::Path;
+use crate::rules::check::{Check, Input, ValueNames};
+use crate::rules::{Finding, Subject};
+
+#[derive(Clone, Debug)]
+pub enum UnknownPath {
+    Absent { path: Path, nearest: Option<Path> },
+    HoldsNoScalars(Path),
+    HoldsNoTimes(Path),
+}
+
+impl Check for UnknownPath {
+    const MEANING: &str = "The workload or an option names a path that no document has. Paths are case-sensitive, so a query \
+        on it matches nothing.";
+    const REMEDY: &str = "Correct the spelling.";
+
+    fn check_input(input: &Input) -> Vec<Finding> {
+        let Input { stated, inferences, conditions, .. } = input;
+        let mut findings = Vec::new();
+
+        let sampled_by = conditions.sampling.sampled_by();
+        for path in conditions.workload.mentions().into_iter().chain(stated.time_path).chain(sampled_by) {
+            // Every stored document gains an id and the system properties.
+            if inferences.path(path).is_none() && !path.is_system() && !path.is_id() {
+                findings.push(absent(input, path));
+            }
+        }
+        for path in stated.roles.iter().map(|(path, _)| path).chain(stated.id_path) {
+            match inferences.path(path) {
+                None => findings.push(absent(input, path)),
+                Some(found) if !found.is_stated() => {
+                    findings.push(warning(path, Self::HoldsNoScalars(path.clone())))
+                }
+                Some(_) => {}
+            }
+        }
+        if let Some(path) = stated.time_path
+            && inferences.path(path).is_some()
+            && inferences.timeline.is_none()
+        {
+            findings.push(warning(path, Self::HoldsNoTimes(path.clone())));
+        }
+        findings
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        match self {
+            Self::Absent { path, .. } => format!("No document has {path}."),
+            Self::HoldsNoScalars(path) => {
+                format!("{path} holds only objects or arrays, so what you stated about it was not used.")
+            }
+            Self::HoldsNoTimes(path) => format!(
+                "{path} does not hold times that can be read one way only, so heat over time was not \
+                 measured."
+            ),
+        }
+    }
+
+    fn remedy(&self) -> String {
+        match self {
+            Self::Absent { nearest, .. } => spelling_advice(nearest.as_ref()),
+            Self::HoldsNoScalars(_) => "Name a path that holds strings or numbers.".into(),
+            Self::HoldsNoTimes(_) => "Name a path with ISO 8601 dates or Unix times.".into(),
+        }
+    }
+}
+
+fn absent(input: &Input, path: &Path) -> Finding {
+    let nearest = input.inferences.nearest_path(path).cloned();
+    warning(path, UnknownPath::Absent { path: path.clone(), nearest })
+}
+
+fn warning(path: &Path, facts: UnknownPath) -> Finding {
+    Finding::warning(facts).about(Subject::Path(path.clone()))
+}
+
+/// What to do about a path that no document has.
+pub(super) fn spelling_advice(nearest: Option<&Path>) -> String {
+    match nearest {
+        Some(nearest) => format!("Did you mean {nearest}? Paths are case-sensitive."),
+        None => "Check the spelling; --format json lists every path.".into(),
+    }
+}

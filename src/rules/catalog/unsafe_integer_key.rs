@@ -1,0 +1,72 @@
+//! A path of the key holds integers that a double cannot.
+
+use crate::audit::Test;
+use crate::data::{KeyValue, Level, Path, Value, ValueKind};
+use crate::rules::Finding;
+use crate::rules::check::{AuditCheck, Blamed, Check, KeyLevel, Offences, ValueNames};
+use crate::units::{count, plural};
+
+#[derive(Clone, Debug)]
+pub enum UnsafeIntegerKey {
+    Ranked { path: Path, documents: u64 },
+    Audited { paths: Blamed, merged: Option<Merged> },
+}
+
+/// The different integers that round to the same double as another.
+#[derive(Clone, Debug)]
+pub struct Merged {
+    integers: u64,
+    example: [KeyValue; 2],
+}
+
+impl Check for UnsafeIntegerKey {
+    const MEANING: &str = "A path of the key holds integers beyond 2^53. Cosmos DB stores numbers as doubles, so they are \
+        rounded, and different values can become one.";
+    const REMEDY: &str = "Store them as strings.";
+    const AUDIT: Option<AuditCheck> = Some(AuditCheck {
+        test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::UnsafeInteger)),
+        finding: |offences| {
+            let paths = offences.paths_holding(ValueKind::UnsafeInteger);
+            Finding::error(Self::Audited { paths, merged: merged(offences) })
+        },
+    });
+
+    /// Converting the values during the load mends this, so it does not rule the key out.
+    fn check_level(level: &KeyLevel) -> Option<Finding> {
+        let documents = level.documents_holding(ValueKind::UnsafeInteger)?;
+        Some(Finding::warning(Self::Ranked { path: level.path.clone(), documents }))
+    }
+
+    fn message(&self, names: &dyn ValueNames) -> String {
+        match self {
+            Self::Ranked { path, documents } => format!(
+                "In {}, {path} holds an integer beyond 2^53, which Cosmos DB rounds.",
+                plural(*documents as f64, "document")
+            ),
+            Self::Audited { paths, merged: None } => {
+                format!("{paths} is an integer beyond 2^53, and will be rounded. None of them merge yet.")
+            }
+            Self::Audited { paths, merged: Some(Merged { integers, example: [first, second] }) } => format!(
+                "{paths} is an integer beyond 2^53, and will be rounded. {} different values merge with \
+                 another, such as {} and {}.",
+                count(*integers as f64),
+                names.name(first),
+                names.name(second)
+            ),
+        }
+    }
+}
+
+fn merged(offences: &Offences) -> Option<Merged> {
+    let merging = offences.merging?;
+    // The example may be from any level that has such integers, so it is shown as the most private of them.
+    let paths = offences.key.paths().into_iter().filter_map(|path| offences.inferences.path(path));
+    let path = paths
+        .filter(|path| path.facts.count(ValueKind::UnsafeInteger) > 0)
+        .max_by_key(|path| path.is_personal)?;
+    let example = merging.example.map(|integer| KeyValue {
+        levels: vec![Level::Path(path.path().clone())],
+        values: vec![Value::UnsafeInteger(integer)],
+    });
+    Some(Merged { integers: merging.integers, example })
+}

@@ -1,0 +1,39 @@
+//! Another sample of the same size could put a different key first.
+
+use crate::data::Key;
+use crate::rules::Finding;
+use crate::rules::check::{Check, Input, ValueNames};
+use crate::units::count;
+
+#[derive(Clone, Debug)]
+pub struct UnstableRanking {
+    rival: Key,
+    rows_needed: Option<f64>,
+}
+
+impl Check for UnstableRanking {
+    const MEANING: &str = "Another sample of the same size could put a different key first.";
+    const REMEDY: &str = "Run again on more rows, or on the whole export.";
+
+    fn check_input(input: &Input) -> Vec<Finding> {
+        let scale = input.conditions.scale;
+        let is_sample = !scale.is_assumed && scale.factor > 1.0;
+        let Some((best, rival)) = input.best.zip(input.rival).filter(|_| is_sample) else {
+            return Vec::new();
+        };
+        let rows_needed =
+            [best, rival].into_iter().filter_map(|key| key.logical_partitions().rows_needed).reduce(f64::max);
+        vec![Finding::warning(Self { rival: rival.key.clone(), rows_needed })]
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        format!("Sampling noise could make {} the better key.", self.rival)
+    }
+
+    fn remedy(&self) -> String {
+        match self.rows_needed {
+            Some(rows) => format!("About {} random rows would settle it.", count(rows)),
+            None => Self::REMEDY.into(),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! A path of the key is something that callers do not know, or that changes.
+
+use crate::data::Path;
+use crate::infer::Role;
+use crate::rules::check::{Check, KeyLevel, ValueNames};
+use crate::rules::{Finding, Severity};
+
+#[derive(Clone, Debug)]
+pub struct UnsuitableKey {
+    path: Path,
+    role: Role,
+    /// The user gave the role, so it is not a guess.
+    is_stated: bool,
+}
+
+impl Check for UnsuitableKey {
+    const MEANING: &str = "The path looks like a measure, a time, text, personal data or a system property. Such paths \
+        spread well, but callers do not know them, or they change. This is a guess from the values and the \
+        name, so it is only a warning for a key that you name.";
+    const REMEDY: &str = "Choose an identifier. If callers do ask by this path, give that query with --query, which \
+        overrides the guess.";
+
+    fn check_level(level: &KeyLevel) -> Option<Finding> {
+        // A month or a suffix can be computed from a path that would not serve as it is.
+        level.key.levels()[level.depth].plain_path()?;
+        let found = level.found?;
+        let is_pinned = !level.workload.is_assumed && level.workload.rate_pinning(&[level.path]) > 0.0;
+        let severity = match found.role {
+            Role::System => Severity::Error,
+            _ if is_pinned => return None,
+            Role::Identifier => return None,
+            // As a later level, a time only divides what the earlier levels have placed.
+            Role::Time if level.depth > 0 => return None,
+            Role::Category => Severity::Note,
+            // The user may know better than our guess.
+            Role::Time | Role::Measure | Role::Text | Role::Personal if level.is_asked => Severity::Warning,
+            Role::Time | Role::Measure | Role::Text | Role::Personal => Severity::Error,
+        };
+        Some(Finding::new(
+            severity,
+            Self { path: level.path.clone(), role: found.role, is_stated: found.is_stated() },
+        ))
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        let verb = if self.is_stated || self.role == Role::System { "is" } else { "looks like" };
+        let what = match self.role {
+            Role::System => "assigned by the database, so callers cannot choose it",
+            Role::Time => {
+                "a time: callers ask for ranges of it, and each value takes all the writes of its moment"
+            }
+            Role::Measure => "a measure, which callers do not look documents up by",
+            Role::Text => "text, which callers do not know exactly, and which gets edited",
+            Role::Personal => "personal data, which changes, and which a key would put into logs",
+            Role::Category => "a category, and an export cannot show that it never changes",
+            Role::Identifier => "an identifier",
+        };
+        format!("{} {verb} {what}.", self.path)
+    }
+}

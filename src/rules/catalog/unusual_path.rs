@@ -1,0 +1,27 @@
+//! A property name in the key has to be quoted.
+
+use crate::data::Path;
+use crate::rules::Finding;
+use crate::rules::check::{Check, KeyLevel, ValueNames};
+
+#[derive(Clone, Debug)]
+pub struct UnusualPath {
+    path: Path,
+}
+
+impl Check for UnusualPath {
+    const MEANING: &str = "A property name in the key has characters other than letters, digits and underscores. It has to \
+        be quoted in the container definition, and some SDKs and tools mishandle it.";
+    const REMEDY: &str = "Copy the value to a property with a plain name during the load.";
+
+    fn check_level(level: &KeyLevel) -> Option<Finding> {
+        // A synthetic key is written to a property of its own, with a plain name.
+        let is_in_definition = level.found.is_some() && !level.key.is_synthetic();
+        let is_plain = level.path.names().iter().all(|name| Path::is_plain(name));
+        (is_in_definition && !is_plain).then(|| Finding::note(Self { path: level.path.clone() }))
+    }
+
+    fn message(&self, _: &dyn ValueNames) -> String {
+        format!("{} has to be quoted, and some SDKs and tools mishandle such names.", self.path)
+    }
+}

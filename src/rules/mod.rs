@@ -1,0 +1,104 @@
+//! What can be wrong with a key, with the input or with a document.
+//!
+//! Each rule is one file of `catalog/`, and implements [`Check`]. The functions here show every rule the
+//! same things in turn, and collect what they find.
+
+mod catalog;
+mod check;
+mod finding;
+mod finer_key;
+mod heat;
+
+pub use catalog::Rule;
+pub use check::{Explanation, Input, ValueNames};
+pub use finding::{Assumption, Finding, Severity, Subject, Verdict};
+
+use crate::audit::{self, Counts};
+use crate::data::Key;
+use crate::infer::Inferences;
+use crate::ingest::Note;
+use crate::model::{Conditions, Evaluation};
+use crate::profile::Totals;
+use check::{AuditCheck, Constraints, Container, Hooks, KeyLevel, Offences};
+
+fn every_rule() -> impl Iterator<Item = Hooks> {
+    Rule::ALL.iter().map(|rule| rule.hooks())
+}
+
+/// The findings about one key, the worst first. `is_asked` says that the user named it.
+pub fn check_key(
+    evaluation: &Evaluation,
+    is_asked: bool,
+    inferences: &Inferences,
+    conditions: &Conditions,
+) -> Vec<Finding> {
+    let key = &evaluation.key;
+    let workload = &conditions.workload;
+
+    let constraints = Constraints { key, workload, inferences };
+    let mut findings: Vec<Finding> =
+        every_rule().filter_map(|rule| (rule.check_constraints)(&constraints)).collect();
+
+    for (depth, path) in key.paths().into_iter().enumerate() {
+        let level =
+            KeyLevel { key, depth, path, found: inferences.path(path), is_asked, workload, inferences };
+        let found = every_rule().filter_map(|rule| (rule.check_level)(&level));
+        findings.extend(found.map(|finding| finding.about(Subject::Path(path.clone()))));
+    }
+
+    let container = Container { evaluation, conditions, id_path: inferences.id_path() };
+    findings.extend(every_rule().filter_map(|rule| (rule.check_container)(&container)));
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}
+
+/// The findings about the input and the ranking as a whole, the worst first.
+pub fn check_input(notes: &[Note], input: &Input) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for note in notes {
+        findings.extend(every_rule().filter_map(|rule| (rule.check_note)(note)));
+    }
+    findings.extend(every_rule().flat_map(|rule| (rule.check_input)(input)));
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}
+
+fn audit_checks() -> impl Iterator<Item = (Rule, AuditCheck)> {
+    Rule::ALL.iter().filter_map(|&rule| Some((rule, rule.hooks().audit?)))
+}
+
+/// The rules that an audit counts on every document, in the order of [`audit_tests`].
+pub fn audit_rules() -> Vec<Rule> {
+    audit_checks().map(|(rule, _)| rule).collect()
+}
+
+/// What an audit has to count.
+pub fn audit_tests() -> Vec<audit::Test> {
+    audit_checks().map(|(_, check)| check.test).collect()
+}
+
+/// An audit's findings: one for each rule that documents break, and then those about the key as a whole.
+/// `of_key` are the key's findings in the ranking.
+pub fn check_audit(
+    key: &Key,
+    of_key: &[Finding],
+    counts: &Counts,
+    inferences: &Inferences,
+    input: &Totals,
+) -> Vec<Finding> {
+    let offences = Offences { key, inferences, input, merging: counts.merging.as_ref() };
+    let broken = audit_checks().zip(&counts.by_test).filter(|(_, offenders)| offenders.count > 0);
+    let mut findings: Vec<Finding> = broken
+        .map(|((_, check), offenders)| {
+            (check.finding)(&offences).about(Subject::Documents(offenders.clone()))
+        })
+        .collect();
+
+    // Where the audit has counted a rule exactly, its count replaces what the ranking said.
+    for finding in of_key.iter().filter(|finding| finding.rule().hooks().audit.is_none()) {
+        // An audit is a gate, and an assumption of ours never fails a build.
+        let severity = if finding.rests_on.is_empty() { finding.severity } else { Severity::Note };
+        findings.push(Finding { severity, ..finding.clone() });
+    }
+    findings
+}
