@@ -47,6 +47,8 @@ mod model;
 
 mod rules;
 
+mod rank;
+
 mod score;
 
 mod audit;

@@ -1,0 +1,82 @@
+//! Which keys to measure. Twenty paths make thousands of ordered combinations, and few can win:
+//!
+//! - a level helps routing only if some request pins it together with the levels before it;
+//! - a level that the earlier ones determine divides nothing;
+//! - any other level only lifts the size cap, and one or two such levels serve as well as all of them.
+//!
+//! Each key costs time on every document, so each kind has a budget. The budgets are our own choice.
+
+mod chains;
+mod dividers;
+mod singles;
+mod synthetic;
+
+use std::collections::BTreeSet;
+
+use crate::cosmos::limits::KEY_LEVELS;
+use crate::data::{Key, Path};
+use crate::infer::Inferences;
+use crate::model::Conditions;
+use crate::workload::Workload;
+
+const MOST_ROUTING_KEYS: usize = 8;
+/// This many of the keys that route best also get a last level to divide them.
+const MOST_DIVIDED: usize = 3;
+const MOST_DIVIDED_FOR_ASSUMED_WORKLOAD: usize = 2;
+
+/// The paths of a key's levels, in order.
+type Chain<'a> = Vec<&'a Path>;
+
+/// The keys worth measuring on every document. They depend on the row sample, and not on earlier measurements.
+pub fn shortlist(asked: &[Key], inferences: &Inferences, conditions: &Conditions) -> Vec<Key> {
+    let workload = &conditions.workload;
+    let chains = chains::that_route(inferences, workload);
+
+    let mut keys = asked.to_vec();
+    keys.extend(singles::worth_trying(inferences, workload).into_iter().map(|path| Key::plain([path])));
+    let hierarchies = chains.iter().filter(|chain| chain.len() > 1).take(MOST_ROUTING_KEYS);
+    keys.extend(hierarchies.map(|chain| Key::plain(chain.iter().copied())));
+    keys.extend(divided_keys(&chains, inferences, workload));
+    // With an id to end a key with, only a stated workload can show the need for a synthetic one.
+    if let Some(best) = chains.first().filter(|_| !workload.is_assumed || inferences.id.is_none()) {
+        keys.extend(synthetic::keys(best[0], &chains, inferences, conditions));
+    }
+    without_repeats(keys)
+}
+
+/// The best first level by itself and the best chains, each with a last level that lifts the size cap.
+fn divided_keys(chains: &[Chain], inferences: &Inferences, workload: &Workload) -> Vec<Key> {
+    let best_first_level = chains.first().map(|best| &best[..1]);
+    let prefixes = best_first_level.into_iter().chain(chains.iter().map(Vec::as_slice));
+    let divisible =
+        prefixes.filter(|prefix| prefix.len() < KEY_LEVELS && !has_unique_level(prefix, inferences));
+    let most = if workload.is_assumed { MOST_DIVIDED_FOR_ASSUMED_WORKLOAD } else { MOST_DIVIDED };
+
+    let mut keys = Vec::new();
+    for prefix in without_repeats(divisible.collect()).into_iter().take(most) {
+        for last in dividers::after(prefix, inferences, workload) {
+            keys.push(Key::plain(prefix.iter().copied().chain([last])));
+        }
+    }
+    keys
+}
+
+fn has_unique_level(chain: &[&Path], inferences: &Inferences) -> bool {
+    chain.iter().any(|path| inferences.is_unique(path))
+}
+
+/// Whether a further level would divide the values of a chain.
+fn divides(next: &Path, chain: &[&Path], inferences: &Inferences) -> bool {
+    !chain.iter().any(|path| inferences.determines(path, next))
+}
+
+/// The requests a second that pin a path. Whole ones are enough to sort by, and leave ties in document order.
+fn whole_rate_pinning(path: &Path, workload: &Workload) -> u64 {
+    workload.rate_pinning(&[path]) as u64
+}
+
+fn without_repeats<T: Ord + Clone>(mut items: Vec<T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.retain(|item| seen.insert(item.clone()));
+    items
+}

@@ -1,0 +1,108 @@
+//! Keys computed from the path that most requests name, for when it is too hot or too large by itself.
+
+use super::{Chain, dividers};
+use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
+use crate::data::{Grouping, Key, Level, Path, Period};
+use crate::infer::Inferences;
+use crate::model::{Conditions, point_charge};
+use crate::units::{YEAR_DAYS, round_numbers};
+use crate::workload::OperationKind;
+
+/// With fewer sampled documents, the commonest value's share is mostly luck.
+const LEAST_TOP_DOCUMENTS: u64 = 10;
+/// Hashed onto partitions, suffixes collide. With this many for each partition's worth of load, that evens out.
+const SUFFIXES_FOR_EACH_PARTITION_OF_LOAD: f64 = 10.0;
+/// This leaves each suffix a third full.
+const SUFFIXES_FOR_EACH_PARTITION_OF_DATA: f64 = 3.0;
+const MOST_SUFFIXES: f64 = 1e6;
+
+/// What a path's commonest value would ask of one partition, as multiples of the limits.
+struct Strain {
+    heat: f64,
+    size: f64,
+    /// The heat moves from value to value with time.
+    is_moving: bool,
+}
+
+pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: &Conditions) -> Vec<Key> {
+    let Some(strain) = Strain::of(path, inferences, conditions) else { return Vec::new() };
+    if strain.heat.max(strain.size) < WARNING_SHARE {
+        return Vec::new();
+    }
+    let second_parts = [
+        partner(path, chains, inferences, conditions).map(|partner| Level::Path(partner.clone())),
+        suffix(path, &strain, inferences),
+        time_bucket(&strain, inferences),
+    ];
+    second_parts
+        .into_iter()
+        .flatten()
+        .map(|second| Key::synthetic(vec![Level::Path(path.clone()), second]))
+        .collect()
+}
+
+impl Strain {
+    /// This is a rough figure from the row sample, because the path has not been measured yet.
+    fn of(path: &Path, inferences: &Inferences, conditions: &Conditions) -> Option<Self> {
+        let workload = &conditions.workload;
+        let top_documents = inferences.sample.commonest(&Grouping::of_path(path)).first()?.weight.documents;
+        if top_documents < LEAST_TOP_DOCUMENTS {
+            return None;
+        }
+        let data_share = top_documents as f64 / inferences.sample.documents() as f64;
+        let moment_share = inferences.moment_share(&Key::plain([path]));
+        let busy_shares = workload.busy.iter().filter(|busy| busy.path == *path).map(|busy| busy.share);
+        let request_share = busy_shares.chain(moment_share).fold(data_share, f64::max);
+
+        // A second part spreads reads and writes. It does nothing for a query that does not name it.
+        let point_operations =
+            workload.operations.iter().filter(|operation| operation.kind != OperationKind::Query);
+        let point_ru: f64 = point_operations
+            .map(|operation| {
+                operation.per_second
+                    * point_charge(operation, &conditions.charges, workload.account.consistency)
+            })
+            .sum();
+        Some(Self {
+            heat: point_ru * request_share / conditions.partition_limit_ru(),
+            size: data_share * conditions.scale.stored_bytes() / LOGICAL_PARTITION_BYTES,
+            is_moving: moment_share.is_some(),
+        })
+    }
+}
+
+/// A path that requests pin together with this one, or else one that divides it.
+fn partner<'a>(
+    path: &Path,
+    chains: &[Chain<'a>],
+    inferences: &'a Inferences,
+    conditions: &Conditions,
+) -> Option<&'a Path> {
+    let pinned_with = chains.iter().find(|chain| chain.len() == 2 && chain[0] == path).map(|chain| chain[1]);
+    let mut partners =
+        pinned_with.into_iter().chain(dividers::after(&[path], inferences, &conditions.workload));
+    partners.find(|partner| !inferences.is_unique(partner))
+}
+
+/// The suffix is computed from the id, or else from the finest identifier with twice as many values as suffixes.
+fn suffix(path: &Path, strain: &Strain, inferences: &Inferences) -> Option<Level> {
+    let needed = (SUFFIXES_FOR_EACH_PARTITION_OF_LOAD * strain.heat)
+        .max(SUFFIXES_FOR_EACH_PARTITION_OF_DATA * strain.size);
+    let count = round_numbers(7).find(|&count| count >= needed).unwrap_or(MOST_SUFFIXES);
+    let finest = inferences
+        .lookups()
+        .into_iter()
+        .rfind(|other| other.path() != path && other.values() as f64 > 2.0 * count);
+    let source = inferences.id_path().or(finest.map(|finest| finest.path()))?;
+    Some(Level::Suffix(source.clone(), count as u32))
+}
+
+/// The longest period that keeps a value small. All of a moment's writes share it, so it cannot cure heat.
+fn time_bucket(strain: &Strain, inferences: &Inferences) -> Option<Level> {
+    let is_cool = !strain.is_moving && strain.heat < WARNING_SHARE;
+    let timeline = inferences.timeline.as_ref().filter(|timeline| timeline.is_unambiguous && is_cool)?;
+    let history_days = timeline.span_days();
+    let mut periods = [(Period::Month, YEAR_DAYS / 12.0), (Period::Day, 1.0)].into_iter();
+    let (period, _) = periods.find(|(_, days)| strain.size * days / history_days < WARNING_SHARE)?;
+    Some(Level::Bucket(timeline.path.clone(), period))
+}

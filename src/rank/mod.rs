@@ -1,0 +1,150 @@
+//! Which keys are worth measuring, the order that they come in, and what else to do.
+//!
+//! There is no weighted score, which would let strengths hide a fatal flaw. Keys are sorted into tiers, then
+//! by the RU/s that they need, and near ties are settled by the table in `tie_breaks`.
+
+mod candidates;
+mod reason;
+mod remedies;
+mod standing;
+mod tie_breaks;
+
+pub use candidates::shortlist;
+pub use reason::{FanOut, Reason};
+pub use remedies::Remedy;
+pub use tie_breaks::TieBreak;
+
+use crate::infer::{Inferences, Role};
+use crate::model::{Conditions, Evaluation};
+use crate::rules::{Finding, Rule, Severity, Verdict};
+use standing::{Bound, Standing, Tier};
+
+/// Another key is worth moving to for its room only if it lasts this many times as long.
+const ROOMIER_MULTIPLE: f64 = 2.0;
+
+/// A key's figures, and what the rules made of them.
+pub struct JudgedKey {
+    pub evaluation: Evaluation,
+    /// The worst comes first.
+    pub findings: Vec<Finding>,
+    /// The user named it.
+    pub is_asked: bool,
+}
+
+pub struct Ranking {
+    /// The best comes first.
+    pub keys: Vec<JudgedKey>,
+    /// There is one for each key.
+    pub reasons: Vec<Reason>,
+    /// The place of the key that another sample could put first.
+    rival: Option<usize>,
+}
+
+impl JudgedKey {
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(&self.findings)
+    }
+
+    pub fn fails(&self) -> bool {
+        self.verdict() == Verdict::Fail
+    }
+
+    fn has(&self, severity: Severity, rule: Rule) -> bool {
+        self.findings.iter().any(|finding| finding.is(severity, rule))
+    }
+
+    /// The rules that it has errors under.
+    fn errors(&self) -> impl Iterator<Item = Rule> {
+        self.findings.iter().filter(|finding| finding.severity == Severity::Error).map(Finding::rule)
+    }
+
+    /// Whether another key is this one's levels in another order.
+    fn is_reordering_of(&self, other: &Self) -> bool {
+        let (own, other) = (&self.evaluation.key, &other.evaluation.key);
+        own.kind() == other.kind() && own.grouping() == other.grouping()
+    }
+}
+
+impl Ranking {
+    /// Only the best order of the same levels is kept, and any other that the user named.
+    pub fn new(mut unranked: Vec<JudgedKey>, inferences: &Inferences, conditions: &Conditions) -> Self {
+        // A full tie goes to the path that documents write first, whether or not the user named the other.
+        unranked.sort_by_cached_key(|judged| {
+            let key = &judged.evaluation.key;
+            let paths = key.paths().into_iter();
+            let positions: Vec<_> =
+                paths.map(|path| inferences.paths.iter().position(|known| known.path() == path)).collect();
+            (positions, key.clone())
+        });
+        let standing = |key: &JudgedKey, bound| Standing::new(key, bound, inferences, conditions);
+        let near_tie = standing::near_tie_ratio(conditions);
+
+        let mut standings: Vec<Standing> =
+            unranked.iter().map(|key| standing(key, Bound::Expected)).collect();
+        let mut keys: Vec<JudgedKey> = Vec::new();
+        while let Some(index) = standing::best(&standings, near_tie) {
+            standings.remove(index);
+            let key = unranked.remove(index);
+            if key.is_asked || !keys.iter().any(|better| key.is_reordering_of(better)) {
+                keys.push(key);
+            }
+        }
+
+        let standings: Vec<Standing> = keys.iter().map(|key| standing(key, Bound::Expected)).collect();
+        let reasons = (0..keys.len()).map(|rank| match rank {
+            0 if !keys[0].fails() => Reason::Recommended,
+            _ => Reason::for_losing(&keys[rank], &standings[rank], &standings[0], near_tie),
+        });
+        Self { reasons: reasons.collect(), rival: rival(&keys, inferences, conditions), keys }
+    }
+
+    /// The first key, unless it fails.
+    pub fn recommended(&self) -> Option<&JudgedKey> {
+        self.keys.first().filter(|first| !first.fails())
+    }
+
+    pub fn rival(&self) -> Option<&JudgedKey> {
+        self.rival.map(|rank| &self.keys[rank])
+    }
+
+    /// The keys after the first that do not fail.
+    fn alternatives(&self) -> impl Iterator<Item = &Evaluation> {
+        self.keys.iter().skip(1).filter(|key| !key.fails()).map(|key| &key.evaluation)
+    }
+
+    /// The best alternative for a container that outgrows the first key, which is full at this size.
+    pub fn roomier_key(&self, full_at_bytes: f64) -> Option<&Evaluation> {
+        self.alternatives().find(|key| {
+            key.ceilings.container_bytes.is_none_or(|bytes| bytes > ROOMIER_MULTIPLE * full_at_bytes)
+        })
+    }
+
+    /// The alternatives that are a single identifier other than the first key's own first level.
+    pub fn other_identifiers<'a>(
+        &'a self,
+        inferences: &'a Inferences,
+    ) -> impl Iterator<Item = &'a Evaluation> {
+        self.alternatives().filter(|other| {
+            let path = other.key.first_path();
+            other.key.levels().len() == 1
+                && path != self.keys[0].evaluation.key.first_path()
+                && inferences.path(path).is_some_and(|path| path.role == Role::Identifier)
+        })
+    }
+}
+
+/// The key that would come first if the sample had flattered the best one, or had wronged the others.
+fn rival(keys: &[JudgedKey], inferences: &Inferences, conditions: &Conditions) -> Option<usize> {
+    [(Bound::High, Bound::Expected), (Bound::Expected, Bound::Low)].into_iter().find_map(
+        |(of_first, of_others)| {
+            let bounds = std::iter::once(of_first).chain(std::iter::repeat(of_others));
+            let standings: Vec<Standing> = keys
+                .iter()
+                .zip(bounds)
+                .map(|(key, bound)| Standing::new(key, bound, inferences, conditions))
+                .collect();
+            let winner = standing::best(&standings, standing::near_tie_ratio(conditions))?;
+            (winner > 0 && standings[winner].tier != Tier::Failed).then_some(winner)
+        },
+    )
+}

@@ -1,0 +1,113 @@
+//! What settles a near tie in RU/s. This table is the product's policy: to change it, reorder it.
+
+use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
+use crate::data::KeyKind;
+use crate::infer::{Inferences, Role};
+use crate::model::{Evaluation, Route};
+
+/// The way in which a key lost. `report::wording` has a sentence for each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TieBreak {
+    FansOutMore,
+    NearLimitAtStatedSize,
+    EndsWithId,
+    NearLimit,
+    VisitsMorePartitions,
+    HasMoreLevels,
+    IsSynthetic,
+    RoutesFewerToOneValue,
+    LessClearlyAnIdentifier,
+    LargerLargestPartition,
+    FewerFirstLevelValues,
+}
+
+pub struct Entry {
+    pub name: TieBreak,
+    /// Lower is better. A ratio is measured as its logarithm, so a slack of 0.05 is about 5%.
+    pub measure: fn(&Contender) -> f64,
+    /// A difference of this much or less does not count.
+    pub slack: f64,
+}
+
+pub struct Contender<'a> {
+    pub evaluation: &'a Evaluation,
+    pub inferences: &'a Inferences,
+    pub is_size_assumed: bool,
+}
+
+/// Shares that are sums of the same rates can differ by this much.
+const ROUNDING: f64 = 1e-9;
+
+/// The first entry that tells two keys apart decides. The slacks are our own judgement.
+pub const TIE_BREAKS: &[Entry] = &[
+    Entry {
+        name: TieBreak::FansOutMore,
+        measure: |key| key.evaluation.share_routed(Route::FanOut),
+        slack: ROUNDING,
+    },
+    // Room under the limit is worth giving up transactions for, but only if the size is the user's own.
+    Entry {
+        name: TieBreak::NearLimitAtStatedSize,
+        measure: |key| (key.is_near_limit() && !key.is_size_assumed).into(),
+        slack: 0.0,
+    },
+    Entry { name: TieBreak::EndsWithId, measure: |key| key.ends_with_unique_level().into(), slack: 0.0 },
+    Entry { name: TieBreak::NearLimit, measure: |key| key.is_near_limit().into(), slack: 0.0 },
+    Entry {
+        name: TieBreak::VisitsMorePartitions,
+        measure: |key| key.evaluation.mean_partitions_visited().max(1.0).ln(),
+        slack: 0.2,
+    },
+    Entry {
+        name: TieBreak::HasMoreLevels,
+        measure: |key| key.evaluation.key.levels().len() as f64,
+        slack: 0.0,
+    },
+    Entry {
+        name: TieBreak::IsSynthetic,
+        measure: |key| key.evaluation.key.is_synthetic().into(),
+        slack: 0.0,
+    },
+    Entry {
+        name: TieBreak::RoutesFewerToOneValue,
+        measure: |key| -key.evaluation.share_routed(Route::Single),
+        slack: ROUNDING,
+    },
+    Entry { name: TieBreak::LessClearlyAnIdentifier, measure: |key| key.doubt_of_paths().into(), slack: 0.0 },
+    Entry {
+        name: TieBreak::LargerLargestPartition,
+        measure: |key| key.largest_stored_bytes().ln(),
+        slack: 0.02,
+    },
+    Entry {
+        name: TieBreak::FewerFirstLevelValues,
+        measure: |key| -(key.evaluation.first_level().distinct.value as f64).ln(),
+        slack: 0.05,
+    },
+];
+
+impl Contender<'_> {
+    fn largest_stored_bytes(&self) -> f64 {
+        self.evaluation.logical_partitions().largest_stored_bytes.value as f64
+    }
+
+    fn is_near_limit(&self) -> bool {
+        self.largest_stored_bytes() > WARNING_SHARE * LOGICAL_PARTITION_BYTES
+    }
+
+    fn ends_with_unique_level(&self) -> bool {
+        let key = &self.evaluation.key;
+        let last_known = key.paths().into_iter().rev().find_map(|path| self.inferences.path(path));
+        key.kind() == KeyKind::Hierarchical && last_known.is_some_and(|last| last.is_unique)
+    }
+
+    /// The doubt about its worst path. Not being an identifier counts for more than being a second id.
+    fn doubt_of_paths(&self) -> u8 {
+        let paths = self.evaluation.key.paths().into_iter().filter_map(|path| self.inferences.path(path));
+        let doubts = paths.map(|path| {
+            let is_second_id = path.is_unique && !self.inferences.is_id(path.path());
+            2 * u8::from(path.role != Role::Identifier) + u8::from(is_second_id)
+        });
+        doubts.max().unwrap_or(0)
+    }
+}
