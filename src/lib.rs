@@ -17,7 +17,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-// Data flows down this list: each module uses only those above it.
+// Data flows down this list: each module uses only those above it. A test holds them to that.
 mod units;
 
 mod machine;
@@ -29,8 +29,6 @@ mod cosmos;
 
 #[allow(missing_docs, reason = "public only through `internals`")]
 mod data;
-
-mod finding;
 
 #[allow(missing_docs, reason = "public only through `internals`")]
 mod sketch;
@@ -45,19 +43,15 @@ mod infer;
 
 mod model;
 
+mod audit;
+
 mod rules;
 
 mod rank;
 
-mod score;
-
-mod audit;
-
 pub mod report;
 
-mod advisor;
-
-pub mod cluster;
+mod pipeline;
 
 #[doc(hidden)]
 pub mod cli;
@@ -65,15 +59,15 @@ pub mod cli;
 #[cfg(feature = "python")]
 mod python;
 
-pub use advisor::{Advisor, Options};
 pub use cosmos::account::{Account, Capacity, Consistency};
 pub use data::{Key, Path};
 pub use error::{Error, ErrorKind, Result};
-pub use finding::Rule;
+pub use infer::Sampling;
 pub use ingest::{Header, Progress, ReadOptions, Unwrap};
-pub use report::Report;
-pub use score::audit::AuditOptions;
-pub use score::{Disclosure, Growth, Sampling, Scenario, Size};
+pub use model::{Growth, Size};
+pub use pipeline::{Advisor, AuditOptions, Options, Scenario, cluster};
+pub use report::{Disclosure, Report};
+pub use rules::Rule;
 pub use workload::Workload;
 
 /// Ranks the keys of these files, folders, globs or URLs.

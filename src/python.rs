@@ -8,6 +8,7 @@ use arrow_pyarrow::PyArrowType;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::cli::embedded::{self, Embedded};
 use crate::report::{Format, Style};
 use crate::{Error, ErrorKind, Options, cli, cluster};
 
@@ -19,16 +20,17 @@ impl From<Error> for PyErr {
     }
 }
 
-fn options(words: &[String], is_html: bool) -> Result<(Options, Vec<String>, Format), Error> {
-    let (options, inputs) = cli::options::parse(words)?;
-    Ok((options, inputs, if is_html { Format::Html } else { Format::Json }))
+fn format(is_html: bool) -> Format {
+    if is_html { Format::Html } else { Format::Json }
 }
 
-fn options_alone(words: &[String], is_html: bool) -> Result<(Options, Format), Error> {
-    let (options, inputs, format) = options(words, is_html)?;
-    inputs.first().map_or(Ok((options, format)), |stray| {
-        Err(Error::new(ErrorKind::InvalidOptions, format!("`{stray}` is not an option")))
-    })
+/// The options for rows that are handed over, where a word that is not an option can only be a mistake.
+fn options_for_rows(words: &[String], format: Format) -> Result<Options, Error> {
+    let Embedded { options, inputs, .. } = embedded::parse(words, format)?;
+    match inputs.first() {
+        Some(stray) => Err(Error::new(ErrorKind::InvalidOptions, format!("`{stray}` is not an option"))),
+        None => Ok(options),
+    }
 }
 
 /// Any object with Arrow's stream interface.
@@ -45,39 +47,47 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 
 #[pyfunction]
 fn advise(py: Python, mut inputs: Vec<String>, words: Vec<String>, is_html: bool) -> PyResult<String> {
-    let (mut options, more, format) = options(&words, is_html)?;
+    let format = format(is_html);
+    let Embedded { mut options, inputs: more, audit } = embedded::parse(&words, format)?;
     inputs.extend(more);
-    options.audit = (is_html && options.quick_bytes.is_none()).then(Default::default);
+    options.audit = (is_html && options.quick_bytes.is_none()).then_some(audit);
     Ok(py.detach(|| crate::advise(&inputs, &options))?.render(format, &Style::default()))
 }
 
 #[pyfunction]
 fn advise_rows(py: Python, rows: ArrowRows, words: Vec<String>, is_html: bool) -> PyResult<String> {
-    let ((options, format), batches) = (options_alone(&words, is_html)?, batches(rows)?);
+    let format = format(is_html);
+    let options = options_for_rows(&words, format)?;
+    let batches = batches(rows)?;
     Ok(py.detach(|| cluster::advise(&batches, options))?.render(format, &Style::default()))
 }
 
 #[pyclass]
-struct Driver(cluster::Driver, Format);
+struct Driver {
+    driver: cluster::Driver,
+    format: Format,
+}
 
 #[pymethods]
 impl Driver {
     #[new]
     fn new(words: Vec<String>, documents: u64, is_html: bool) -> PyResult<Self> {
-        let (options, format) = options_alone(&words, is_html)?;
-        Ok(Self(cluster::Driver::new(options, documents)?, format))
+        let format = format(is_html);
+        Ok(Self { driver: cluster::Driver::new(options_for_rows(&words, format)?, documents)?, format })
     }
 
     fn plan(&self) -> Vec<u8> {
-        self.0.plan()
+        self.driver.plan()
     }
 
     fn is_surveying(&self) -> bool {
-        self.0.is_surveying()
+        self.driver.is_surveying()
     }
 
     fn accept(&mut self, py: Python, partial: &[u8]) -> PyResult<Option<String>> {
-        Ok(py.detach(|| self.0.accept(partial))?.map(|report| report.render(self.1, &Style::default())))
+        Ok(py
+            .detach(|| self.driver.accept(partial))?
+            .map(|report| report.render(self.format, &Style::default())))
     }
 }
 
@@ -107,6 +117,9 @@ impl Task {
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    const SURVEY_ROWS: usize = crate::cluster::SURVEY_ROWS;
+
     #[pymodule_export]
     use super::{AdviceError, Driver, Task, advise, advise_rows, main};
 }

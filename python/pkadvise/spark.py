@@ -18,7 +18,6 @@ from . import AdviceError, Html, _native
 __all__ = ["advise", "html"]
 
 _SCHEMA = "partial binary"
-_SURVEY_ROWS = 16_384
 # How many profiles one task, or the driver, merges.
 _FAN_IN = 16
 
@@ -43,7 +42,7 @@ def _render(dataframe: DataFrame, options: Sequence[str], is_html: bool) -> str:
         raise AdviceError("there are no rows in the DataFrame")
     driver = _native.Driver(list(options), documents, is_html)
     while True:
-        head_rows = max(_SURVEY_ROWS // parts, 8) if driver.is_surveying() else None
+        head_rows = max(_native.SURVEY_ROWS // parts, 8) if driver.is_surveying() else None
         report = driver.accept(_one_pass(dataframe, driver.plan(), parts, head_rows))
         if report is not None:
             return report

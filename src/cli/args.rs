@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::report::{Format, Language};
-use crate::{Capacity, Consistency, Growth, Header, Path, Rule, Unwrap, units};
+use crate::pipeline::MOST_THREADS;
+use crate::report::{Format, Language, Role};
+use crate::{Capacity, Consistency, Growth, Header, Key, Path, Rule, Unwrap, units};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +42,24 @@ pub enum Command {
     Init {
         #[command(flatten)]
         input: InputArgs,
+        #[command(flatten)]
+        guesses: GuessArgs,
         /// Write to this new file instead of stdout
+        #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+        output: Option<PathBuf>,
+    },
+    /// Show a saved JSON report in any format, without reading the data again
+    Show {
+        /// A report that --format json saved
+        #[arg(value_name = "REPORT.json")]
+        report: PathBuf,
+        /// Give the full account of this key, which the report must list
+        #[arg(long, value_name = "KEY")]
+        why: Option<String>,
+        /// The format to show it in [default: from the extension of --output, or table]
+        #[arg(short, long, value_enum)]
+        format: Option<Format>,
+        /// Write to this file instead of stdout
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
@@ -62,13 +80,15 @@ pub enum Command {
 #[derive(Args)]
 pub struct Run {
     /// Measure this key and list it whatever its rank: /a, or /a,/b,/c. Repeatable
-    #[arg(short, long, value_name = "KEY", value_parser = key)]
-    pub key: Vec<KeyPaths>,
+    #[arg(short, long, value_name = "KEY")]
+    pub key: Vec<Key>,
     /// Give the full account of this key: why it ranks where it does
-    #[arg(long, value_name = "KEY", value_parser = key)]
-    pub why: Option<KeyPaths>,
+    #[arg(long, value_name = "KEY")]
+    pub why: Option<Key>,
     #[command(flatten)]
     pub scale: ScaleArgs,
+    #[command(flatten)]
+    pub guesses: GuessArgs,
     #[command(flatten)]
     pub workload: WorkloadArgs,
     #[command(flatten)]
@@ -77,11 +97,15 @@ pub struct Run {
     pub input: InputArgs,
 }
 
-#[derive(Clone)]
-pub struct KeyPaths(pub Vec<Path>);
-
-fn key(text: &str) -> Result<KeyPaths, String> {
-    Path::parse_key(text).map(KeyPaths)
+/// The last `=` divides the two, because a property's name may hold one.
+fn role(text: &str) -> Result<(Path, Role), String> {
+    let expected = || {
+        let roles = Role::value_variants().iter().filter_map(Role::to_possible_value);
+        let names: Vec<String> = roles.map(|role| role.get_name().into()).collect();
+        format!("expected PATH=ROLE, such as /accountNo=identifier; the roles are {}", units::list(names))
+    };
+    let (path, role) = text.rsplit_once('=').ok_or_else(expected)?;
+    Ok((path.parse()?, Role::from_str(role.trim(), true).map_err(|_| expected())?))
 }
 
 fn unwrap(text: &str) -> Result<Unwrap, String> {
@@ -114,7 +138,7 @@ pub struct InputArgs {
     #[arg(long)]
     pub managed_identity: bool,
     /// Worker threads; memory grows with them [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS as i64))]
     pub threads: Option<u16>,
 }
 
@@ -151,6 +175,17 @@ pub struct ScaleArgs {
     /// Fail a key that fills a partition within this time, such as 5y
     #[arg(long, value_name = "PERIOD", value_parser = units::parse_days)]
     pub horizon: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Overruling a guess")]
+pub struct GuessArgs {
+    /// What a path is for: identifier, category, time, personal, text, measure or system. Repeatable
+    #[arg(long, value_name = "PATH=ROLE", value_parser = role)]
+    pub role: Vec<(Path, Role)>,
+    /// The path that tells documents apart [default: guessed]
+    #[arg(long, value_name = "PATH")]
+    pub id: Option<Path>,
     /// The path that says when a document was written [default: guessed]
     #[arg(long, value_name = "PATH")]
     pub time: Option<Path>,
@@ -186,7 +221,7 @@ pub struct WorkloadArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Gate {
+pub enum FailOn {
     Error,
     Warning,
 }
@@ -211,7 +246,7 @@ pub struct OutputArgs {
     pub show_personal: bool,
     /// Exit 1 on a finding this severe about the audit, each --key, or else the best key
     #[arg(long, value_enum, value_name = "SEVERITY")]
-    pub fail_on: Option<Gate>,
+    pub fail_on: Option<FailOn>,
     /// Report this rule without failing on it. Repeatable
     #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true)]
     pub accept: Vec<Rule>,

@@ -3,8 +3,8 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::report::{Format, Language};
-use crate::{Capacity, Consistency, Header};
+use crate::report::{Format, Language, Role};
+use crate::{Capacity, Consistency, Header, Rule};
 
 /// The `match` makes a new variant a compile error here, until it is given a spelling.
 macro_rules! choices {
@@ -47,6 +47,16 @@ choices!(Header {
     No: described("no", "The first row is data"),
 });
 
+choices!(Role {
+    Identifier: "identifier",
+    Category: "category",
+    Time: "time",
+    Personal: "personal",
+    Text: "text",
+    Measure: "measure",
+    System: "system",
+});
+
 choices!(Format {
     Table: described("table", "For a terminal"),
     Json: described("json", "For a pipeline"),
@@ -64,3 +74,13 @@ choices!(Language {
     Python: "python",
     Javascript: "javascript",
 });
+
+impl ValueEnum for Rule {
+    fn value_variants<'a>() -> &'a [Self] {
+        Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}

@@ -1,6 +1,6 @@
 //! Flags to checked options.
 
-use super::args::{InputArgs, Run, SamplingArg, WorkloadArgs};
+use super::args::{GuessArgs, InputArgs, Run, SamplingArg, WorkloadArgs};
 use crate::workload::DEFAULT_RATE;
 use crate::{
     Account, Disclosure, Error, ErrorKind, Options, ReadOptions, Result, Sampling, Scenario, Size, Workload,
@@ -19,6 +19,17 @@ impl InputArgs {
             quick_bytes: self.quick.map(|bytes| bytes as u64),
             threads: self.threads.map(usize::from),
             ..Options::default()
+        }
+    }
+}
+
+impl GuessArgs {
+    pub fn scenario(&self) -> Scenario {
+        Scenario {
+            roles: self.role.clone(),
+            id_path: self.id.clone(),
+            time_path: self.time.clone(),
+            ..Scenario::default()
         }
     }
 }
@@ -49,9 +60,9 @@ impl Run {
     pub fn options(&self) -> Result<Options> {
         let scale = &self.scale;
         let mut keys = Vec::new();
-        for key in self.key.iter().chain(&self.why) {
-            if !keys.contains(&key.0) {
-                keys.push(key.0.clone());
+        for key in self.key.iter().chain(&self.why).cloned().map(Vec::from) {
+            if !keys.contains(&key) {
+                keys.push(key);
             }
         }
         let scenario = Scenario {
@@ -65,40 +76,15 @@ impl Run {
             growth: scale.growth,
             ttl_days: scale.ttl,
             horizon_days: scale.horizon,
-            time_path: scale.time.clone(),
-            disclosure: match (self.output.redact, self.output.show_personal) {
-                (true, _) => Disclosure::Nothing,
-                (_, true) => Disclosure::All,
-                _ => Disclosure::Impersonal,
+            disclosure: if self.output.redact {
+                Disclosure::Nothing
+            } else if self.output.show_personal {
+                Disclosure::All
+            } else {
+                Disclosure::Impersonal
             },
+            ..self.guesses.scenario()
         };
         Ok(Options { scenario, workload: self.workload.workload()?, ..self.input.options() })
     }
-}
-
-/// Reads the ranking command's options, and any inputs among them, as another program gives them.
-#[cfg(feature = "python")]
-pub fn parse(words: &[String]) -> Result<(Options, Vec<String>)> {
-    #[derive(clap::Parser)]
-    #[command(name = "pkadvise", no_binary_name = true)]
-    struct Flags {
-        #[command(flatten)]
-        run: Run,
-    }
-    let mistake = |error: clap::Error| {
-        Error::new(
-            ErrorKind::InvalidOptions,
-            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
-        )
-    };
-    let Flags { run } = clap::Parser::try_parse_from(words).map_err(mistake)?;
-    let output = &run.output;
-    if output.output.is_some() || output.emit.is_some() || output.fail_on.is_some() {
-        return Err(Error::new(
-            ErrorKind::InvalidOptions,
-            "--output, --emit and --fail-on belong to the command",
-        )
-        .help("use the report that is returned"));
-    }
-    Ok((run.options()?, run.input.inputs))
 }

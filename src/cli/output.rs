@@ -5,6 +5,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
+use crate::report::printable;
 use crate::{Error, ErrorKind, Result};
 
 /// Fails early, so that a long run is not wasted.
@@ -52,6 +53,13 @@ pub fn to_file(output: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) 
         Ok(())
     };
     attempt().map_err(|error| error.at(output.display()))
+}
+
+/// Writes to stderr, with nothing for a terminal to obey.
+pub fn complain(text: &str) {
+    for line in text.lines() {
+        _ = writeln!(io::stderr(), "{}", printable(line));
+    }
 }
 
 pub fn print(text: &[u8], output: Option<&Path>) -> Result<()> {

@@ -1,6 +1,7 @@
 //! What the terminal adds: a width, colour, and a progress bar on stderr.
 
 use std::io::IsTerminal;
+use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
@@ -9,7 +10,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::Progress;
 use crate::report::Style;
 
-pub fn style(is_stdout: bool) -> Style {
+/// The style for this file, or with none, for stdout.
+pub fn style(file: Option<&Path>) -> Style {
+    let is_stdout = file.is_none();
     let measured =
         || terminal_size::terminal_size_of(std::io::stdout()).filter(|_| is_stdout).map(|(width, _)| width.0);
     let width = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).or_else(measured);
@@ -45,9 +48,11 @@ impl Progress for Bar {
         self.bar.reset();
         self.bar.set_length(bytes.unwrap_or(0));
         self.bar.set_style(ProgressStyle::with_template(template).expect("valid template"));
-        self.bar.set_message(
-            ["Surveying", "Reading", "Checking"][self.passes.fetch_add(1, Ordering::Relaxed).min(2) as usize],
-        );
+        self.bar.set_message(match self.passes.fetch_add(1, Ordering::Relaxed) {
+            0 => "Surveying",
+            1 => "Reading",
+            _ => "Checking",
+        });
         self.bar.enable_steady_tick(Duration::from_millis(120));
     }
 

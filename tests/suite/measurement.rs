@@ -82,18 +82,18 @@ fn sketched_counts_are_close_and_heavy_partitions_exact() {
 }
 
 #[test]
-fn order_threads_compression_and_pipes_do_not_change_a_byte() {
+fn order_threads_compression_and_pipes_do_not_change_the_report() {
     let mut documents = large();
     documents.sort_by_key(|document| document["userId"].to_string());
     let sorted = lines(&documents);
     documents.shuffle(&mut rng(2));
     let folder = Folder::of(&documents).with("sorted", &sorted).with("packed", gzip(sorted.as_bytes()));
-    let expected = folder.run(&["data", "-f", "json", "--threads", "1"]).stdout;
+    let expected = folder.report(&["data", "--threads", "1"]);
     for args in [["data", "--threads", "7"], ["sorted", "--threads", "2"], ["packed", "--threads", "3"]] {
-        assert!(folder.run(&[&args[..], &["-f", "json"]].concat()).stdout == expected, "{args:?}");
+        assert!(folder.report(&args) == expected, "{args:?}");
     }
     assert!(
-        Outcome::of(folder.command(&["-", "-f", "json"]).write_stdin(sorted)).stdout == expected,
+        Outcome::of(folder.command(&["-", "-f", "json"]).write_stdin(sorted)).report() == expected,
         "stdin"
     );
 }

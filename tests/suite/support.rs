@@ -124,8 +124,18 @@ pub fn advise_for(documents: &[Value], workload: &str, args: &[&str]) -> Report 
         .report(&[&["data", "--workload", "workload.toml"], args].concat())
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Report(pub Value);
+
+/// Two reports are the same if they differ only in the names of their inputs.
+impl PartialEq for Report {
+    fn eq(&self, other: &Self) -> bool {
+        let [mut mine, mut theirs] = [self.0.clone(), other.0.clone()];
+        mine["run"]["inputs"] = Value::Null;
+        theirs["run"]["inputs"] = Value::Null;
+        mine == theirs
+    }
+}
 
 impl Report {
     pub fn keys(&self) -> &[Value] {
@@ -145,8 +155,9 @@ impl Report {
         self.0["paths"].as_array().unwrap().iter().find(|known| known["path"] == path).unwrap_or(&Value::Null)
     }
 
-    /// Everything but the notes on how the input was read.
+    /// Everything but the record of the run, and the notes on how the input was read.
     pub fn substance(mut self) -> Value {
+        self.0["run"] = Value::Null;
         self.0["findings"].as_array_mut().unwrap().retain(|finding| {
             !["unwrapped", "files-passed-over"].contains(&finding["rule"].as_str().unwrap())
         });
@@ -156,6 +167,8 @@ impl Report {
 
 /// The finding of a key, an audit or a report under this rule, or null.
 pub fn finding<'a>(subject: &'a Value, rule: &str) -> &'a Value {
+    // A misspelt rule would otherwise pass for one that stayed quiet.
+    assert!(pkadvise::Rule::ALL.iter().any(|known| known.name() == rule), "there is no rule {rule}");
     subject["findings"]
         .as_array()
         .unwrap()
@@ -189,4 +202,20 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut encoder, bytes).unwrap();
     encoder.finish().unwrap()
+}
+
+/// Every field of `expected` is in `found`, at any depth. `found` may have more.
+#[track_caller]
+pub fn assert_holds_all_of(found: &Value, expected: &Value) {
+    match (found, expected) {
+        (Value::Object(found), Value::Object(expected)) => {
+            for (name, expected) in expected {
+                assert_holds_all_of(found.get(name).unwrap_or_else(|| panic!("{name} is missing")), expected);
+            }
+        }
+        (Value::Array(found), Value::Array(expected)) if found.len() == expected.len() => {
+            found.iter().zip(expected).for_each(|(found, expected)| assert_holds_all_of(found, expected));
+        }
+        _ => assert_eq!(found, expected),
+    }
 }

@@ -333,9 +333,9 @@ fn a_file_of_sql_is_a_workload_however_it_is_saved() {
     let utf16: Vec<u8> = format!("\u{feff}{sql}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let report =
         Folder::of(&events(PLAIN, 500)).with("queries.txt", utf16).report(&["data", "-w", "queries.txt"]);
-    assert_eq!(
-        report.0["assumptions"]["operations"],
-        json!([{"name": "mine", "per_second": 7.0}, {"name": "query 1", "per_second": 100.0}])
+    assert_holds_all_of(
+        &report.0["assumptions"]["operations"],
+        &json!([{"name": "mine", "per_second": 7.0}, {"name": "query 1", "per_second": 100.0}]),
     );
 }
 

@@ -58,7 +58,7 @@ fn panel(report: &Report, rank: usize, key: &KeyAdvice) -> Markup {
         article class={ "card panel key" (rank) } {
             div {
                 h3 { (rank + 1) ". " (name(&key.name)) " " (badge(key.verdict)) }
-                @if !key.findings.iter().any(|found| found.message == key.why) { p { (shown(&key.why)) } }
+                @if key.decided_by.is_none() { p { (shown(&key.why)) } }
                 @for found in &key.findings { (finding(found, None)) }
             }
             (figure("Largest logical partitions at full size", charts::largest(key)))
@@ -70,6 +70,11 @@ fn panel(report: &Report, rank: usize, key: &KeyAdvice) -> Markup {
 
 /// The charts that are drawn from [`KeyAdvice::charts`].
 fn series(report: &Report, key: &KeyAdvice) -> Markup {
+    if key.charts.partitions.is_empty() {
+        return no_chart(
+            "This report was saved without the series for the other charts. Run it again to see them.",
+        );
+    }
     let heat = match &key.charts.heat {
         Some(heat) => charts::heat(heat),
         None => no_chart("The data has no time path, or too few rows."),

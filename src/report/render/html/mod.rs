@@ -40,8 +40,8 @@ pub fn render(report: &Report) -> String {
                 }
                 @if let Some(audit) = &report.audit { (self::audit(audit)) }
                 @if let Some(plan) = &report.load_plan { (load_plan(report, plan)) }
-                footer { "Made by pkadvise " (env!("CARGO_PKG_VERSION")) ". Counts are measured. RU/s and prices (as of "
-                    (report.assumptions.prices_dated) ") are modelled from published figures." }
+                footer { "Made by pkadvise" @if let Some(run) = &report.run { " " (shown(&run.version)) } ". Counts are measured. RU/s and prices (as of "
+                    (shown(&report.assumptions.prices_dated)) ") are modelled from published figures." }
             } }
         }
     };

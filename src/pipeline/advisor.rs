@@ -1,0 +1,41 @@
+//! A run over files, in two steps: find them, and then read them.
+
+use rayon::ThreadPool;
+
+use super::{Options, conclusion, reading, threads};
+use crate::error::Result;
+use crate::ingest::{self, Source};
+use crate::report::{self, Report};
+
+/// Inputs that have been found and recognised, ready to be read.
+pub struct Advisor<'a> {
+    source: Box<dyn Source>,
+    options: &'a Options,
+    pool: ThreadPool,
+}
+
+impl<'a> Advisor<'a> {
+    /// Each input is a file, a folder, a glob, a URL, or `-` for standard input.
+    pub fn open(inputs: &[String], options: &'a Options) -> Result<Self> {
+        options.check()?;
+        let pool = threads::pool(options.threads, inputs)?;
+        let source = pool.install(|| ingest::open(inputs, &options.read))?;
+        Ok(Self { source, options, pool })
+    }
+
+    /// The files that will be read.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.source.parts().into_iter()
+    }
+
+    /// Ranks the keys, and audits one if the options say so.
+    pub fn advise(&self) -> Result<Report> {
+        self.pool.install(|| conclusion::advise(&*self.source, self.options))
+    }
+
+    /// A commented workload file to start from.
+    pub fn starter_workload(&self) -> Result<String> {
+        let read = self.pool.install(|| reading::read(&*self.source, self.options))?;
+        Ok(report::starter_workload(&read.measured.inferences))
+    }
+}

@@ -1,0 +1,80 @@
+//! From what was measured to the report: rank the keys, check the input, audit one key, and word it all.
+
+use super::measured::Measured;
+use super::reading::{self, Read};
+use super::{Options, record};
+use crate::audit::Counts;
+use crate::error::Result;
+use crate::ingest::{Note, Source};
+use crate::rank::{JudgedKey, Ranking};
+use crate::report::{AuditOutcome, Outcome, Report};
+use crate::rules::{self, Finding};
+
+/// The whole of a run over a source. It works on the current rayon pool.
+pub fn advise(source: &dyn Source, options: &Options) -> Result<Report> {
+    let Read { measured, reading, early_audit } = reading::read(source, options)?;
+    let ranking = measured.rank(&options.scenario.asked_keys());
+    let mut outcome = outcome(&measured, &ranking, reading.notes.clone(), source.names(), options);
+    outcome.skipped_records = reading.skipped().map_or(0, |(records, _)| records);
+    if let (Some(audit_options), Some(planned)) = (&options.audit, outcome.planned) {
+        let counts = reading::audit(source, &planned.evaluation.key, early_audit, options)?;
+        outcome.audit = Some(AuditOutcome {
+            findings: audit_findings(planned, &counts, &measured),
+            counts,
+            files: source.parts().into_iter().map(String::from).collect(),
+            accept: audit_options.accept.clone(),
+        });
+    }
+    Ok(outcome.into_report())
+}
+
+/// The end of a run whose passes another program made. There is no source to audit, or to have notes on.
+pub fn conclude(measured: &Measured, options: &Options) -> Report {
+    let ranking = measured.rank(&options.scenario.asked_keys());
+    outcome(measured, &ranking, Vec::new(), Vec::new(), options).into_report()
+}
+
+fn outcome<'a>(
+    measured: &'a Measured,
+    ranking: &'a Ranking,
+    mut notes: Vec<Note>,
+    inputs: Vec<String>,
+    options: &Options,
+) -> Outcome<'a> {
+    let Measured { profile, inferences, conditions, share_read, .. } = measured;
+    if *share_read < 1.0 {
+        notes.push(Note::PartlyRead { share: *share_read });
+    }
+    let input = rules::Input {
+        is_crowded: profile.is_crowded,
+        stated: options.scenario.stated(),
+        inferences,
+        conditions,
+        best: ranking.keys.first().map(|best| &best.evaluation),
+        rival: ranking.rival().map(|rival| &rival.evaluation),
+    };
+    let planned = match options.scenario.only_key() {
+        Some(only) => ranking.keys.iter().find(|key| key.evaluation.key == only),
+        None => ranking.keys.first(),
+    };
+    Outcome {
+        run: record::run(inputs, options),
+        inferences,
+        conditions,
+        ranking,
+        findings: rules::check_input(&notes, &input),
+        planned,
+        skipped_records: 0,
+        audit: None,
+    }
+}
+
+fn audit_findings(audited: &JudgedKey, counts: &Counts, measured: &Measured) -> Vec<Finding> {
+    rules::check_audit(
+        &audited.evaluation.key,
+        &audited.findings,
+        counts,
+        &measured.inferences,
+        &measured.profile.totals,
+    )
+}

@@ -1,0 +1,101 @@
+//! What a pass has measured, and the walk of each key from there to its place in the ranking.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Options;
+use crate::data::{Grouping, Key};
+use crate::infer::{Inferences, Timeline};
+use crate::model::{Conditions, Evaluation, KeyMeasurements, Observed, Outlook, Projection, Scale};
+use crate::profile::Profile;
+use crate::rank::{self, JudgedKey, Ranking};
+use crate::rules;
+
+pub struct Measured {
+    pub profile: Profile,
+    pub inferences: Inferences,
+    pub conditions: Conditions,
+    /// The keys that this profile's row sample says are worth measuring.
+    pub shortlist: Vec<Key>,
+    /// The share of the input that the profile saw.
+    pub share_read: f64,
+}
+
+impl Measured {
+    /// If the share that was read is not known, what was read stands for all of it.
+    pub fn new(profile: Profile, share_read: Option<f64>, options: &Options) -> Self {
+        let share_read = share_read.filter(|&share| share > 0.0).unwrap_or(1.0);
+        let inferences = Inferences::new(&profile, options.scenario.stated());
+        let conditions = conditions(&profile, &inferences, share_read, options);
+        let shortlist = rank::shortlist(&options.scenario.asked_keys(), &inferences, &conditions);
+        Self { profile, inferences, conditions, shortlist, share_read }
+    }
+
+    /// The keys that would be worth measuring if a survey has been misled by seeing only a short stretch.
+    pub fn wary_shortlist(&self, options: &Options) -> Vec<Key> {
+        let wary = self.inferences.wary();
+        let conditions = conditions(&self.profile, &wary, self.share_read, options);
+        rank::shortlist(&options.scenario.asked_keys(), &wary, &conditions)
+    }
+
+    /// Projects, evaluates, judges and ranks those keys of the shortlist that have been measured.
+    pub fn rank(&self, asked: &[Key]) -> Ranking {
+        let projections: BTreeMap<Grouping, Arc<Projection>> = Grouping::behind(&self.shortlist)
+            .into_par_iter()
+            .filter_map(|grouping| Some((grouping.clone(), Arc::new(self.project(&grouping)?))))
+            .collect();
+        let judged = self.shortlist.par_iter().filter_map(|key| {
+            let evaluation =
+                Evaluation::new(key.clone(), self.measurements(key, &projections)?, &self.conditions);
+            let is_asked = asked.contains(key);
+            let findings = rules::check_key(&evaluation, is_asked, &self.inferences, &self.conditions);
+            Some(JudgedKey { evaluation, findings, is_asked })
+        });
+        Ranking::new(judged.collect(), &self.inferences, &self.conditions)
+    }
+
+    fn project(&self, grouping: &Grouping) -> Option<Projection> {
+        let Conditions { input, scale, sampling, .. } = &self.conditions;
+        let partitions = self.profile.partitions(grouping)?;
+        let observed = Observed {
+            lifetimes: self.inferences.lifetimes(partitions),
+            includes_id: grouping
+                .levels()
+                .iter()
+                .filter_map(|level| level.plain_path())
+                .any(|path| self.inferences.is_id(path)),
+            has_whole_values: self.inferences.has_whole_values(grouping, sampling),
+            partitions: partitions.clone(),
+        };
+        Some(Projection::new(observed, input, *scale, sampling))
+    }
+
+    fn measurements(
+        &self,
+        key: &Key,
+        projections: &BTreeMap<Grouping, Arc<Projection>>,
+    ) -> Option<KeyMeasurements> {
+        let of_prefixes = key.prefixes().map(|levels| projections.get(&Grouping::new(levels)).cloned());
+        let busy = self.conditions.workload.busy.iter();
+        Some(KeyMeasurements {
+            projections: of_prefixes.collect::<Option<_>>()?,
+            moment_share: self.inferences.moment_share(key),
+            busy: busy.flat_map(|busy| self.inferences.follow_busy_value(busy, key)).collect(),
+        })
+    }
+}
+
+fn conditions(profile: &Profile, inferences: &Inferences, share_read: f64, options: &Options) -> Conditions {
+    let scenario = &options.scenario;
+    let scale = Scale::new(profile.totals.weight, share_read, scenario.size, profile.has_system_properties());
+    let outlook = Outlook {
+        stated_growth: scenario.growth,
+        ttl_days: scenario.ttl_days,
+        horizon_days: scenario.horizon_days,
+        history_days: inferences.timeline.as_ref().map(Timeline::span_days),
+    };
+    let workload = inferences.complete_workload(&options.workload);
+    Conditions::new(profile.totals.clone(), scale, scenario.sampling.clone(), workload, outlook)
+}

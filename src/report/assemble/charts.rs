@@ -1,0 +1,111 @@
+//! The series that the HTML report draws for a key, cut down to what a chart can show.
+
+use crate::cosmos::epk;
+use crate::data::{Grouping, KeyKind, time};
+use crate::infer::Inferences;
+use crate::model::{Conditions, Evaluation, ValueTree};
+use crate::report::wording::Masking;
+use crate::report::{Branch, Charts, Heat, PhysicalPartition};
+use crate::rules::ValueNames;
+use crate::sketch::ByHash;
+
+const MOST_BARS: usize = 60;
+const HEAT_ROWS: usize = 12;
+const HEAT_COLUMNS: usize = 24;
+const HEAT_DOCUMENTS_A_COLUMN: usize = 150;
+const GROWTH_STEPS: usize = 36;
+const MOST_BRANCHES: usize = 14;
+/// The smaller values get no tile of their own if together they are less than this share.
+const LEAST_TILE_SHARE: f64 = 0.005;
+
+pub fn assemble(evaluation: &Evaluation, conditions: &Conditions, masking: &Masking) -> Charts {
+    Charts {
+        partitions: bars(evaluation),
+        heat: heat(evaluation, masking.inferences),
+        growth: growth(evaluation, conditions),
+        tree: branches(evaluation, ValueTree::ROOT, masking),
+    }
+}
+
+fn bars(evaluation: &Evaluation) -> Vec<PhysicalPartition> {
+    let layout = &evaluation.throughput.layout;
+    // Heat that moves with time has no partition of its own, so it is drawn on the busiest.
+    let mut loads_ru = layout.loads_ru.clone();
+    loads_ru[layout.busiest_index()] = layout.busiest_ru;
+    let run = layout.partitions.len().div_ceil(MOST_BARS);
+    let bars = layout.partitions.chunks(run).zip(loads_ru.chunks(run)).map(|(partitions, loads_ru)| {
+        PhysicalPartition {
+            stored_bytes: partitions
+                .iter()
+                .map(|partition| partition.contents.stored_bytes)
+                .fold(0.0, f64::max),
+            ru: loads_ru.iter().copied().fold(0.0, f64::max),
+        }
+    });
+    bars.collect()
+}
+
+fn growth(evaluation: &Evaluation, conditions: &Conditions) -> Vec<f64> {
+    let Some(growth) = conditions.growth.filter(|_| evaluation.filling.is_some()) else { return Vec::new() };
+    let largest_bytes = evaluation.logical_partitions().largest_stored_bytes.value as f64;
+    let days = (0..=GROWTH_STEPS).map(|step| growth.horizon_days * step as f64 / GROWTH_STEPS as f64);
+    // Compound growth can pass any number, and JSON has no infinity.
+    days.map(|days| (growth.multiple_after(days) * largest_bytes).min(f64::MAX)).collect()
+}
+
+fn heat(evaluation: &Evaluation, inferences: &Inferences) -> Option<Heat> {
+    let timeline = inferences.timeline.as_ref()?;
+    let key = &evaluation.key;
+    let hashes = inferences.sample.hashes(&Grouping::new(key.first_prefix()));
+    let ranges = evaluation.physical_partitions().min(HEAT_ROWS);
+    let mut range_by_hash = ByHash::default();
+
+    let mut windows = Vec::new();
+    for window in timeline.windows(HEAT_COLUMNS) {
+        let rows = window.iter().step_by(window.len().div_ceil(HEAT_DOCUMENTS_A_COLUMN));
+        let share_of_a_row = 1.0 / rows.len() as f64;
+        let mut shares = vec![0.0; ranges];
+        for timed in rows {
+            let range = range_by_hash.entry(hashes[timed.row]).or_insert_with(|| {
+                epk::range_of(
+                    key.positions(&inferences.sample.values(key.first_prefix(), timed.row))[0],
+                    ranges,
+                )
+            });
+            shares[*range] += share_of_a_row;
+        }
+        windows.push(shares);
+    }
+    let from = time::date(timeline.first_seconds())?;
+    let to = time::date(timeline.last_seconds())?;
+    (windows.len() > 1).then_some(Heat { windows, from, to })
+}
+
+/// The largest values under a node, and one branch for all the rest. A hierarchy shows its first two levels.
+fn branches(evaluation: &Evaluation, parent: usize, masking: &Masking) -> Vec<Branch> {
+    let nodes = &evaluation.values.nodes;
+    let is_hierarchical = evaluation.key.kind() == KeyKind::Hierarchical;
+    let mut children = nodes[parent].children.clone();
+    children.sort_by(|&a, &b| nodes[b].contents.stored_bytes.total_cmp(&nodes[a].contents.stored_bytes));
+
+    let mut tiles = Vec::new();
+    for &child in children.iter().take(MOST_BRANCHES) {
+        let value = evaluation.key.value(nodes[child].values.clone());
+        let label = match value.parts().last() {
+            Some((path, own_level)) if is_hierarchical => masking.label(path, own_level),
+            _ => masking.name(&value),
+        };
+        let has_inner_tiles = is_hierarchical && parent == ValueTree::ROOT;
+        tiles.push(Branch {
+            label: Some(label),
+            stored_bytes: nodes[child].contents.stored_bytes,
+            children: if has_inner_tiles { branches(evaluation, child, masking) } else { Vec::new() },
+        });
+    }
+    let parent_bytes = nodes[parent].contents.stored_bytes;
+    let rest_bytes = parent_bytes - tiles.iter().map(|tile| tile.stored_bytes).sum::<f64>();
+    if rest_bytes > LEAST_TILE_SHARE * parent_bytes {
+        tiles.push(Branch { label: None, stored_bytes: rest_bytes, children: Vec::new() });
+    }
+    tiles
+}

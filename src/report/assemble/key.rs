@@ -1,0 +1,113 @@
+//! One key's entry in the report.
+
+use super::{charts, finding, nearest_integer, significant_digits, texts};
+use crate::model::{self, Conditions, Evaluation, Route};
+use crate::profile::Totals;
+use crate::rank::{JudgedKey, Reason};
+use crate::report::wording::{Masking, reasons};
+use crate::report::{Ceilings, Filling, KeyAdvice, LogicalPartition, Projected, Sizes, Throttling};
+use crate::rules::ValueNames;
+use crate::sketch::Estimate;
+
+const TOP_VALUES: usize = 10;
+
+pub fn assemble(judged: &JudgedKey, reason: Reason, conditions: &Conditions, masking: &Masking) -> KeyAdvice {
+    let evaluation = &judged.evaluation;
+    let projection = evaluation.logical_partitions();
+    let in_input = projection.in_input();
+    let listed = |index| logical_partition(evaluation, index, &conditions.input, masking);
+    let operations =
+        conditions.workload.operations.iter().map(|operation| &operation.name).zip(&evaluation.operations);
+    KeyAdvice {
+        name: evaluation.key.to_string(),
+        paths: texts(evaluation.key.paths()),
+        kind: evaluation.key.kind(),
+        expression: evaluation.key.expression(),
+        verdict: judged.verdict(),
+        asked: judged.is_asked,
+        why: reasons::why(judged, reason, conditions, masking),
+        decided_by: matches!(reason, Reason::WorstFinding).then(|| judged.findings[0].rule()),
+        distinct: in_input.distinct,
+        largest: listed(0),
+        most_documents: listed(in_input.index_with_most_documents()),
+        top: (0..in_input.listed.len().min(TOP_VALUES)).map(listed).collect(),
+        sizes: Sizes {
+            p50_bytes: in_input.percentile(0.5),
+            p90_bytes: in_input.percentile(0.9),
+            p99_bytes: in_input.percentile(0.99),
+            skew: significant_digits(in_input.skew(&conditions.input)),
+        },
+        projected: Projected {
+            largest_bytes: projection.largest_bytes,
+            largest_stored_bytes: projection.largest_stored_bytes,
+            distinct: projection.distinct,
+            rows_needed: projection.rows_needed.map(nearest_integer),
+        },
+        ceilings: Ceilings {
+            container_bytes: evaluation.ceilings.container_bytes.map(nearest_integer),
+            ru: evaluation.ceilings.container_ru.map(nearest_integer),
+            empty_container_ru: evaluation.ceilings.empty_container_ru.map(nearest_integer),
+            full_container_ru: evaluation.ceilings.full_container_ru.map(nearest_integer),
+        },
+        growth: evaluation.filling.map(|filling| Filling {
+            days: filling.days.map(significant_digits),
+            days_before_overhead: filling.days_before_overhead.map(significant_digits),
+            date: filling.days.and_then(|days| masking.inferences.timeline.as_ref()?.date_after(days)),
+            values_within_horizon: nearest_integer(filling.values_within_horizon),
+        }),
+        physical_partitions: evaluation.physical_partitions() as u64,
+        required_ru: evaluation.required_ru.map(nearest_integer),
+        needed_ru: nearest_integer(evaluation.needed_ru()),
+        monthly_usd: evaluation
+            .monthly_usd
+            .filter(|_| !conditions.workload.is_assumed)
+            .map(significant_digits),
+        fan_out_share: significant_digits(evaluation.share_routed(Route::FanOut)),
+        moment_share: evaluation.moment_share.map(significant_digits),
+        routes: operations.clone().map(|(name, cost)| (name.clone(), cost.route)).collect(),
+        charges: operations.map(|(name, cost)| (name.clone(), significant_digits(cost.charge))).collect(),
+        throttling: evaluation.throttling.as_ref().map(|throttled| throttling(throttled, masking)),
+        findings: judged.findings.iter().map(|found| finding(found, masking)).collect(),
+        charts: charts::assemble(evaluation, conditions, masking),
+    }
+}
+
+/// `index` is among the listed partitions.
+fn logical_partition(
+    evaluation: &Evaluation,
+    index: usize,
+    input: &Totals,
+    masking: &Masking,
+) -> LogicalPartition {
+    let projection = evaluation.logical_partitions();
+    let in_input = projection.in_input();
+    let listed = &in_input.listed[index];
+    let value = evaluation.key.value(in_input.values(listed, evaluation.key.levels()));
+    let bytes = listed.weight.bytes as f64;
+    let documents = listed.weight.documents as f64;
+    // The first entry stands for the largest, which could be a value that was not followed.
+    let is_open_ended = index == 0 || !listed.is_exact;
+    let most_bytes = if is_open_ended { bytes.max(in_input.unlisted_bytes as f64) } else { bytes };
+    let most_documents =
+        if most_bytes > bytes { (most_bytes / input.mean_bytes()).ceil() } else { documents };
+    LogicalPartition {
+        values: value.parts().map(|(path, value)| masking.json(path, value)).collect(),
+        label: masking.name(&value),
+        epk: masking.epk(&evaluation.key, &value),
+        bytes: Estimate::new(bytes, bytes, most_bytes),
+        documents: Estimate::new(documents, documents, most_documents),
+        share: significant_digits(bytes / input.weight.bytes as f64),
+        projected_stored_bytes: nearest_integer(projection.listed[index].stored_bytes),
+    }
+}
+
+fn throttling(throttling: &model::Throttling, masking: &Masking) -> Throttling {
+    Throttling {
+        partition: throttling.partition.map(|index| index as u64 + 1),
+        partitions: throttling.partitions as u64,
+        allowance_ru: nearest_integer(throttling.allowance_ru),
+        demand_ru: nearest_integer(throttling.demand_ru),
+        cause: throttling.cause.as_ref().map(|cause| masking.name(cause)),
+        neighbours: throttling.neighbours.iter().map(|neighbour| masking.name(neighbour)).collect(),
+    }
+}

@@ -1,0 +1,55 @@
+//! What to do beyond choosing a plain key, and what it costs.
+
+use crate::cosmos::limits::LOGICAL_PARTITION_TEXT;
+use crate::data::Key;
+use crate::model::SecondCopy;
+use crate::rank::Remedy;
+use crate::units::{bytes, count, dollars, period};
+use crate::workload::Workload;
+
+const OPERATIONS_NAMED: usize = 3;
+
+pub fn message(remedy: &Remedy, workload: &Workload) -> String {
+    match remedy {
+        Remedy::SyntheticKey(key) => format!(
+            "A synthetic key spreads the load: write {} on every document. Only requests that can compute it \
+             are routed.",
+            key.expression().unwrap_or_default()
+        ),
+        Remedy::AddId => "No property tells documents apart. Give each a unique id during the load: /id, \
+            alone or as a last level, never fills."
+            .into(),
+        Remedy::SplitContainer => "No key meets every need. Split the documents between containers with \
+            different keys, or relax the need that each fails."
+            .into(),
+        Remedy::Expiry { days } => {
+            format!(
+                "A time to live of under {} keeps every value below {LOGICAL_PARTITION_TEXT}.",
+                period(*days)
+            )
+        }
+        Remedy::SecondCopy { key, copy } => second_copy(key, copy, workload),
+    }
+}
+
+fn second_copy(key: &Key, copy: &SecondCopy, workload: &Workload) -> String {
+    let named = copy
+        .served
+        .iter()
+        .take(OPERATIONS_NAMED)
+        .map(|&index| format!("\"{}\"", workload.operations[index].name));
+    let more = match copy.served.len().saturating_sub(OPERATIONS_NAMED) {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    format!(
+        "For {}{more}: a global secondary index or second copy keyed by {key} saves {} RU/s, and costs {} RU/s \
+         of writes and {} of storage. That is about {} a month {}.",
+        named.collect::<Vec<_>>().join(", "),
+        count(copy.saves_ru),
+        count(copy.costs_ru),
+        bytes(copy.stored_bytes),
+        dollars(copy.monthly_usd_saved.abs()),
+        if copy.monthly_usd_saved > 0.0 { "cheaper" } else { "dearer" },
+    )
+}
