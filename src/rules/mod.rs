@@ -8,6 +8,8 @@ mod check;
 mod finding;
 mod finer_key;
 mod heat;
+#[cfg(test)]
+mod testing;
 
 pub use catalog::Rule;
 pub use check::{Explanation, Input, ValueNames};

@@ -20,3 +20,22 @@ impl Check for DuplicateId {
         "the key and id repeat an earlier document's, which a load by upsert would overwrite.".into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::DuplicateId;
+
+    #[test]
+    fn all_but_the_first_under_each_key_value_are_counted() {
+        let case = Case::shops().setting(13, "id", json!("same"));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 3)));
+    }
+
+    #[test]
+    fn one_id_under_different_key_values_is_no_duplicate() {
+        let case = Case::shops().setting(10, "id", json!("same"));
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

@@ -24,3 +24,22 @@ impl Check for EmptyKey {
         "a key value is an empty string, so they all pile up under it.".into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::EmptyKey;
+
+    #[test]
+    fn empty_strings_are_counted() {
+        let case = Case::shops().setting(5, "shopId", json!(""));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Warning, 5)));
+    }
+
+    #[test]
+    fn a_space_is_not_empty() {
+        let case = Case::shops().setting(5, "shopId", json!(" "));
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

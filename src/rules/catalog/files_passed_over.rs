@@ -40,3 +40,21 @@ impl Check for FilesPassedOver {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::FilesPassedOver;
+
+    #[test]
+    fn a_marker_is_named() {
+        let finding = Case::shops().beside("_SUCCESS", "").finding(RULE, "").unwrap();
+        assert!(finding.message.ends_with(": _SUCCESS."), "{}", finding.message);
+    }
+
+    #[test]
+    fn a_data_file_that_starts_with_an_underscore_is_read() {
+        assert_eq!(Case::shops().beside("_more.jsonl", r#"{"id":"x"}"#).severity(RULE, ""), None);
+    }
+}

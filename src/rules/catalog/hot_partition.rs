@@ -71,3 +71,25 @@ impl Check for HotPartition {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::HotPartition;
+
+    /// A create costs 5.75 RU, so one shop in ten reaches 10,000 RU/s at 17,391 writes a second.
+    fn at(writes: u32) -> Option<crate::rules::Severity> {
+        Case::shops().severity(RULE, &format!("--key /shopId --size 1GB --writes {writes}"))
+    }
+
+    #[test]
+    fn one_value_fails_over_the_limit_and_warns_near_it() {
+        assert_eq!((at(18_000), at(17_000)), (Some(Error), Some(Warning)));
+    }
+
+    #[test]
+    fn a_value_under_seven_tenths_of_the_limit_passes() {
+        assert_eq!(at(12_000), None);
+    }
+}

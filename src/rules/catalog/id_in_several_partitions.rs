@@ -21,3 +21,22 @@ impl Check for IdInSeveralPartitions {
         "the id is also used under another key value, which may be a stale copy.".into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::IdInSeveralPartitions;
+
+    #[test]
+    fn each_key_value_beyond_the_first_is_counted() {
+        let case = Case::shops().setting(3, "id", json!("same"));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Warning, 2)));
+    }
+
+    #[test]
+    fn a_repeat_under_one_key_value_is_a_duplicate_instead() {
+        let case = Case::shops().setting(3, "id", json!("same")).setting(3, "shopId", json!("shop-0"));
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

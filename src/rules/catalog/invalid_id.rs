@@ -20,3 +20,23 @@ impl Check for InvalidId {
         "the id is not a usable string, so the write or later reads fail.".into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::InvalidId;
+
+    #[test]
+    fn each_kind_of_bad_id_is_found() {
+        for id in [json!(7), json!(""), json!("a/b"), json!("a#b"), json!("x".repeat(1024))] {
+            assert_eq!(Case::shops().setting(1, "id", id).audited(RULE, "/shopId"), Some((Error, 1)));
+        }
+    }
+
+    #[test]
+    fn an_id_at_the_limit_is_accepted() {
+        let case = Case::shops().setting(1, "id", json!("x".repeat(1023)));
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

@@ -27,3 +27,25 @@ impl Check for ItemTooLarge {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::ItemTooLarge;
+
+    fn with_a_document_of(bytes: usize) -> Case {
+        let rest = r#"{"id":"order-0","shopId":"shop-0","body":""}"#.len();
+        Case::shops().setting(1, "body", json!("x".repeat(bytes - rest)))
+    }
+
+    #[test]
+    fn one_byte_over_two_megabytes_is_too_large() {
+        assert_eq!(with_a_document_of((2 << 20) + 1).audited(RULE, "/shopId"), Some((Error, 1)));
+    }
+
+    #[test]
+    fn two_megabytes_exactly_is_accepted() {
+        assert_eq!(with_a_document_of(2 << 20).audited(RULE, "/shopId"), None);
+    }
+}

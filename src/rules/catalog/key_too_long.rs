@@ -42,3 +42,24 @@ impl Check for KeyTooLong {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::KeyTooLong;
+
+    #[test]
+    fn the_limit_is_in_bytes_and_not_in_characters() {
+        let case = Case::shops().setting(2, "shopId", json!("é".repeat(1025)));
+        assert_eq!(case.severity(RULE, "--key /shopId"), Some(Error));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 2)));
+    }
+
+    #[test]
+    fn a_value_at_the_limit_is_accepted() {
+        let case = Case::shops().setting(2, "shopId", json!("é".repeat(1024)));
+        assert_eq!(case.severity(RULE, "--key /shopId"), None);
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

@@ -22,3 +22,22 @@ impl Check for KeyVariants {
             .into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::KeyVariants;
+
+    #[test]
+    fn the_rarer_spelling_is_counted() {
+        let case = Case::shops().setting(2, "shopId", json!("SHOP-3 "));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Warning, 2)));
+    }
+
+    #[test]
+    fn capitals_with_no_twin_are_an_ordinary_value() {
+        let case = Case::shops().setting(2, "shopId", json!("SHOP-33"));
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

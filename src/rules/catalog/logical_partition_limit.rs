@@ -106,3 +106,27 @@ fn largest(container: &Container) -> Option<Largest> {
         sampling: conditions.sampling.clone(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::LogicalPartitionLimit;
+
+    #[test]
+    fn a_value_fails_over_the_limit_and_warns_near_it() {
+        assert_eq!(Case::shops().severity(RULE, "--key /shopId --documents 900M"), Some(Error));
+        assert_eq!(Case::shops().severity(RULE, "--key /shopId --documents 650M"), Some(Warning));
+    }
+
+    #[test]
+    fn a_size_that_we_assumed_only_warns() {
+        let finding = Case::shops().finding(RULE, "--key /shopId").unwrap();
+        assert_eq!((finding.severity, finding.rests_on), (Warning, vec![Assumption::Size]));
+    }
+
+    #[test]
+    fn a_value_whose_whole_range_is_under_the_limit_passes() {
+        assert_eq!(Case::shops().severity(RULE, "--key /shopId --documents 450M"), None);
+    }
+}

@@ -61,3 +61,22 @@ impl Check for LowCardinalityFirstLevel {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::LowCardinalityFirstLevel;
+
+    #[test]
+    fn it_fails_if_the_container_never_splits_and_warns_if_it_does() {
+        let flags = "--key /shopId,/id --writes 30000 --size";
+        assert_eq!(Case::shops().severity(RULE, &format!("{flags} 1GB")), Some(Error));
+        assert_eq!(Case::shops().severity(RULE, &format!("{flags} 1TB")), Some(Warning));
+    }
+
+    #[test]
+    fn ten_values_are_enough_for_a_light_load() {
+        assert_eq!(Case::shops().severity(RULE, "--key /shopId,/id --writes 1000 --size 1GB"), None);
+    }
+}

@@ -41,3 +41,22 @@ fn source<'a>(offences: &Offences<'a>) -> Option<&'a Path> {
         inferences.paths.iter().map(InferredPath::path).filter(|path| path.is_spelt_like_id());
     stated.chain(spelt_like_id).chain(inferences.id_path()).find(|path| !path.is_id())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::MissingId;
+
+    #[test]
+    fn documents_without_an_id_are_counted() {
+        let case = Case::shops().removing(7, "id");
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 7)));
+    }
+
+    #[test]
+    fn a_null_id_is_invalid_rather_than_missing() {
+        let case = Case::shops().setting(7, "id", json!(null));
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

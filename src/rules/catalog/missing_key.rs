@@ -105,3 +105,34 @@ fn other_spelling(offences: &Offences) -> Option<Path> {
         path.nearest(others.map(InferredPath::path)).cloned()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::MissingKey;
+
+    #[test]
+    fn gaps_warn_from_one_percent_and_fail_from_half() {
+        for (absent, severity) in [(9, None), (10, Some(Warning)), (499, Some(Warning)), (500, Some(Error))] {
+            assert_eq!(Case::shops().removing(absent, "shopId").severity(RULE, "--key /shopId"), severity);
+        }
+    }
+
+    #[test]
+    fn gaps_in_a_later_level_only_warn() {
+        assert_eq!(Case::shops().removing(900, "shopId").severity(RULE, "--key /id,/shopId"), Some(Warning));
+    }
+
+    #[test]
+    fn a_misspelt_key_is_corrected() {
+        let finding = Case::shops().finding(RULE, "--key /shopid").unwrap();
+        assert_eq!(finding.remedy, "Did you mean /shopId? Paths are case-sensitive.");
+    }
+
+    #[test]
+    fn an_audit_counts_absent_values_and_not_nulls() {
+        assert_eq!(Case::shops().removing(3, "shopId").audited(RULE, "/shopId"), Some((Error, 3)));
+        assert_eq!(Case::shops().setting(30, "shopId", json!(null)).audited(RULE, "/shopId"), None);
+    }
+}

@@ -40,3 +40,24 @@ impl Check for MixedTypeKey {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::MixedTypeKey;
+
+    #[test]
+    fn the_documents_of_the_rarer_type_are_counted() {
+        let case = Case::shops().setting(4, "shopId", json!(42));
+        assert_eq!(case.severity(RULE, "--key /shopId"), Some(Warning));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 4)));
+    }
+
+    #[test]
+    fn null_is_not_another_type() {
+        let case = Case::shops().setting(4, "shopId", json!(null));
+        assert_eq!(case.severity(RULE, "--key /shopId"), None);
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

@@ -30,3 +30,24 @@ impl Check for MutableKey {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::MutableKey;
+
+    fn patching(path: &str) -> Case {
+        Case::shops().workload(&format!("operation = [{{ kind = 'patch', changes = ['{path}'] }}]"))
+    }
+
+    #[test]
+    fn a_key_that_is_patched_fails() {
+        assert_eq!(patching("/shopId").severity(RULE, "--key /id,/shopId"), Some(Error));
+    }
+
+    #[test]
+    fn a_patch_to_a_path_that_only_starts_the_same_is_harmless() {
+        assert_eq!(patching("/shop").severity(RULE, "--key /shopId"), None);
+    }
+}

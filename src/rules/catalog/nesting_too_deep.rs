@@ -21,3 +21,24 @@ impl Check for NestingTooDeep {
         format!("nested more than {NESTING} levels deep, so the write is refused.")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::NestingTooDeep;
+
+    fn nested(levels: usize) -> Case {
+        Case::shops().setting(1, "deep", (0..levels).fold(json!(0), |inner, _| json!([inner])))
+    }
+
+    #[test]
+    fn one_level_over_the_limit_is_too_deep() {
+        assert_eq!(nested(129).audited(RULE, "/shopId"), Some((Error, 1)));
+    }
+
+    #[test]
+    fn the_limit_itself_is_accepted() {
+        assert_eq!(nested(128).audited(RULE, "/shopId"), None);
+    }
+}

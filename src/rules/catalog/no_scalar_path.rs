@@ -20,3 +20,24 @@ impl Check for NoScalarPath {
         "No document has a value outside an array, so nothing can be a key.".into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::NoScalarPath;
+
+    fn only_arrays() -> Case {
+        Case::shops().with("id", |number| json!([number])).with("shopId", |_| json!([]))
+    }
+
+    #[test]
+    fn documents_of_nothing_but_arrays_fail() {
+        assert_eq!(only_arrays().severity(RULE, "--unwrap none"), Some(Error));
+    }
+
+    #[test]
+    fn one_scalar_is_enough() {
+        assert_eq!(only_arrays().setting(1, "id", json!("x")).severity(RULE, "--unwrap none"), None);
+    }
+}

@@ -38,3 +38,24 @@ impl Check for NonScalarKey {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::NonScalarKey;
+
+    #[test]
+    fn one_array_fails_the_key() {
+        let case = Case::shops().setting(1, "shopId", json!([1]));
+        assert_eq!(case.severity(RULE, "--key /shopId"), Some(Error));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 1)));
+    }
+
+    #[test]
+    fn a_string_that_looks_like_an_array_does_not() {
+        let case = Case::shops().setting(1, "shopId", json!("[1]"));
+        assert_eq!(case.severity(RULE, "--key /shopId"), None);
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

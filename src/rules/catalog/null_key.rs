@@ -23,3 +23,22 @@ impl Check for NullKey {
         format!("{} is null, so they all pile up under one key value.", self.paths)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::NullKey;
+
+    #[test]
+    fn nulls_are_counted() {
+        let case = Case::shops().setting(3, "shopId", json!(null));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 3)));
+    }
+
+    #[test]
+    fn the_word_null_is_an_ordinary_string() {
+        let case = Case::shops().setting(3, "shopId", json!("null"));
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

@@ -27,3 +27,20 @@ impl Check for PartialRead {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::PartialRead;
+
+    #[test]
+    fn a_quick_look_is_noted() {
+        assert_eq!(Case::shops().severity(RULE, "--quick 10KB"), Some(Note));
+    }
+
+    #[test]
+    fn one_that_covers_the_whole_input_is_not() {
+        assert_eq!(Case::shops().severity(RULE, "--quick 1MB"), None);
+    }
+}

@@ -69,3 +69,25 @@ impl Check for PartitionFills {
         self.finer_key.remedy()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::PartitionFills;
+
+    /// A shop is full at about 26 GB of JSON, which is 25 days away.
+    const GROWING: &str = "--key /shopId --size 1GB --growth 1GB/day";
+
+    #[test]
+    fn filling_soon_warns_and_filling_within_a_stated_horizon_fails() {
+        assert_eq!(Case::shops().severity(RULE, GROWING), Some(Warning));
+        assert_eq!(Case::shops().severity(RULE, &format!("{GROWING} --horizon 30d")), Some(Error));
+    }
+
+    #[test]
+    fn a_shorter_horizon_or_time_to_live_keeps_it_quiet() {
+        assert_eq!(Case::shops().severity(RULE, &format!("{GROWING} --horizon 20d")), None);
+        assert_eq!(Case::shops().severity(RULE, &format!("{GROWING} --ttl 20d")), None);
+    }
+}

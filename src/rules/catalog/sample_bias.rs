@@ -41,3 +41,25 @@ impl Check for SampleBias {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::SampleBias;
+
+    fn sorted_by_shop() -> Case {
+        Case::shops().with("shopId", |number| json!(format!("shop-{}", number / 100)))
+    }
+
+    #[test]
+    fn whole_values_in_order_are_suspect() {
+        assert_eq!(sorted_by_shop().severity(RULE, "--size 1GB"), Some(Warning));
+    }
+
+    #[test]
+    fn gaps_in_the_serial_numbers_show_a_fair_sample_of_a_sorted_table() {
+        let case = sorted_by_shop().with("id", |number| json!(format!("order-{}", number * 50)));
+        assert_eq!(case.severity(RULE, "--size 1GB"), None);
+    }
+}

@@ -31,3 +31,20 @@ impl Check for SingleDocumentTransactions {
         format!("With {} last, a batch, stored procedure or trigger reaches only one document.", self.id)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::SingleDocumentTransactions;
+
+    #[test]
+    fn the_id_as_a_last_level_is_noted() {
+        assert_eq!(Case::shops().severity(RULE, "--key /shopId,/id"), Some(Note));
+    }
+
+    #[test]
+    fn the_id_alone_is_not() {
+        assert_eq!(Case::shops().severity(RULE, "--key /id"), None);
+    }
+}

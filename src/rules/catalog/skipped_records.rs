@@ -30,3 +30,22 @@ impl Check for SkippedRecords {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::SkippedRecords;
+
+    #[test]
+    fn a_skipped_record_warns() {
+        let case = Case::shops().beside("more.jsonl", "{\"id\":\"x\"}\n{\"id\":}\n");
+        assert_eq!(case.severity(RULE, "--skip-invalid"), Some(Warning));
+    }
+
+    #[test]
+    fn an_empty_line_is_not_a_record() {
+        let case = Case::shops().beside("more.jsonl", "{\"id\":\"x\"}\n\n{\"id\":\"y\"}\n");
+        assert_eq!(case.severity(RULE, "--skip-invalid"), None);
+    }
+}

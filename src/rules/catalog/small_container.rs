@@ -30,3 +30,20 @@ impl Check for SmallContainer {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::SmallContainer;
+
+    #[test]
+    fn little_data_and_little_load_are_noted() {
+        assert_eq!(Case::shops().severity(RULE, "--size 1GB --writes 100"), Some(Note));
+    }
+
+    #[test]
+    fn the_same_data_under_a_load_for_two_partitions_is_not() {
+        assert_eq!(Case::shops().severity(RULE, "--size 1GB --writes 2000"), None);
+    }
+}

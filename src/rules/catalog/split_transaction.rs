@@ -54,3 +54,26 @@ fn is_shared(constraints: &Constraints, shared: &[Path], path: &Path) -> bool {
         shared == path || (!inferences.is_unique(shared) && inferences.determines(shared, path))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::SplitTransaction;
+
+    fn sharing(path: &str) -> Case {
+        Case::shops()
+            .with("cartId", |number| json!(format!("cart-{}", number % 200)))
+            .workload(&format!("operation = [{{ kind = 'transaction', shares = ['{path}'] }}]"))
+    }
+
+    #[test]
+    fn a_key_finer_than_the_transaction_fails() {
+        assert_eq!(sharing("/shopId").severity(RULE, "--key /cartId"), Some(Error));
+    }
+
+    #[test]
+    fn a_key_that_follows_from_what_is_shared_is_kept_together() {
+        assert_eq!(sharing("/cartId").severity(RULE, "--key /shopId"), None);
+    }
+}

@@ -25,3 +25,26 @@ impl Check for TooManyPaths {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::TooManyPaths;
+
+    /// The paths `/id`, `/shopId` and `/votes` come on top of one for each voter.
+    fn with_voters(voters: usize) -> Case {
+        let votes = (0..voters).map(|voter| (format!("user{voter}"), json!(1))).collect();
+        Case::shops().setting(1, "votes", votes)
+    }
+
+    #[test]
+    fn one_path_over_the_limit_warns() {
+        assert_eq!(with_voters(4094).severity(RULE, ""), Some(Warning));
+    }
+
+    #[test]
+    fn the_limit_itself_does_not() {
+        assert_eq!(with_voters(4093).severity(RULE, ""), None);
+    }
+}

@@ -52,3 +52,25 @@ impl Check for UnderProvisioned {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::UnderProvisioned;
+
+    /// A hundred creates a second cost 575 RU/s.
+    const WRITING: &str = "--key /shopId --size 1GB --writes 100";
+
+    #[test]
+    fn too_little_warns_and_says_how_much_is_enough() {
+        let finding = Case::shops().finding(RULE, &format!("{WRITING} --ru 500")).unwrap();
+        assert_eq!(finding.severity, Warning);
+        assert!(finding.remedy.starts_with("Provision 600 RU/s"), "{}", finding.remedy);
+    }
+
+    #[test]
+    fn that_amount_is_enough() {
+        assert_eq!(Case::shops().severity(RULE, &format!("{WRITING} --ru 600")), None);
+    }
+}

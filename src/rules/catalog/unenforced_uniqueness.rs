@@ -34,3 +34,22 @@ impl Check for UnenforcedUniqueness {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::UnenforcedUniqueness;
+
+    #[test]
+    fn a_key_outside_the_unique_paths_fails() {
+        let case = Case::shops().workload("unique = [{ paths = ['/id'] }]");
+        assert_eq!(case.severity(RULE, "--key /shopId"), Some(Error));
+    }
+
+    #[test]
+    fn a_key_among_them_enforces_them() {
+        let case = Case::shops().workload("unique = [{ paths = ['/shopId', '/id'] }]");
+        assert_eq!(case.severity(RULE, "--key /shopId"), None);
+    }
+}

@@ -83,3 +83,24 @@ pub(super) fn spelling_advice(nearest: Option<&Path>) -> String {
         None => "Check the spelling; --format json lists every path.".into(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::UnknownPath;
+
+    #[test]
+    fn a_path_that_cannot_be_used_warns_whichever_option_names_it() {
+        let case = Case::shops().with("tags", |_| json!(["new"]));
+        for flags in ["--sampled-by /shopid", "--time /shopId", "--id /orderId", "--role /tags=text"] {
+            assert_eq!(case.severity(RULE, flags), Some(Warning), "{flags}");
+        }
+    }
+
+    #[test]
+    fn a_system_property_that_the_service_will_add_is_known() {
+        let case = Case::shops().workload("operation = [{ kind = 'read', knows = ['/_ts'] }]");
+        assert_eq!(case.severity(RULE, ""), None);
+    }
+}

@@ -70,3 +70,24 @@ fn merged(offences: &Offences) -> Option<Merged> {
     });
     Some(Merged { integers: merging.integers, example })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::UnsafeIntegerKey;
+
+    #[test]
+    fn an_integer_past_two_to_the_53_is_found() {
+        let case = Case::shops().setting(2, "shopId", json!((1u64 << 53) + 1));
+        assert_eq!(case.severity(RULE, "--key /shopId"), Some(Warning));
+        assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 2)));
+    }
+
+    #[test]
+    fn two_to_the_53_itself_is_safe() {
+        let case = Case::shops().setting(2, "shopId", json!(1u64 << 53));
+        assert_eq!(case.severity(RULE, "--key /shopId"), None);
+        assert_eq!(case.audited(RULE, "/shopId"), None);
+    }
+}

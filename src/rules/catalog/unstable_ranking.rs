@@ -37,3 +37,27 @@ impl Check for UnstableRanking {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::UnstableRanking;
+
+    /// Nothing tells these documents apart but a second level that no query names.
+    fn queried_by_shop() -> Case {
+        Case::shops()
+            .workload("operation = [{ kind = 'query', sql = 'SELECT * FROM c WHERE c.shopId = @s' }]")
+    }
+
+    #[test]
+    fn a_best_key_whose_range_crosses_the_limit_is_unstable() {
+        let case = queried_by_shop().with("shopId", |number| json!(format!("shop-{}", number % 100)));
+        assert_eq!(case.severity(RULE, "--documents 4B"), Some(Warning));
+    }
+
+    #[test]
+    fn one_far_below_the_limit_is_not() {
+        assert_eq!(queried_by_shop().severity(RULE, "--documents 1M"), None);
+    }
+}

@@ -58,3 +58,30 @@ impl Check for UnsuitableKey {
         format!("{} {verb} {what}.", self.path)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::UnsuitableKey;
+
+    fn priced() -> Case {
+        Case::shops().with("price", |number| json!(number as f64 + 0.5))
+    }
+
+    #[test]
+    fn a_measure_warns_and_a_system_property_fails() {
+        assert_eq!(priced().severity(RULE, "--key /price"), Some(Warning));
+        assert_eq!(
+            Case::shops().with("_ts", |number| json!(number)).severity(RULE, "--key /_ts"),
+            Some(Error)
+        );
+    }
+
+    #[test]
+    fn a_query_or_a_stated_role_overrules_the_guess() {
+        let queried = priced().workload("operation = [{ kind = 'read', knows = ['/price'] }]");
+        assert_eq!(queried.severity(RULE, "--key /price"), None);
+        assert_eq!(priced().severity(RULE, "--key /price --role /price=identifier"), None);
+    }
+}

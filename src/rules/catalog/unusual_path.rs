@@ -25,3 +25,22 @@ impl Check for UnusualPath {
         format!("{} has to be quoted, and some SDKs and tools mishandle such names.", self.path)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::UnusualPath;
+
+    #[test]
+    fn a_hyphen_is_unusual() {
+        let case = Case::shops().with("cart-id", |number| json!(number % 100));
+        assert_eq!(case.severity(RULE, "--key /cart-id"), Some(Note));
+    }
+
+    #[test]
+    fn an_underscore_is_not() {
+        let case = Case::shops().with("cart_id", |number| json!(number % 100));
+        assert_eq!(case.severity(RULE, "--key /cart_id"), None);
+    }
+}

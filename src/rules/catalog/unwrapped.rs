@@ -36,3 +36,22 @@ impl Check for Unwrapped {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::*;
+
+    const RULE: Rule = Rule::Unwrapped;
+
+    const DYNAMODB: &str = r#"{"Item":{"id":{"S":"order-x"},"shopId":{"S":"shop-1"}}}"#;
+
+    #[test]
+    fn an_envelope_is_noted() {
+        assert_eq!(Case::shops().beside("more.json", DYNAMODB).severity(RULE, ""), Some(Note));
+    }
+
+    #[test]
+    fn one_that_is_left_as_it_is_is_not() {
+        assert_eq!(Case::shops().beside("more.json", DYNAMODB).severity(RULE, "--unwrap none"), None);
+    }
+}
