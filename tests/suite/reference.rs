@@ -135,3 +135,13 @@ fn cosmicworks_gets_its_published_keys() {
         "/type"
     );
 }
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn the_files_that_a_release_stored_open_whole() {
+    for workload in ["workload.toml", "every-field.toml"] {
+        pkadvise::Workload::from_file(path(&format!("released/566870c/{workload}")).as_ref()).unwrap();
+    }
+    let report = "released/566870c/report.json";
+    assert_holds_all_of(&Folder::new().report(&["show", &path(report)]).0, &load(report));
+}
