@@ -1,19 +1,26 @@
 //! Modelled request charges, from Microsoft's page `understand-request-unit-consumption` unless noted.
 
-/// Read and unindexed write charges for items of up to 1, 2, 4 ... 2,048 KB. An item pays for the next size up.
-const BY_SIZE: [(f64, f64); SIZE_CLASSES] = [
-    (1.00, 4.95),
-    (1.04, 6.29),
-    (1.14, 6.67),
-    (1.33, 7.04),
-    (1.67, 9.52),
-    (2.19, 11.23),
-    (4.76, 22.67),
-    (9.95, 48.19),
-    (20.28, 98.29),
-    (40.95, 184.57),
-    (145.90, 625.0),
-    (291.80, 1250.0),
+/// What reading one item costs, and writing it with no index.
+#[derive(Clone, Copy)]
+struct ItemCharge {
+    read: f64,
+    write: f64,
+}
+
+/// These are for items of up to 1, 2, 4 ... 2,048 KB. An item pays for the next size up.
+const BY_SIZE: [ItemCharge; SIZE_CLASSES] = [
+    ItemCharge { read: 1.00, write: 4.95 },
+    ItemCharge { read: 1.04, write: 6.29 },
+    ItemCharge { read: 1.14, write: 6.67 },
+    ItemCharge { read: 1.33, write: 7.04 },
+    ItemCharge { read: 1.67, write: 9.52 },
+    ItemCharge { read: 2.19, write: 11.23 },
+    ItemCharge { read: 4.76, write: 22.67 },
+    ItemCharge { read: 9.95, write: 48.19 },
+    ItemCharge { read: 20.28, write: 98.29 },
+    ItemCharge { read: 40.95, write: 184.57 },
+    ItemCharge { read: 145.90, write: 625.0 },
+    ItemCharge { read: 291.80, write: 1250.0 },
 ];
 pub const SIZE_CLASSES: usize = 12;
 
@@ -40,17 +47,20 @@ pub struct Charges {
 }
 
 impl Charges {
-    /// For documents counted by [`size_class`], with `leaves` indexed scalars each.
+    /// The average charges of documents counted by [`size_class`], with `leaves` indexed scalars each.
     pub fn of_mix(documents: &[u64; SIZE_CLASSES], leaves: f64) -> Self {
         let total = documents.iter().sum::<u64>().max(1) as f64;
-        let mean = |pick: fn((f64, f64)) -> f64| {
-            documents.iter().zip(BY_SIZE).map(|(&n, row)| n as f64 * pick(row)).sum::<f64>() / total
-        };
-        Self { read: mean(|row| row.0), write: mean(|row| row.1), leaves }
+        let mut read = 0.0;
+        let mut write = 0.0;
+        for (&count, charge) in documents.iter().zip(BY_SIZE) {
+            read += count as f64 * charge.read;
+            write += count as f64 * charge.write;
+        }
+        Self { read: read / total, write: write / total, leaves }
     }
 
     pub fn of_size(bytes: f64, leaves: f64) -> Self {
-        let (read, write) = BY_SIZE[size_class(bytes as u32)];
+        let ItemCharge { read, write } = BY_SIZE[size_class(bytes as u32)];
         Self { read, write, leaves }
     }
 

@@ -67,41 +67,53 @@ fn after(text: &mut &str, marks: &[char], most: usize) -> Option<(u32, usize)> {
     digits(text, most)
 }
 
+/// Reads a date of numbers, and any time of day and zone after it.
 fn of_text(mut text: &str, order: DateOrder) -> Option<f64> {
-    let (first, first_length) = digits(&mut text, 4)?;
+    let midnight = take_date(&mut text, order)?;
+    if text.is_empty() { Some(midnight) } else { add_time_of_day(midnight, text) }
+}
+
+fn take_date(text: &mut &str, order: DateOrder) -> Option<f64> {
+    let (first, first_length) = digits(text, 4)?;
     let mark = [text.chars().next().filter(|mark| "-/.".contains(*mark))?];
-    let (second, second_length) = after(&mut text, &mark, 2)?;
+    let (second, second_length) = after(text, &mark, 2)?;
     if text.is_empty() {
-        return (second_length == 2 && mark == ['-']).then(|| of_date(first, second, 1))?;
+        let is_month = second_length == 2 && mark == ['-'];
+        return if is_month { of_date(first, second, 1) } else { None };
     }
-    let (third, third_length) = after(&mut text, &mark, 4)?;
+    let (third, third_length) = after(text, &mark, 4)?;
     let year = if third_length == 2 && mark == ['/'] { 2000 + third } else { third };
-    let midnight = match order {
+    match order {
         _ if first_length == 4 => of_date(first, second, third),
         DateOrder::DayFirst => of_date(year, second, first),
         DateOrder::MonthFirst => of_date(year, first, second),
         DateOrder::Unknown => None,
-    }?;
-    if text.is_empty() {
-        return Some(midnight);
     }
-    text = text.strip_prefix(',').unwrap_or(text);
+}
+
+fn add_time_of_day(midnight: f64, text: &str) -> Option<f64> {
+    let mut text = text.strip_prefix(',').unwrap_or(text);
     let (mut hour, _) = after(&mut text, &['T', ' '], 2)?;
-    let mut part = |marks: &[char], most| after(&mut text, marks, most).unwrap_or((0, 0));
-    let (minute, second, (fraction, places)) = (part(&[':'], 2).0, part(&[':'], 2).0, part(&['.', ','], 9));
-    let zone = text.trim_start();
-    let mut offset = 0.0;
-    if zone.eq_ignore_ascii_case("am") || zone.eq_ignore_ascii_case("pm") {
-        hour = hour % 12 + if zone.starts_with(['p', 'P']) { 12 } else { 0 };
-    } else if let Some(hours) =
-        zone.strip_prefix(['+', '-']).and_then(|zone| zone.get(..2)?.parse::<f64>().ok())
-    {
-        let minutes: f64 = zone[3..].trim_start_matches(':').parse().unwrap_or(0.0);
-        offset = (hours * 3600.0 + minutes * 60.0) * if zone.starts_with('-') { -1.0 } else { 1.0 };
+    let (minute, _) = after(&mut text, &[':'], 2).unwrap_or_default();
+    let (second, _) = after(&mut text, &[':'], 2).unwrap_or_default();
+    let (fraction, places) = after(&mut text, &['.', ','], 9).unwrap_or_default();
+    let suffix = text.trim_start();
+    if suffix.eq_ignore_ascii_case("am") {
+        hour %= 12;
+    } else if suffix.eq_ignore_ascii_case("pm") {
+        hour = hour % 12 + 12;
     }
     let seconds =
         f64::from(hour * 3600 + minute * 60 + second) + f64::from(fraction) / 10f64.powi(places as i32);
-    (seconds <= DAY_SECONDS).then_some(midnight + seconds - offset)
+    (seconds <= DAY_SECONDS).then_some(midnight + seconds - zone_offset_seconds(suffix).unwrap_or(0.0))
+}
+
+/// Reads `+01`, `+0130` or `-01:30`.
+fn zone_offset_seconds(zone: &str) -> Option<f64> {
+    let (hours, minutes) = zone.strip_prefix(['+', '-'])?.split_at_checked(2)?;
+    let minutes: f64 = minutes.trim_start_matches(':').parse().unwrap_or(0.0);
+    let seconds = hours.parse::<f64>().ok()? * 3600.0 + minutes * 60.0;
+    Some(if zone.starts_with('-') { -seconds } else { seconds })
 }
 
 /// Dates with the month in English.

@@ -51,7 +51,7 @@ pub fn decoded<'a>(bytes: impl Read + 'a) -> impl Read + 'a {
 }
 
 /// The first `most` bytes, and whether that is all. Damage further in is left for the reader to place.
-fn head(reader: impl Read, most: u64) -> Result<(Vec<u8>, bool)> {
+fn take(reader: impl Read, most: u64) -> Result<(Vec<u8>, bool)> {
     let mut head = Vec::with_capacity(4096);
     match reader.take(most).read_to_end(&mut head) {
         Err(error) if head.is_empty() => Err(unreadable(error)),
@@ -62,58 +62,97 @@ fn head(reader: impl Read, most: u64) -> Result<(Vec<u8>, bool)> {
     }
 }
 
+/// The start of a file, as it is stored and as text.
+struct Head {
+    /// The bytes as they are stored.
+    raw: Vec<u8>,
+    /// Those bytes after any decompression.
+    bytes: Vec<u8>,
+    text: Vec<u8>,
+    /// There is no more of the file than this.
+    is_whole: bool,
+}
+
+impl Head {
+    /// A small file is not read a second time, if `raw` is all of it.
+    fn new(source: &ByteSource, raw: Vec<u8>, is_all_raw: bool, most_bytes: u64) -> Result<Self> {
+        let (bytes, is_whole) = if is_all_raw {
+            take(decompressed(&raw[..]).map_err(unreadable)?, most_bytes)?
+        } else {
+            take(decompressed(source.reader(0, HEAD_BYTES as usize)).map_err(unreadable)?, most_bytes)?
+        };
+        let (text, _) = take(decoded(&bytes[..]), u64::MAX)?;
+        Ok(Self { raw, bytes, text, is_whole })
+    }
+
+    fn starts_with(&self, byte: u8) -> bool {
+        self.text.trim_ascii_start().first() == Some(&byte)
+    }
+
+    /// Whether the first record is so long that the head does not show what follows it.
+    fn is_too_short(&self) -> bool {
+        let has_few_lines = memchr::memchr_iter(b'\n', &self.text).take(3).count() < 3;
+        let shows_its_layout =
+            self.is_whole || self.starts_with(b'[') || json::split::has_boundaries(&self.text);
+        !shows_its_layout && (self.starts_with(b'{') || has_few_lines)
+    }
+
+    /// Text has almost none of the control bytes that come before the tab.
+    fn is_binary(&self) -> bool {
+        self.text.iter().filter(|&&byte| byte < b'\t').count() * 100 > self.text.len()
+    }
+
+    /// Where the text starts in the stored bytes, if those are the text itself, after any byte-order mark.
+    fn text_offset(&self) -> Option<usize> {
+        [0, "\u{feff}".len()]
+            .into_iter()
+            .find(|&mark| self.raw.len() > mark && self.text.starts_with(&self.raw[mark..]))
+    }
+}
+
 impl Format {
     pub fn detect(source: &ByteSource, is_only_file: bool, options: &ReadOptions) -> Result<Self> {
-        let (raw, is_all_raw) = head(source.reader(0, 0), HEAD_BYTES)?;
+        let (raw, is_all_raw) = take(source.reader(0, 0), HEAD_BYTES)?;
         if raw.starts_with(b"PAR1") {
             return Ok(Self::Parquet(parquet::File::open(source)?));
         }
-        let open = |most| match is_all_raw {
-            true => decompressed(&raw[..]).map_err(unreadable).and_then(|bytes| head(bytes, most)),
-            false => head(decompressed(source.reader(0, HEAD_BYTES as usize)).map_err(unreadable)?, most),
-        };
-        let (bytes, mut is_whole) = open(HEAD_BYTES)?;
-        if bson::is_bson(&bytes) {
+        let mut head = Head::new(source, raw, is_all_raw, HEAD_BYTES)?;
+        if bson::is_bson(&head.bytes) {
             return Ok(Self::Bson);
         }
-        let mut text = head(decoded(&bytes[..]), u64::MAX)?.0;
-        let first_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).take(3).count();
-        let has_records = json::split::has_boundaries(&text);
-        let starts_with_object = text.trim_ascii_start().starts_with(b"{");
-        let is_array = text.trim_ascii_start().starts_with(b"[");
-        if !is_whole && !has_records && !is_array && (starts_with_object || first_lines(&text) < 3) {
-            let bytes;
-            (bytes, is_whole) = open(LONG_HEAD_BYTES)?;
-            text = head(decoded(&bytes[..]), u64::MAX)?.0;
+        // Broken JSON gets the scanner's message, with its line, rather than being called some other format.
+        let may_be_json =
+            head.starts_with(b'{') || head.starts_with(b'[') || json::split::has_boundaries(&head.text);
+        if head.is_too_short() {
+            head = Head::new(source, head.raw, is_all_raw, LONG_HEAD_BYTES)?;
         }
-        if is_whole && text.trim_ascii().is_empty() {
+        if head.is_whole && head.text.trim_ascii().is_empty() {
             return Ok(Self::Empty);
         }
 
-        let is_binary = text.iter().filter(|&&byte| byte < b'\t').count() * 100 > text.len();
-        // The bytes on disk have to be the text itself, perhaps after a byte-order mark.
-        let mark = [0, 3]
-            .into_iter()
-            .find(|&mark| source.is_seekable() && raw.len() > mark && text.starts_with(&raw[mark..]));
-        let entry = mark.map_or(Entry::Head, |_| Entry::Guessed);
-        let table = || csv::Dialect::detect(&text, is_whole, options.header);
-        if !looks_like_json(&text) {
-            let is_markup = text.trim_ascii_start().starts_with(b"<");
-            match (!is_binary && !is_markup).then(table).flatten() {
-                Some(dialect) => return Ok(Self::Csv(dialect, entry)),
-                None if is_binary || !(starts_with_object || is_array || has_records) => {
-                    return Err(not_data(&bytes));
-                }
-                None => {}
+        let text_offset = head.text_offset().filter(|_| source.is_seekable());
+        if !looks_like_json(&head.text) {
+            let may_be_table = !head.is_binary() && !head.starts_with(b'<');
+            if may_be_table
+                && let Some(dialect) = csv::Dialect::detect(&head.text, head.is_whole, options.header)
+            {
+                return Ok(Self::Csv(
+                    dialect,
+                    if text_offset.is_some() { Entry::Guessed } else { Entry::Head },
+                ));
+            }
+            if head.is_binary() || !may_be_json {
+                return Err(not_data(&head.bytes));
             }
         }
-        let dialect = json::Dialect::detect(&text, text.len() as u64, is_only_file, &options.unwrap);
-        let entry = match mark {
-            Some(mark) if is_whole || json::split::has_boundaries(&text) => {
-                Entry::Exact((mark + dialect.header_bytes) as u64)
+        let dialect =
+            json::Dialect::detect(&head.text, head.text.len() as u64, is_only_file, &options.unwrap);
+        let entry = match text_offset {
+            Some(offset) if head.is_whole || json::split::has_boundaries(&head.text) => {
+                Entry::Exact((offset + dialect.header_bytes) as u64)
             }
-            _ if dialect.list_level.is_none() => Entry::Head,
-            _ => entry,
+            Some(_) if dialect.list_level.is_some() => Entry::Guessed,
+            _ => Entry::Head,
         };
         Ok(Self::Json(dialect, entry))
     }

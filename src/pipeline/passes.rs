@@ -1,9 +1,12 @@
 //! Decides what each pass measures, and when there have been enough. It does not care who does the reading.
 //!
 //! ```text
-//! Survey ──> Measure ──> Refine ──> Done      Measure repeats until the paths and the sample have settled.
-//!               └────────────────────^        Refine repeats while a tally may have missed a heavy value.
+//! Survey ──> Measure ──> Refine ──> Done
+//!               └────────────────────^
 //! ```
+//!
+//! `Measure` repeats until the paths and the sample have settled, and `Refine` while a tally may have missed
+//! a heavy value.
 
 use super::Options;
 use super::measured::Measured;

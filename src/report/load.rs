@@ -53,7 +53,8 @@ impl Report {
         Ok(())
     }
 
-    /// A report without `run` is from the first release, which did not record these two fields. Both follow from the rest.
+    /// A report without `run` is from the first release, which did not record these two fields.
+    /// Both follow from the rest.
     fn recover_added_fields(&mut self) {
         for key in &mut self.keys {
             key.decided_by =

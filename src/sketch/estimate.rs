@@ -22,8 +22,11 @@ impl Estimate {
 
     /// Stretches the range, if need be, to hold the value.
     pub(crate) fn new(value: f64, low: f64, high: f64) -> Self {
-        let whole = |x: f64| x.round() as u64;
-        Self { value: whole(value), low: whole(low.min(value)), high: whole(high.max(value)) }
+        Self {
+            value: value.round() as u64,
+            low: low.min(value).round() as u64,
+            high: high.max(value).round() as u64,
+        }
     }
 
     pub(crate) fn map(self, f: impl Fn(f64) -> f64) -> Self {

@@ -3,45 +3,56 @@
 //! The largest count in a sample is usually a middling value that got lucky. Fitting the spread of true
 //! rates to the frequencies of frequencies (Robbins 1956; Laird 1978) takes that luck out.
 
+/// The rates lie on a geometric grid of this many points, which are about a quarter apart.
 const GRID_POINTS: usize = 48;
-const ITERATIONS: usize = 150;
+/// The fit stops after this many rounds. Like the grid, it was chosen on the calibration sweep.
+const ROUNDS: usize = 150;
 /// A sample cannot tell lower rates apart, so the grid spends only one point on them.
 const FINEST_RATE: f64 = 1e-3;
 
-/// A fitted spread of rates, each the expected sample count of one value.
+/// A fitted spread of rates. A value's rate is the number of its documents that a sample is expected to have.
 pub struct Mixture {
     rates: Vec<f64>,
-    /// Among the values that were seen.
+    /// For each rate, its share of the values that were seen.
     weights: Vec<f64>,
-    /// For each observed count: how many values had it, and its likelihood at each rate.
-    classes: Vec<(f64, Vec<f64>)>,
+    classes: Vec<CountClass>,
+}
+
+/// The values that were all seen the same number of times.
+struct CountClass {
+    values: f64,
+    /// How likely that count is at each rate.
+    likelihoods: Vec<f64>,
 }
 
 impl Mixture {
     /// `frequencies` pairs a count with the number of values seen that often. No rate is under `least_rate`.
+    ///
+    /// This is expectation maximisation. Each round shares every value out among the rates, in proportion to
+    /// how well each explains its count, and takes the totals as the new weights.
     pub fn fit(frequencies: &[(u64, f64)], least_rate: f64) -> Self {
-        let top = frequencies.iter().map(|&(count, _)| count).max().unwrap_or(1) as f64;
-        let top = top + 2.0 * top.sqrt();
-        let start = least_rate.max(FINEST_RATE);
-        let step = (top / start).powf(1.0 / (GRID_POINTS - 1) as f64);
-        let mut rates: Vec<f64> = (0..GRID_POINTS).map(|i| start * step.powi(i as i32)).collect();
-        rates[0] = least_rate;
-        let classes =
-            frequencies.iter().map(|&(count, values)| (values, likelihoods(count, &rates))).collect();
-        let mut mixture = Self { weights: vec![1.0 / GRID_POINTS as f64; GRID_POINTS], rates, classes };
+        let largest_count = frequencies.iter().map(|&(count, _)| count).max().unwrap_or(1);
+        let rates = grid(least_rate, largest_count as f64);
+        let classes = frequencies
+            .iter()
+            .map(|&(count, values)| CountClass { values, likelihoods: likelihoods(count, &rates) });
+        let mut mixture =
+            Self { classes: classes.collect(), weights: vec![1.0 / GRID_POINTS as f64; GRID_POINTS], rates };
 
-        let seen: f64 = frequencies.iter().map(|&(_, values)| values).sum();
-        for _ in 0..ITERATIONS {
-            let mut next = vec![0.0; GRID_POINTS];
-            for (values, likelihoods) in &mixture.classes {
-                let shares = mixture.posterior(likelihoods);
-                next.iter_mut().zip(shares).for_each(|(next, share)| *next += share * values / seen);
+        let values_seen: f64 = mixture.classes.iter().map(|class| class.values).sum();
+        for _ in 0..ROUNDS {
+            let mut weights = vec![0.0; GRID_POINTS];
+            for class in &mixture.classes {
+                for (weight, chance) in weights.iter_mut().zip(mixture.posterior(&class.likelihoods)) {
+                    *weight += chance * class.values / values_seen;
+                }
             }
-            mixture.weights = next;
+            mixture.weights = weights;
         }
         mixture
     }
 
+    /// The chance of each rate for a value whose count has these likelihoods, by Bayes' rule.
     fn posterior(&self, likelihoods: &[f64]) -> impl Iterator<Item = f64> {
         let joint = likelihoods.iter().zip(&self.weights).map(|(likelihood, weight)| likelihood * weight);
         let total = joint.clone().sum::<f64>().max(f64::MIN_POSITIVE);
@@ -52,29 +63,45 @@ impl Mixture {
     pub fn mean_rate(&self, count: u64) -> f64 {
         self.posterior(&likelihoods(count, &self.rates))
             .zip(&self.rates)
-            .map(|(share, rate)| share * rate)
+            .map(|(chance, rate)| chance * rate)
             .sum()
     }
 
     /// The rate that the largest value stays under with this probability.
+    ///
+    /// Values are independent, so the chance that all are under a rate is the product of their own chances.
     pub fn largest_rate(&self, probability: f64) -> f64 {
-        let mut log_all_under = [0.0; GRID_POINTS];
-        for (values, likelihoods) in &self.classes {
-            let mut under = 0.0;
-            for (log, share) in log_all_under.iter_mut().zip(self.posterior(likelihoods)) {
-                under += share;
-                *log += values * f64::ln(under);
+        let mut log_chance_all_under = [0.0; GRID_POINTS];
+        for class in &self.classes {
+            let mut chance_under = 0.0;
+            for (log_chance, chance) in
+                log_chance_all_under.iter_mut().zip(self.posterior(&class.likelihoods))
+            {
+                chance_under += chance;
+                *log_chance += class.values * f64::ln(chance_under);
             }
         }
-        self.rates[log_all_under.iter().position(|log| *log >= probability.ln()).unwrap_or(GRID_POINTS - 1)]
+        let first_likely = log_chance_all_under.iter().position(|&log_chance| log_chance >= probability.ln());
+        self.rates[first_likely.unwrap_or(GRID_POINTS - 1)]
     }
 }
 
-/// Of a count, given that the value was seen at all, up to a constant factor.
+/// The grid reaches two standard deviations past the largest count.
+fn grid(least_rate: f64, largest_count: f64) -> Vec<f64> {
+    let bottom = least_rate.max(FINEST_RATE);
+    let top = largest_count + 2.0 * largest_count.sqrt();
+    let step = (top / bottom).powf(1.0 / (GRID_POINTS - 1) as f64);
+    let mut rates: Vec<f64> = (0..GRID_POINTS).map(|point| bottom * step.powi(point as i32)).collect();
+    rates[0] = least_rate;
+    rates
+}
+
+/// How likely a count is at each rate, given that the value was seen at all. That is the zero-truncated
+/// Poisson, `rate^count e^-rate / (1 - e^-rate)`, scaled so that the likeliest is 1.
 fn likelihoods(count: u64, rates: &[f64]) -> Vec<f64> {
     let logs = rates.iter().map(|&rate| count as f64 * rate.ln() - rate - (-(-rate).exp_m1()).ln());
-    let top = logs.clone().fold(f64::MIN, f64::max);
-    logs.map(|log| (log - top).exp()).collect()
+    let likeliest = logs.clone().fold(f64::MIN, f64::max);
+    logs.map(|log| (log - likeliest).exp()).collect()
 }
 
 #[cfg(test)]

@@ -166,7 +166,8 @@ impl Workload {
 
 impl OperationTable {
     fn check(self, name: String) -> Result<Operation> {
-        let (kind, per_second) = (self.kind, self.per_second.unwrap_or(DEFAULT_RATE));
+        let kind = self.kind;
+        let per_second = self.per_second.unwrap_or(DEFAULT_RATE);
         let misplaced = [
             ("sql", self.sql.is_some() && kind != OperationKind::Query),
             ("knows", self.knows.is_some() && kind == OperationKind::Query),
@@ -183,7 +184,8 @@ impl OperationTable {
         if self.ru.is_some_and(|ru| !(0.0..1e6).contains(&ru)) {
             return Err(Error::new(ErrorKind::InvalidWorkload, "`ru` is not between 0 and 1,000,000"));
         }
-        let (changes, shares) = (paths(self.changes), paths(self.shares));
+        let changes = paths(self.changes);
+        let shares = paths(self.shares);
         let mut operation = match (kind, self.sql) {
             (_, Some(sql)) => Operation::query(name, per_second, sql::parse_one(&sql)?),
             (OperationKind::Query, None) => {

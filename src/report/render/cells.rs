@@ -40,7 +40,9 @@ pub fn approximate(estimate: Estimate, unit: fn(f64) -> String) -> String {
 }
 
 pub fn with_range(estimate: Estimate, unit: fn(f64) -> String) -> String {
-    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(|figure| unit(figure as f64));
+    let value = unit(estimate.value as f64);
+    let low = unit(estimate.low as f64);
+    let high = unit(estimate.high as f64);
     if low == high { value } else { format!("{value} ({low} to {high})") }
 }
 

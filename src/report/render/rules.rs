@@ -17,8 +17,9 @@ pub fn explain(rule: Option<Rule>, width: u16) -> String {
 #[doc(hidden)]
 pub fn manual() -> String {
     let mut page = String::from(
-        "# Rules\n\nEvery finding names one of these rules. `pkadvise explain RULE` prints the same text. A key fails if it has an \
-         `error` finding, and warns if it has a `warning`. An assumed size or workload never causes an error.\n\n\
+        "# Rules\n\nEvery finding names one of these rules. `pkadvise explain RULE` prints the same text. \
+         A key fails if it has an `error` finding, and warns if it has a `warning`. An assumed size or \
+         workload never causes an error.\n\n\
          <!-- Generated from src/rules/catalog/. Rewrite it with: UPDATE_DOCS=1 cargo test docs -->\n",
     );
     for rule in Rule::ALL {

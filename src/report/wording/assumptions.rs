@@ -17,7 +17,11 @@ pub fn sentences(conditions: &Conditions, recommended: Option<&Evaluation>) -> V
             partitions.grows_with_container && partitions.lifetime() == Lifetime::Unknown
         })
     {
-        sentences.push("No time path shows whether values come to an end, so all are taken to keep growing. Give --time.".into());
+        sentences.push(
+            "No time path shows whether values come to an end, so all are taken to keep growing. \
+             Give --time."
+                .into(),
+        );
     }
     sentences.push(
         "RU/s, prices and index overhead are modelled from Microsoft's published figures, not measured."

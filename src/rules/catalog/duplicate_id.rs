@@ -8,8 +8,9 @@ use crate::rules::check::{AuditCheck, Check, ValueNames};
 pub struct DuplicateId;
 
 impl Check for DuplicateId {
-    const MEANING: &str = "Documents have the same key and id as an earlier one. A load by upsert overwrites silently, and a \
-        load by create fails with status 409. The count is of the documents that would be overwritten.";
+    const MEANING: &str = "Documents have the same key and id as an earlier one. A load by upsert overwrites \
+        silently, and a load by create fails with status 409. The count is of the documents that would be \
+        overwritten.";
     const REMEDY: &str = "Remove the duplicates, or make the id unique within each key value.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::Comparing(Comparison::RepeatedKeyAndId),

@@ -9,8 +9,8 @@ use crate::rules::check::{AuditCheck, Check, ValueNames};
 pub struct EmptyKey;
 
 impl Check for EmptyKey {
-    const MEANING: &str = "Documents hold an empty string at a path of the key. They share one logical partition, apart from \
-        null and absent.";
+    const MEANING: &str = "Documents hold an empty string at a path of the key. They share one logical \
+        partition, apart from null and absent.";
     const REMEDY: &str = "Fill the property in before the load.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| {

@@ -14,8 +14,8 @@ pub enum FilesPassedOver {
 }
 
 impl Check for FilesPassedOver {
-    const MEANING: &str = "Some files in a folder were not read, because they are markers, manifests or hidden, or a Delta \
-        log does not list them as live.";
+    const MEANING: &str = "Some files in a folder were not read, because they are markers, manifests or \
+        hidden, or a Delta log does not list them as live.";
     const REMEDY: &str = "Name a file by itself to have it read.";
 
     fn check_note(note: &Note) -> Option<Finding> {

@@ -20,9 +20,9 @@ pub struct HotPartition {
 }
 
 impl Check for HotPartition {
-    const MEANING: &str = "One physical partition is asked for more than 10,000 RU/s (5,000 in a serverless account), and \
-        more partitions cannot help. Its requests are throttled whatever you buy. The cause is a busy \
-        value, a value that takes all the writes of its moment, such as today's date, or queries that \
+    const MEANING: &str = "One physical partition is asked for more than 10,000 RU/s (5,000 in a serverless \
+        account), and more partitions cannot help. Its requests are throttled whatever you buy. The cause is \
+        a busy value, a value that takes all the writes of its moment, such as today's date, or queries that \
         visit every partition. It is a warning from 70% of the limit.";
     const REMEDY: &str =
         "Choose a key that spreads the load, add a computed suffix, or make the queries name the key.";

@@ -8,10 +8,10 @@ use crate::rules::check::{AuditCheck, Check, ValueNames};
 pub struct IdInSeveralPartitions;
 
 impl Check for IdInSeveralPartitions {
-    const MEANING: &str = "One id appears under several key values. That is allowed, but it often means that the key changed \
-        and left an old copy behind. The count is of each id's key values beyond its first.";
-    const REMEDY: &str = "Check that the key never changes. If ids are only meant to be unique within a key value, accept \
-        this rule.";
+    const MEANING: &str = "One id appears under several key values. That is allowed, but it often means that \
+        the key changed and left an old copy behind. The count is of each id's key values beyond its first.";
+    const REMEDY: &str = "Check that the key never changes. If ids are only meant to be unique within a key \
+        value, accept this rule.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::Comparing(Comparison::IdUnderAnotherKey),
         finding: |_| Finding::warning(Self),

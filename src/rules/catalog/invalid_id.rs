@@ -8,8 +8,8 @@ use crate::rules::check::{AuditCheck, Check, ValueNames};
 pub struct InvalidId;
 
 impl Check for InvalidId {
-    const MEANING: &str = "An id is not a string, is empty, is longer than 1,023 bytes, or holds /, \\, ? or #. The service \
-        refuses the first two of those characters, and the other two break later reads.";
+    const MEANING: &str = "An id is not a string, is empty, is longer than 1,023 bytes, or holds /, \\, ? or \
+        #. The service refuses the first two of those characters, and the other two break later reads.";
     const REMEDY: &str = "Convert ids to strings, and encode or replace those characters.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_where(|row| batch.id(row) == Id::Invalid)),

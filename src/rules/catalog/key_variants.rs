@@ -8,9 +8,9 @@ use crate::rules::check::{AuditCheck, Check, ValueNames};
 pub struct KeyVariants;
 
 impl Check for KeyVariants {
-    const MEANING: &str = "Key values differ only in letter case or surrounding space. Cosmos DB compares bytes, so each \
-        spelling is its own logical partition. The count is of the documents that do not have their \
-        value's commonest spelling.";
+    const MEANING: &str = "Key values differ only in letter case or surrounding space. Cosmos DB compares \
+        bytes, so each spelling is its own logical partition. The count is of the documents that do not have \
+        their value's commonest spelling.";
     const REMEDY: &str = "Trim the values and settle on one case, unless they really are different.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::Comparing(Comparison::OddSpelling),

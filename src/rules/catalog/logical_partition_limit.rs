@@ -24,10 +24,10 @@ enum Largest {
 }
 
 impl Check for LogicalPartitionLimit {
-    const MEANING: &str = "One key value holds, or will hold, more than 20 GB, counting system properties and the index. \
-        Writes to that value then fail with status 403, however large the container may grow. It is a \
-        warning from 70% of the limit, when only the top of the range is over it, and when the size is \
-        assumed.";
+    const MEANING: &str = "One key value holds, or will hold, more than 20 GB, counting system properties \
+        and the index. Writes to that value then fail with status 403, however large the container may grow. \
+        It is a warning from 70% of the limit, when only the top of the range is over it, and when the size \
+        is assumed.";
     const REMEDY: &str =
         "Add a finer level to the key, end it with /id, or expire old documents with a time to live.";
 

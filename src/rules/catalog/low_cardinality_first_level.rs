@@ -17,12 +17,12 @@ pub struct LowCardinalityFirstLevel {
 }
 
 impl Check for LowCardinalityFirstLevel {
-    const MEANING: &str = "The first level of a hierarchical key has too few values for the load. Each of them starts on one \
-        physical partition, and spreads only after it fills 50 GB and splits, which takes hours. Trouble \
-        only in a new container is a warning; trouble at full size is an error.";
-    const REMEDY: &str = "Use a first level with thousands of values, or a synthetic key. Otherwise start on one partition \
-        and scale up once data is in; or load at high RU/s, merge partitions and scale down; or \
-        redistribute throughput.";
+    const MEANING: &str = "The first level of a hierarchical key has too few values for the load. Each of \
+        them starts on one physical partition, and spreads only after it fills 50 GB and splits, which takes \
+        hours. Trouble only in a new container is a warning; trouble at full size is an error.";
+    const REMEDY: &str = "Use a first level with thousands of values, or a synthetic key. Otherwise start on \
+        one partition and scale up once data is in; or load at high RU/s, merge partitions and scale down; \
+        or redistribute throughput.";
 
     fn check_container(container: &Container) -> Option<Finding> {
         let evaluation = container.evaluation;

@@ -13,8 +13,8 @@ pub struct MissingId {
 }
 
 impl Check for MissingId {
-    const MEANING: &str = "Documents have no id property, and Cosmos DB refuses them. Some loaders make up a GUID, and then \
-        a second run loads everything twice.";
+    const MEANING: &str = "Documents have no id property, and Cosmos DB refuses them. Some loaders make up a \
+        GUID, and then a second run loads everything twice.";
     const REMEDY: &str = "Copy the source's own identifier to id, as a string.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_where(|row| batch.id(row) == Id::Absent)),

@@ -34,9 +34,9 @@ pub enum MissingKey {
 }
 
 impl Check for MissingKey {
-    const MEANING: &str = "Documents lack a path of the key. They are accepted, and all share one logical partition with the \
-        usual 20 GB cap. In a ranking, absent and null values together are a warning from 1% of the \
-        documents and an error from half.";
+    const MEANING: &str = "Documents lack a path of the key. They are accepted, and all share one logical \
+        partition with the usual 20 GB cap. In a ranking, absent and null values together are a warning from \
+        1% of the documents and an error from half.";
     const REMEDY: &str = "Fill the property in before the load, or choose a path that every document has.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::Absent)),

@@ -13,9 +13,9 @@ pub enum MixedTypeKey {
 }
 
 impl Check for MixedTypeKey {
-    const MEANING: &str = "A path of the key holds more than one of strings, numbers and booleans. 42 and \"42\" are \
-        different keys, so a read with the wrong type finds nothing. The count is of the documents that do \
-        not have the commonest type.";
+    const MEANING: &str = "A path of the key holds more than one of strings, numbers and booleans. 42 and \
+        \"42\" are different keys, so a read with the wrong type finds nothing. The count is of the \
+        documents that do not have the commonest type.";
     const REMEDY: &str = "Convert the values to strings before the load.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::Comparing(Comparison::OddType),

@@ -11,8 +11,9 @@ pub struct MutableKey {
 }
 
 impl Check for MutableKey {
-    const MEANING: &str = "An operation in the workload changes a path of the key. A document's key cannot change: moving it \
-        is a create and a delete, which are not atomic, and an upsert leaves two documents.";
+    const MEANING: &str = "An operation in the workload changes a path of the key. A document's key cannot \
+        change: moving it is a create and a delete, which are not atomic, and an upsert leaves two \
+        documents.";
     const REMEDY: &str = "Choose paths that never change.";
 
     fn check_constraints(constraints: &Constraints) -> Option<Finding> {

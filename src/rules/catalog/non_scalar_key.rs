@@ -13,8 +13,8 @@ pub enum NonScalarKey {
 }
 
 impl Check for NonScalarKey {
-    const MEANING: &str = "Documents hold an object or an array at a path of the key. SDKs refuse to write them, or treat \
-        the key as absent.";
+    const MEANING: &str = "Documents hold an object or an array at a path of the key. SDKs refuse to write \
+        them, or treat the key as absent.";
     const REMEDY: &str = "Use a path that always holds a string or a number.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::NonScalar)),

@@ -11,8 +11,8 @@ pub struct NullKey {
 }
 
 impl Check for NullKey {
-    const MEANING: &str = "Documents hold null at a path of the key. They share one logical partition, which is not the one \
-        for documents that lack the path, and SDKs address the two differently.";
+    const MEANING: &str = "Documents hold null at a path of the key. They share one logical partition, which \
+        is not the one for documents that lack the path, and SDKs address the two differently.";
     const REMEDY: &str = "Fill the property in before the load.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::Null)),

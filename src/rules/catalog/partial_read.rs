@@ -11,8 +11,9 @@ pub struct PartialRead {
 }
 
 impl Check for PartialRead {
-    const MEANING: &str = "With --quick, only blocks spread over the input were read. Totals are of those blocks, the full \
-        size is worked out from them, and ranges are wider because rows in one block are alike.";
+    const MEANING: &str = "With --quick, only blocks spread over the input were read. Totals are of those \
+        blocks, the full size is worked out from them, and ranges are wider because rows in one block are \
+        alike.";
     const REMEDY: &str = "Leave out --quick before the final decision.";
 
     fn check_note(note: &Note) -> Option<Finding> {

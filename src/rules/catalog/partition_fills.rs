@@ -19,11 +19,11 @@ pub struct PartitionFills {
 }
 
 impl Check for PartitionFills {
-    const MEANING: &str = "A key value keeps gaining documents, and will reach 20 GB as the container grows. It is an error \
-        inside the horizon that you give. Without one it is a note, or a warning if it comes within a year \
-        at a rate that you stated or that a window of the data shows.";
-    const REMEDY: &str = "Add a finer level to the key, or set a time to live that is shorter than the time it takes to \
-        fill.";
+    const MEANING: &str = "A key value keeps gaining documents, and will reach 20 GB as the container grows. \
+        It is an error inside the horizon that you give. Without one it is a note, or a warning if it comes \
+        within a year at a rate that you stated or that a window of the data shows.";
+    const REMEDY: &str = "Add a finer level to the key, or set a time to live that is shorter than the time \
+        it takes to fill.";
 
     fn check_container(container: &Container) -> Option<Finding> {
         let Container { evaluation, conditions, .. } = container;

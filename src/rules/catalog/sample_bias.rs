@@ -12,11 +12,11 @@ const LEAST_FACTOR: f64 = 2.0;
 pub struct SampleBias(SortedHead);
 
 impl Check for SampleBias {
-    const MEANING: &str = "The input is meant to be a random sample, and looks like the first rows of a sorted export. \
-        Scaling it up invents giants and misses the real ones. This is a suspicion: a complete, sorted \
-        table looks the same.";
-    const REMEDY: &str = "Draw rows at random. For a stretch of time use --sampling window, and for whole tenants \
-        --sampled-by.";
+    const MEANING: &str = "The input is meant to be a random sample, and looks like the first rows of a \
+        sorted export. Scaling it up invents giants and misses the real ones. This is a suspicion: a \
+        complete, sorted table looks the same.";
+    const REMEDY: &str = "Draw rows at random. For a stretch of time use --sampling window, and for whole \
+        tenants --sampled-by.";
 
     fn check_input(input: &Input) -> Vec<Finding> {
         let scale = input.conditions.scale;

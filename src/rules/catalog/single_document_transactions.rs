@@ -12,8 +12,8 @@ pub struct SingleDocumentTransactions {
 }
 
 impl Check for SingleDocumentTransactions {
-    const MEANING: &str = "The key ends with the document's own id. That lifts the 20 GB cap, and makes every logical \
-        partition one document, so no batch, stored procedure or trigger can cover two.";
+    const MEANING: &str = "The key ends with the document's own id. That lifts the 20 GB cap, and makes \
+        every logical partition one document, so no batch, stored procedure or trigger can cover two.";
     const REMEDY: &str =
         "If you need transactions, declare them in the workload, and keys that split them will fail.";
 

@@ -11,8 +11,8 @@ pub struct SmallContainer {
 }
 
 impl Check for SmallContainer {
-    const MEANING: &str = "The data and the load fit one physical partition, where a query that does not name the key costs \
-        nothing extra.";
+    const MEANING: &str = "The data and the load fit one physical partition, where a query that does not \
+        name the key costs nothing extra.";
     const REMEDY: &str = "Choose the key that the queries name, so that the container can grow.";
 
     fn check_input(input: &Input) -> Vec<Finding> {

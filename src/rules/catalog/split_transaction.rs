@@ -14,8 +14,8 @@ pub struct SplitTransaction {
 }
 
 impl Check for SplitTransaction {
-    const MEANING: &str = "The documents of a transaction would fall in different logical partitions. Batches, stored \
-        procedures and triggers reach only one full key value.";
+    const MEANING: &str = "The documents of a transaction would fall in different logical partitions. \
+        Batches, stored procedures and triggers reach only one full key value.";
     const REMEDY: &str = "Use only paths that all the transaction's documents share.";
 
     fn check_constraints(constraints: &Constraints) -> Option<Finding> {

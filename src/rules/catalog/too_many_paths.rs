@@ -9,8 +9,9 @@ use crate::units::count;
 pub struct TooManyPaths;
 
 impl Check for TooManyPaths {
-    const MEANING: &str = "There are more than 4,096 paths, usually because ids are used as property names. Only the paths \
-        in at least 1% of the documents are reported. Sizes and totals still count everything.";
+    const MEANING: &str = "There are more than 4,096 paths, usually because ids are used as property names. \
+        Only the paths in at least 1% of the documents are reported. Sizes and totals still count \
+        everything.";
     const REMEDY: &str = "Store such maps as arrays, or leave them out of the indexing policy.";
 
     fn check_input(input: &Input) -> Vec<Finding> {

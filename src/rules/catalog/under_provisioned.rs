@@ -12,8 +12,9 @@ pub struct UnderProvisioned {
 }
 
 impl Check for UnderProvisioned {
-    const MEANING: &str = "RU/s is divided evenly among physical partitions, and the busiest needs more than its part of the \
-        RU/s that you mean to buy. Every value on that partition is throttled, not only the busy one.";
+    const MEANING: &str = "RU/s is divided evenly among physical partitions, and the busiest needs more than \
+        its part of the RU/s that you mean to buy. Every value on that partition is throttled, not only the \
+        busy one.";
     const REMEDY: &str = "Buy the RU/s that the report gives, or choose a key that spreads the load better.";
 
     fn check_container(container: &Container) -> Option<Finding> {

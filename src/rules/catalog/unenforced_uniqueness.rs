@@ -13,10 +13,11 @@ pub struct UnenforcedUniqueness {
 }
 
 impl Check for UnenforcedUniqueness {
-    const MEANING: &str = "The workload needs values to be unique across the container, and unique keys hold only inside one \
-        logical partition. Two documents with the same values could be stored under different keys.";
-    const REMEDY: &str = "Partition by one of the unique paths, or keep those values as the id in a second container \
-        partitioned by /id.";
+    const MEANING: &str = "The workload needs values to be unique across the container, and unique keys hold \
+        only inside one logical partition. Two documents with the same values could be stored under \
+        different keys.";
+    const REMEDY: &str = "Partition by one of the unique paths, or keep those values as the id in a second \
+        container partitioned by /id.";
 
     fn check_constraints(constraints: &Constraints) -> Option<Finding> {
         constraints.workload.unique.iter().find_map(|unique| {

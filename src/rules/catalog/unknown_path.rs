@@ -12,8 +12,8 @@ pub enum UnknownPath {
 }
 
 impl Check for UnknownPath {
-    const MEANING: &str = "The workload or an option names a path that no document has. Paths are case-sensitive, so a query \
-        on it matches nothing.";
+    const MEANING: &str = "The workload or an option names a path that no document has. Paths are \
+        case-sensitive, so a query on it matches nothing.";
     const REMEDY: &str = "Correct the spelling.";
 
     fn check_input(input: &Input) -> Vec<Finding> {

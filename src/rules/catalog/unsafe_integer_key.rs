@@ -20,8 +20,8 @@ pub struct Merged {
 }
 
 impl Check for UnsafeIntegerKey {
-    const MEANING: &str = "A path of the key holds integers beyond 2^53. Cosmos DB stores numbers as doubles, so they are \
-        rounded, and different values can become one.";
+    const MEANING: &str = "A path of the key holds integers beyond 2^53. Cosmos DB stores numbers as \
+        doubles, so they are rounded, and different values can become one.";
     const REMEDY: &str = "Store them as strings.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::UnsafeInteger)),

@@ -14,11 +14,11 @@ pub struct UnsuitableKey {
 }
 
 impl Check for UnsuitableKey {
-    const MEANING: &str = "The path looks like a measure, a time, text, personal data or a system property. Such paths \
-        spread well, but callers do not know them, or they change. This is a guess from the values and the \
-        name, so it is only a warning for a key that you name.";
-    const REMEDY: &str = "Choose an identifier. If callers do ask by this path, give that query with --query, which \
-        overrides the guess.";
+    const MEANING: &str = "The path looks like a measure, a time, text, personal data or a system property. \
+        Such paths spread well, but callers do not know them, or they change. This is a guess from the \
+        values and the name, so it is only a warning for a key that you name.";
+    const REMEDY: &str = "Choose an identifier. If callers do ask by this path, give that query with \
+        --query, which overrides the guess.";
 
     fn check_level(level: &KeyLevel) -> Option<Finding> {
         // A month or a suffix can be computed from a path that would not serve as it is.

@@ -10,8 +10,8 @@ pub struct UnusualPath {
 }
 
 impl Check for UnusualPath {
-    const MEANING: &str = "A property name in the key has characters other than letters, digits and underscores. It has to \
-        be quoted in the container definition, and some SDKs and tools mishandle it.";
+    const MEANING: &str = "A property name in the key has characters other than letters, digits and \
+        underscores. It has to be quoted in the container definition, and some SDKs and tools mishandle it.";
     const REMEDY: &str = "Copy the value to a property with a plain name during the load.";
 
     fn check_level(level: &KeyLevel) -> Option<Finding> {

@@ -12,8 +12,8 @@ pub enum Unwrapped {
 }
 
 impl Check for Unwrapped {
-    const MEANING: &str = "The reader took documents out of an envelope, read typed values as plain ones, or made a guess \
-        about a CSV file.";
+    const MEANING: &str = "The reader took documents out of an envelope, read typed values as plain ones, or \
+        made a guess about a CSV file.";
     const REMEDY: &str = "If that is wrong, use --unwrap or --header.";
 
     fn check_note(note: &Note) -> Option<Finding> {

@@ -65,7 +65,9 @@ pub fn route(route: Route) -> Markup {
     };
     html! {
         svg.route viewBox="0 0 34 10" aria-hidden="true" {
-            @for cell in 0..5 { rect class=(if cell < visited { "bar" } else { "rest" }) x=(cell * 7) width="6" height="10" {} }
+            @for cell in 0..5 {
+                rect class=(if cell < visited { "bar" } else { "rest" }) x=(cell * 7) width="6" height="10" {}
+            }
         }
     }
 }
@@ -96,8 +98,12 @@ pub fn largest(key: &KeyAdvice) -> Markup {
             @for (row, value) in values.iter().enumerate() {
                 @let y = PLOT_TOP + ROW * row as f64;
                 @let stored = value.projected_stored_bytes as f64;
-                text x=(LABELS - 6.0) y=(y + 12.0) text-anchor="end" { title { (shown(&value.label)) } (fitted(&value.label, LABELS - 6.0)) }
-                rect class=(bar_class(stored, LOGICAL_PARTITION_BYTES)) x=(LABELS) y=(y + 1.0) width=(at(length(stored).max(1.0))) height="14" {}
+                text x=(LABELS - 6.0) y=(y + 12.0) text-anchor="end" {
+                    title { (shown(&value.label)) }
+                    (fitted(&value.label, LABELS - 6.0))
+                }
+                rect class=(bar_class(stored, LOGICAL_PARTITION_BYTES)) x=(LABELS) y=(y + 1.0)
+                    width=(at(length(stored).max(1.0))) height="14" {}
                 text x=(WIDTH) y=(y + 12.0) text-anchor="end" { (bytes(stored)) }
             }
             line.limit x1=(limit) x2=(limit) y1=(PLOT_TOP - 4.0) y2=(height) {}
@@ -141,8 +147,13 @@ fn columns(key: &KeyAdvice, values: &[f64], limit: f64, unit: impl Fn(f64) -> St
                 rect class=(bar_class(value, limit)) x=(at(step * index as f64)) y=(at(PLOT_BOTTOM - height(value)))
                     width=(at(step * 0.82)) height=(at(height(value))) { title { (unit(value)) } }
             }
-            @if is_far { text.limit x=(WIDTH) y=(PLOT_TOP - 5.0) text-anchor="end" { "↑ limit " (unit(limit)) ", far above" } }
-            @else { (limit_line(PLOT_BOTTOM - height(limit), &format!("limit {}", unit(limit)))) }
+            @if is_far {
+                text.limit x=(WIDTH) y=(PLOT_TOP - 5.0) text-anchor="end" {
+                    "↑ limit " (unit(limit)) ", far above"
+                }
+            } @else {
+                (limit_line(PLOT_BOTTOM - height(limit), &format!("limit {}", unit(limit))))
+            }
             (axis(&left, &format!("highest {}", unit(peak))))
         },
     )
@@ -178,7 +189,8 @@ pub fn heat(heat: &Heat) -> Markup {
         html! {
             text.faint y=(PLOT_TOP - 6.0) { (legend) }
             @for (column, shares) in heat.windows.iter().enumerate() { @for (row, share) in shares.iter().enumerate() {
-                rect.bar x=(at(width * column as f64)) y=(at(PLOT_TOP + height * row as f64)) width=(at(width - 1.0)) height=(at(height - 1.0))
+                rect.bar x=(at(width * column as f64)) y=(at(PLOT_TOP + height * row as f64))
+                    width=(at(width - 1.0)) height=(at(height - 1.0))
                     opacity=(at(10.0 * (0.04 + 0.96 * share.powf(0.75))) / 10.0) {}
             } }
             (axis(&heat.from, &heat.to))

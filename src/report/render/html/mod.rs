@@ -40,8 +40,11 @@ pub fn render(report: &Report) -> String {
                 }
                 @if let Some(audit) = &report.audit { (self::audit(audit)) }
                 @if let Some(plan) = &report.load_plan { (load_plan(report, plan)) }
-                footer { "Made by pkadvise" @if let Some(run) = &report.run { " " (shown(&run.version)) } ". Counts are measured. RU/s and prices (as of "
-                    (shown(&report.assumptions.prices_dated)) ") are modelled from published figures." }
+                footer {
+                    "Made by pkadvise" @if let Some(run) = &report.run { " " (shown(&run.version)) }
+                    ". Counts are measured. RU/s and prices (as of " (shown(&report.assumptions.prices_dated))
+                    ") are modelled from published figures."
+                }
             } }
         }
     };
@@ -116,7 +119,9 @@ fn ranking(report: &Report) -> Markup {
         section {
             h2 { "Ranking" }
             (key_table(report, &listed))
-            @if !others.is_empty() { details { summary { "The other keys that were measured" } (key_table(report, &others)) } }
+            @if !others.is_empty() {
+                details { summary { "The other keys that were measured" } (key_table(report, &others)) }
+            }
             p.quiet { (cells::legend(report)) }
             @if let Some(line) = cells::passed_over(report) { p.quiet { (shown(&line)) } }
         }
@@ -131,18 +136,28 @@ fn matrix(report: &Report) -> Markup {
         section {
             h2 { "Where each operation goes" }
             div.scroll { table.matrix {
-                thead { tr { th scope="col" { "Operation" } @for key in &keys { th scope="col" { (name(&key.name)) } } } }
+                thead { tr {
+                    th scope="col" { "Operation" }
+                    @for key in &keys { th scope="col" { (name(&key.name)) } }
+                } }
                 tbody { @for operation in &report.assumptions.operations { tr {
-                    th scope="row" { (shown(&operation.name)) br; span.quiet { (number(operation.per_second)) " a second" } }
+                    th scope="row" {
+                        (shown(&operation.name)) br;
+                        span.quiet { (number(operation.per_second)) " a second" }
+                    }
                     @for key in &keys {
                         @let route = key.routes[&operation.name];
                         td class=[(route == Route::FanOut).then_some("fans")] {
-                            (charts::route(route)) " " (route) br; span.quiet { (number(key.charges[&operation.name])) " RU" }
+                            (charts::route(route)) " " (route) br;
+                            span.quiet { (number(key.charges[&operation.name])) " RU" }
                         }
                     }
                 } } }
             } }
-            p.quiet { "Single: to named key values. Prefix: to the partitions that hold the first levels. Fan-out: to every partition." }
+            p.quiet {
+                "Single: to named key values. Prefix: to the partitions that hold the first levels. "
+                "Fan-out: to every partition."
+            }
         }
     }
 }
@@ -152,9 +167,12 @@ fn audit(audit: &Audit) -> Markup {
         section {
             h2 { "Audit" }
             p { (badge(audit.verdict())) " " b { (shown(&cells::audit_headline(audit))) } }
-            @if audit.findings.is_empty() { p { "Every document has a usable key and id, fits the limits, and is there only once." } }
+            @if audit.findings.is_empty() {
+                p { "Every document has a usable key and id, fits the limits, and is there only once." }
+            }
             @for found in &audit.findings {
-                (finding(&found.finding, cells::examples(found).map(|places| if found.accepted { places + " (accepted)" } else { places })))
+                @let accepted = if found.accepted { " (accepted)" } else { "" };
+                (finding(&found.finding, cells::examples(found).map(|places| places + accepted)))
             }
         }
     }

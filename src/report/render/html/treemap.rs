@@ -9,6 +9,9 @@ use crate::units::bytes;
 
 const HEIGHT: f64 = 190.0;
 const CAPTION: f64 = 16.0;
+const MARGIN: f64 = 3.0;
+const LEAST_LABELLED_WIDTH: f64 = 58.0;
+const LEAST_DIVIDED_WIDTH: f64 = 24.0;
 
 #[derive(Clone, Copy)]
 struct Area {
@@ -42,16 +45,27 @@ fn tile<'a>(branches: &'a [Branch], area: Area, tiles: &mut Vec<(&'a Branch, Are
 fn level(branches: &[Branch], area: Area, class: &str) -> Markup {
     let mut tiles = Vec::new();
     tile(branches, area, &mut tiles);
+    html! { @for (branch, area) in tiles { (rectangle(branch, area, class)) } }
+}
+
+fn rectangle(branch: &Branch, Area { x, y, width, height }: Area, class: &str) -> Markup {
+    let label = branch.label.as_deref().unwrap_or("smaller values");
+    let class = if branch.label.is_some() { class } else { "tile rest" };
+    let has_room_for_label = width > LEAST_LABELLED_WIDTH && height > CAPTION;
+    let has_room_inside = width > LEAST_DIVIDED_WIDTH && height > 2.0 * CAPTION;
+    let inside = Area {
+        x: x + MARGIN,
+        y: y + CAPTION,
+        width: width - 2.0 * MARGIN,
+        height: height - CAPTION - MARGIN,
+    };
     html! {
-        @for (branch, Area { x, y, width, height }) in tiles {
-            @let label = branch.label.as_deref().unwrap_or("smaller values");
-            rect class=(if branch.label.is_some() { class } else { "tile rest" }) x=(at(x)) y=(at(y)) width=(at(width)) height=(at(height)) {
-                title { (shown(label)) ": " (bytes(branch.stored_bytes)) }
-            }
-            @if width > 58.0 && height > CAPTION { text x=(at(x + 4.0)) y=(at(y + 12.0)) { (fitted(label, width - 6.0)) } }
-            @if width > 24.0 && height > 2.0 * CAPTION && branch.children.iter().any(|child| child.label.is_some()) {
-                (level(&branch.children, Area { x: x + 3.0, y: y + CAPTION, width: width - 6.0, height: height - CAPTION - 3.0 }, "tile inner"))
-            }
+        rect class=(class) x=(at(x)) y=(at(y)) width=(at(width)) height=(at(height)) {
+            title { (shown(label)) ": " (bytes(branch.stored_bytes)) }
+        }
+        @if has_room_for_label { text x=(at(x + 4.0)) y=(at(y + 12.0)) { (fitted(label, inside.width)) } }
+        @if has_room_inside && branch.children.iter().any(|child| child.label.is_some()) {
+            (level(&branch.children, inside, "tile inner"))
         }
     }
 }
