@@ -32,9 +32,13 @@ def run(tmp_path_factory: pytest.TempPathFactory) -> Run:
 
 @pytest.fixture(scope="session")
 def report(run: Run) -> Callable[..., Any]:
+    """Gives the command's JSON report, without the names of its inputs, so that copies of one input compare equal."""
+
     def report(*arguments: object, **variables: str) -> Any:
         done = run(*arguments, "--format", "json", **variables)
         assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
+        report = json.loads(done.stdout)
+        report["run"]["inputs"] = []
+        return report
 
     return report

@@ -15,8 +15,19 @@ def test_the_command_runs_the_main_job(run: Any, samples: Path) -> None:
 def test_paths_and_tables_give_the_commands_report(report: Any, samples: Path) -> None:
     file = samples / "readings.parquet"
     expected = report(file, "--size", "1TB")
-    for source in (file, str(file), [file], pyarrow.parquet.read_table(file)):
+    assert pkadvise.advise(pyarrow.parquet.read_table(file), "--size", "1TB") == expected
+    expected["run"]["inputs"] = [str(file)]
+    for source in (file, str(file), [file]):
         assert pkadvise.advise(source, "--size", "1TB") == expected
+
+
+def test_flags_for_the_output_are_obeyed_or_refused(samples: Path) -> None:
+    file = samples / "orders.jsonl"
+    assert pkadvise.advise(file, "--format", "json")["schema_version"] == 1
+    with pytest.raises(pkadvise.AdviceError, match="--format"):
+        pkadvise.advise(file, "--format", "markdown")
+    assert "No go for /absent" in pkadvise.html(file, "--key", "/absent")
+    assert "No go" not in pkadvise.html(file, "--key", "/absent", "--accept", "missing-key")
 
 
 def test_a_table_with_lists_counts_as_its_json(report: Any, samples: Path) -> None:
