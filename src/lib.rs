@@ -84,3 +84,8 @@ pub mod internals {
     pub use crate::ingest::json::scan_text;
     pub use crate::sketch::{Distinct, Tally};
 }
+
+/// The example in the manual is compiled with the doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -5,6 +5,7 @@ mod bad_input;
 mod calibration;
 mod docs;
 mod formats;
+mod layout;
 mod library;
 mod measurement;
 mod no_flags;
