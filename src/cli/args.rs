@@ -50,7 +50,7 @@ pub enum Command {
     },
     /// Show a saved JSON report in any format, without reading the data again
     Show {
-        /// A report that --format json saved
+        /// A report that --format json saved, or - for stdin
         #[arg(value_name = "REPORT.json")]
         report: PathBuf,
         /// Give the full account of this key, which the report must list

@@ -62,7 +62,7 @@ pub fn show(saved: &Path, format: Format, account_of: Option<String>, file: Opti
     }
     let mut report = load(saved).map_err(|error| error.at(saved.display()))?;
     let account_of = account_of.map(|name| listed_name(&report, name)).transpose()?;
-    if account_of.is_some() && format == Format::Table {
+    if account_of.is_some() {
         // A table shows an audit in place of anything else.
         report.audit = None;
     }
@@ -71,8 +71,10 @@ pub fn show(saved: &Path, format: Format, account_of: Option<String>, file: Opti
 
 /// Windows PowerShell saves what is redirected as UTF-16, with a byte-order mark.
 fn load(saved: &Path) -> Result<Report> {
+    let bytes: Box<dyn Read> =
+        if saved == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(saved)?) };
     let mut text = String::new();
-    encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(saved)?).read_to_string(&mut text)?;
+    encoding_rs_io::DecodeReaderBytes::new(bytes).read_to_string(&mut text)?;
     Report::from_json(&text)
 }
 
@@ -81,8 +83,9 @@ fn listed_name(report: &Report, typed: String) -> Result<String> {
     let respelt = typed.parse::<Key>().map(|key| key.to_string());
     let mut names = [typed.clone()].into_iter().chain(respelt);
     names.find(|name| report.rank_of(name).is_some()).ok_or_else(|| {
-        Error::new(ErrorKind::InvalidOptions, format!("the report does not list the key {typed}"))
-            .help("to measure it, run pkadvise on the data again with --why")
+        Error::new(ErrorKind::InvalidOptions, format!("the report does not list the key {typed}")).help(
+            "name one that it lists, or run pkadvise on the data again with --why /a,/b for any other paths",
+        )
     })
 }
 

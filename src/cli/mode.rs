@@ -77,7 +77,15 @@ impl Mode {
                 }
             }
             Some(Command::Show { report, why, format, output }) => {
-                Self::Show { report, format: chosen_format(format, output.as_ref()), account_of: why, output }
+                let format = chosen_format(format, output.as_ref());
+                if why.is_some() && format != Format::Table {
+                    return Err(Error::new(
+                        ErrorKind::InvalidOptions,
+                        "a key's account is shown only as a table",
+                    )
+                    .help("leave out --why, or add --format table"));
+                }
+                Self::Show { report, format, account_of: why, output }
             }
             Some(Command::Explain { rule }) => Self::Explain(rule),
             Some(Command::Schema) => Self::Schema,
@@ -91,6 +99,10 @@ impl Job {
     fn new(run: Run, purpose: Purpose, places: Option<PathBuf>) -> Result<Self> {
         let mut options = run.options()?;
         let output = &run.output;
+        // An audit is the account of one key, so if `--key` does not say which, `--why` does.
+        if purpose == Purpose::Audit && run.key.is_empty() {
+            options.scenario.keys.extend(run.why.clone().map(Vec::from));
+        }
         if options.scenario.keys.len() > 1 && (purpose == Purpose::Audit || output.emit.is_some()) {
             return Err(Error::new(ErrorKind::InvalidOptions, "an audit or --emit takes one key")
                 .help("for a hierarchical key, use commas: --key /a,/b"));

@@ -60,13 +60,14 @@ impl Run {
     pub fn options(&self) -> Result<Options> {
         let scale = &self.scale;
         let mut keys = Vec::new();
-        for key in self.key.iter().chain(&self.why).cloned().map(Vec::from) {
+        for key in self.key.iter().cloned().map(Vec::from) {
             if !keys.contains(&key) {
                 keys.push(key);
             }
         }
         let scenario = Scenario {
             keys,
+            also_list: Vec::from_iter(self.why.clone()),
             size: scale.size.map(Size::Bytes).or(scale.documents.map(Size::Documents)),
             sampling: match (&scale.sampled_by, scale.sampling) {
                 (Some(path), _) => Sampling::Groups(path.clone()),

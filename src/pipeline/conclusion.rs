@@ -13,7 +13,7 @@ use crate::rules::{self, Finding};
 /// The whole of a run over a source. It works on the current rayon pool.
 pub fn advise(source: &dyn Source, options: &Options) -> Result<Report> {
     let Read { measured, reading, early_audit } = reading::read(source, options)?;
-    let ranking = measured.rank(&options.scenario.asked_keys());
+    let ranking = measured.rank(options);
     let mut outcome = outcome(&measured, &ranking, reading.notes.clone(), source.names(), options);
     outcome.skipped_records = reading.skipped().map_or(0, |(records, _)| records);
     if let (Some(audit_options), Some(planned)) = (&options.audit, outcome.planned) {
@@ -30,7 +30,7 @@ pub fn advise(source: &dyn Source, options: &Options) -> Result<Report> {
 
 /// The end of a run whose passes another program made. There is no source to audit, or to have notes on.
 pub fn conclude(measured: &Measured, options: &Options) -> Report {
-    let ranking = measured.rank(&options.scenario.asked_keys());
+    let ranking = measured.rank(options);
     outcome(measured, &ranking, Vec::new(), Vec::new(), options).into_report()
 }
 

@@ -29,7 +29,7 @@ impl Measured {
         let share_read = share_read.filter(|&share| share > 0.0).unwrap_or(1.0);
         let inferences = Inferences::new(&profile, options.scenario.stated());
         let conditions = conditions(&profile, &inferences, share_read, options);
-        let shortlist = rank::shortlist(&options.scenario.asked_keys(), &inferences, &conditions);
+        let shortlist = rank::shortlist(&options.scenario.listed_keys(), &inferences, &conditions);
         Self { profile, inferences, conditions, shortlist, share_read }
     }
 
@@ -37,11 +37,12 @@ impl Measured {
     pub fn wary_shortlist(&self, options: &Options) -> Vec<Key> {
         let wary = self.inferences.wary();
         let conditions = conditions(&self.profile, &wary, self.share_read, options);
-        rank::shortlist(&options.scenario.asked_keys(), &wary, &conditions)
+        rank::shortlist(&options.scenario.listed_keys(), &wary, &conditions)
     }
 
     /// Projects, evaluates, judges and ranks those keys of the shortlist that have been measured.
-    pub fn rank(&self, asked: &[Key]) -> Ranking {
+    pub fn rank(&self, options: &Options) -> Ranking {
+        let (asked, listed) = (options.scenario.asked_keys(), options.scenario.listed_keys());
         let projections: BTreeMap<Grouping, Arc<Projection>> = Grouping::behind(&self.shortlist)
             .into_par_iter()
             .filter_map(|grouping| Some((grouping.clone(), Arc::new(self.project(&grouping)?))))
@@ -51,7 +52,7 @@ impl Measured {
                 Evaluation::new(key.clone(), self.measurements(key, &projections)?, &self.conditions);
             let is_asked = asked.contains(key);
             let findings = rules::check_key(&evaluation, is_asked, &self.inferences, &self.conditions);
-            Some(JudgedKey { evaluation, findings, is_asked })
+            Some(JudgedKey { evaluation, findings, is_asked, is_listed: listed.contains(key) })
         });
         Ranking::new(judged.collect(), &self.inferences, &self.conditions)
     }

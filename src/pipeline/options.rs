@@ -33,8 +33,11 @@ pub struct Options {
 /// What the input stands for, and what to show of it.
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
-    /// Keys to measure and list, whatever their rank. Each must make a [`Key`].
+    /// The keys that the user has in mind. Each is listed whatever its rank, and must make a [`Key`].
+    /// If there is just one, the load plan and the audit are for it.
     pub keys: Vec<Vec<Path>>,
+    /// More keys to list whatever their rank. They are judged as any candidate is, and nothing is planned for them.
+    pub also_list: Vec<Key>,
     /// With none, the larger of the input and 100 GB is assumed.
     pub size: Option<Size>,
     /// How the input was drawn from the whole.
@@ -132,6 +135,11 @@ impl Scenario {
     /// The keys that the user named. They have been checked.
     pub(super) fn asked_keys(&self) -> Vec<Key> {
         self.keys.iter().map(Key::plain).collect()
+    }
+
+    /// The keys that have to be measured and reported.
+    pub(super) fn listed_keys(&self) -> Vec<Key> {
+        [self.asked_keys(), self.also_list.clone()].concat()
     }
 
     /// An audit and a load plan are for this key if there is one, and otherwise for the best.

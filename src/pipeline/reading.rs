@@ -114,8 +114,7 @@ fn likely_audited_key(source: &dyn Source, plan: &Plan, options: &Options) -> Re
     if partial.documents() == 0 {
         return Ok(None);
     }
-    let ranking = Measured::new(Profile::new(partial, &plan), reading.share, options)
-        .rank(&options.scenario.asked_keys());
+    let ranking = Measured::new(Profile::new(partial, &plan), reading.share, options).rank(options);
     Ok(ranking.keys.into_iter().next().map(|best| best.evaluation.key))
 }
 

@@ -22,6 +22,7 @@ pub fn run(inputs: Vec<String>, options: &Options) -> Run {
     };
     let options = RunOptions {
         keys: scenario.asked_keys().iter().map(ToString::to_string).collect(),
+        also_list: scenario.also_list.iter().map(ToString::to_string).collect(),
         size_bytes,
         documents,
         sampling: match scenario.sampling {

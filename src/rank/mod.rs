@@ -27,8 +27,10 @@ pub struct JudgedKey {
     pub evaluation: Evaluation,
     /// The worst comes first.
     pub findings: Vec<Finding>,
-    /// The user named it.
+    /// The user has it in mind.
     pub is_asked: bool,
+    /// The user wants to see it, whatever its rank.
+    pub is_listed: bool,
 }
 
 pub struct Ranking {
@@ -66,7 +68,7 @@ impl JudgedKey {
 }
 
 impl Ranking {
-    /// Only the best order of the same levels is kept, and any other that the user named.
+    /// Only the best order of the same levels is kept, and any other that the user wants to see.
     pub fn new(mut unranked: Vec<JudgedKey>, inferences: &Inferences, conditions: &Conditions) -> Self {
         // A full tie goes to the path that documents write first, whether or not the user named the other.
         unranked.sort_by_cached_key(|judged| {
@@ -85,7 +87,7 @@ impl Ranking {
         while let Some(index) = standing::best(&standings, near_tie) {
             standings.remove(index);
             let key = unranked.remove(index);
-            if key.is_asked || !keys.iter().any(|better| key.is_reordering_of(better)) {
+            if key.is_listed || !keys.iter().any(|better| key.is_reordering_of(better)) {
                 keys.push(key);
             }
         }

@@ -8,6 +8,7 @@ mod formats;
 mod layout;
 mod library;
 mod measurement;
+mod naming;
 mod no_flags;
 mod overruling;
 mod parquet;

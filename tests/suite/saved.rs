@@ -38,6 +38,9 @@ fn a_saved_report_shows_as_the_run_did() {
         "Largest values of /deviceId",
     );
     assert_says(folder.refusal(&["show", "saved.json", "--why", "/nothing"]), "does not list");
+    assert_says(folder.refusal(&words("show saved.json --why deviceId -f md")), "only as a table");
+    let piped = Outcome::of(folder.command(&["show", "-"]).write_stdin(folder.read("saved.json")));
+    assert_eq!(piped.stdout, folder.run(&["show", "saved.json"]).stdout);
     assert_says(folder.refusal(&["show", "saved.json", "-o", "saved.json"]), "is an input");
 }
 

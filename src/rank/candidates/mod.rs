@@ -28,11 +28,11 @@ const MOST_DIVIDED_FOR_ASSUMED_WORKLOAD: usize = 2;
 type Chain<'a> = Vec<&'a Path>;
 
 /// The keys worth measuring on every document. They depend on the row sample, and not on earlier measurements.
-pub fn shortlist(asked: &[Key], inferences: &Inferences, conditions: &Conditions) -> Vec<Key> {
+pub fn shortlist(listed: &[Key], inferences: &Inferences, conditions: &Conditions) -> Vec<Key> {
     let workload = &conditions.workload;
     let chains = chains::that_route(inferences, workload);
 
-    let mut keys = asked.to_vec();
+    let mut keys = listed.to_vec();
     keys.extend(singles::worth_trying(inferences, workload).into_iter().map(|path| Key::plain([path])));
     let hierarchies = chains.iter().filter(|chain| chain.len() > 1).take(MOST_ROUTING_KEYS);
     keys.extend(hierarchies.map(|chain| Key::plain(chain.iter().copied())));

@@ -24,7 +24,7 @@ pub fn assemble(judged: &JudgedKey, reason: Reason, conditions: &Conditions, mas
         kind: evaluation.key.kind(),
         expression: evaluation.key.expression(),
         verdict: judged.verdict(),
-        asked: judged.is_asked,
+        asked: judged.is_listed,
         why: reasons::why(judged, reason, conditions, masking),
         decided_by: matches!(reason, Reason::WorstFinding).then(|| judged.findings[0].rule()),
         distinct: in_input.distinct,

@@ -25,8 +25,10 @@ pub struct Run {
 /// Every option that can change a report.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RunOptions {
-    /// The keys that were named.
+    /// The keys that `--key` named.
     pub keys: Vec<String>,
+    /// The keys that were only to be listed, as by `--why`.
+    pub also_list: Vec<String>,
     /// The full size, if it was given as bytes.
     pub size_bytes: Option<u64>,
     /// The full size, if it was given as documents.
