@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::mode::{Destination, Job, Request, View};
 use super::{Status, output, terminal};
 use crate::report::{Failure, Format, Gated, Language, Report, Style, Verdict};
-use crate::{Advisor, Error, ErrorKind, Key, Result};
+use crate::{Advisor, Error, ErrorKind, Key, Result, Rule};
 
 pub fn advise(job: Job) -> Result<Status> {
     let Job { request, view, gate, destination: Destination { file, places } } = job;
@@ -110,9 +110,12 @@ fn print_report(
     output::print(report.render(format, &Style { account_of, ..terminal::style(file) }).as_bytes(), file)
 }
 
-/// A definition has no room for a key's findings, so the worst goes to stderr.
+/// A definition has no room for findings, so the key's worst goes to stderr, with any path that was not used.
 fn print_definition(report: &Report, language: Language, file: Option<&Path>) -> Result<()> {
     let Some(plan) = &report.load_plan else { return Ok(()) };
+    for unused in report.findings.iter().filter(|finding| finding.rule == Rule::UnknownPath) {
+        output::complain(&format!("warning: {} {}", unused.message, unused.remedy));
+    }
     if let Some(key) = report.rank_of(&plan.key).map(|rank| &report.keys[rank])
         && key.verdict != Verdict::Pass
     {

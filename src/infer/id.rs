@@ -33,24 +33,25 @@ impl IdPath {
     }
 }
 
+/// A stated path that cannot tell documents apart is passed over, and `unknown-path` says so. Were it taken
+/// as the id, we would advise a load that overwrites documents.
 pub fn find(paths: &[InferredPath], stated: Option<&Path>) -> Option<IdPath> {
-    if let Some(stated) = stated.filter(|stated| paths.iter().any(|path| path.path() == *stated)) {
-        return Some(IdPath { path: stated.clone(), evidence: IdEvidence::Stated });
+    let candidates = paths.iter().filter(|path| path.role == Role::Identifier && can_be_id(path));
+    if let Some(stated) = candidates.clone().find(|path| stated == Some(path.path())) {
+        return Some(IdPath { path: stated.path().clone(), evidence: IdEvidence::Stated });
     }
-    let candidates = paths.iter().filter(|path| can_be_id(path));
     let best = candidates
         .min_by_key(|path| (evidence(path), !path.hint.is_identifier(), path.path().names().len()))?;
     Some(IdPath { path: best.path().clone(), evidence: evidence(best) })
 }
 
-fn can_be_id(path: &InferredPath) -> bool {
+pub fn can_be_id(path: &InferredPath) -> bool {
     let filled = path.facts.filled_share();
-    let is_fit = if path.path().is_id() {
+    if path.path().is_id() {
         filled > LEAST_FILLED_IF_NAMED_ID
     } else {
         path.is_unique && filled > LEAST_FILLED
-    };
-    path.role == Role::Identifier && is_fit
+    }
 }
 
 fn evidence(path: &InferredPath) -> IdEvidence {

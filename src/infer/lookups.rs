@@ -2,6 +2,7 @@
 
 use super::{Inferences, InferredPath};
 
+/// No more are guessed once there are this many. Those that the user states are all looked up.
 const MOST_LOOKUPS: usize = 4;
 /// A caller could not rely on a path that more than a fifth of the documents lack.
 const LEAST_FILLED_SHARE: f64 = 0.8;
@@ -30,7 +31,9 @@ impl Inferences {
 
         let mut lookups: Vec<&InferredPath> = Vec::new();
         for path in asked_by {
-            if lookups.len() < MOST_LOOKUPS && !lookups.iter().any(|known| self.are_twins(known, path)) {
+            let is_needed =
+                || lookups.len() < MOST_LOOKUPS && !lookups.iter().any(|known| self.are_twins(known, path));
+            if path.is_stated() || is_needed() {
                 lookups.push(path);
             }
         }
@@ -48,7 +51,7 @@ impl Inferences {
             .collect();
         // Where identifiers are named as such, an unnamed code is more likely an attribute.
         if paths.iter().any(|path| path.hint.is_identifier() && !self.is_id(path.path())) {
-            paths.retain(|path| path.hint.is_identifier() || path.is_leading);
+            paths.retain(|path| path.hint.is_identifier() || path.is_leading || path.is_stated());
         }
         paths.sort_by_key(|path| (!path.is_stated(), path.hint, path.path().names().len()));
         paths

@@ -1,4 +1,4 @@
-//! Guesses about what the measurements mean. Each carries its evidence, and the user can overrule it.
+//! Guesses about what the measurements mean. These carry their evidence, and the user can overrule them:
 //!
 //! | Guess | Made in | Overruled by |
 //! |---|---|---|
@@ -8,11 +8,16 @@
 //! | How the input was drawn from the whole | `sampling.rs` | `--sampling`, `--sampled-by` |
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
+//! The rest are estimated from the row sample, given those: which paths follow from which (`dependency.rs`),
+//! how long values last (`lifetime.rs`), and where a moment's writes and a busy value's requests go (`moment.rs`,
+//! `heat_map.rs`, `busy.rs`).
+//!
 //! The thresholds in this folder are our own judgement, unless they say otherwise. They were set by trying
 //! them on the stories in `tests/suite/` and on public tables, and were not fitted statistically.
 
 mod busy;
 mod dependency;
+mod heat_map;
 mod id;
 mod lexicon;
 mod lifetime;
@@ -53,7 +58,9 @@ pub struct Inferences {
     /// Every path with a scalar, in the order in which documents write them.
     pub paths: Vec<InferredPath>,
     /// The paths that hold only objects and arrays.
-    containers: Vec<InferredPath>,
+    non_scalar_paths: Vec<InferredPath>,
+    /// The paths that the user has called personal.
+    stated_personal: Vec<Path>,
     pub id: Option<IdPath>,
     pub timeline: Option<Timeline>,
     /// The rows that the guesses are made from.
@@ -64,6 +71,10 @@ pub struct Inferences {
 }
 
 impl<'a> Stated<'a> {
+    pub fn role_of(self, path: &Path) -> Option<Role> {
+        self.roles.iter().find(|(stated, _)| stated == path).map(|&(_, role)| role)
+    }
+
     /// Every path that something is stated about.
     pub fn paths(self) -> impl Iterator<Item = &'a Path> {
         self.roles.iter().map(|(path, _)| path).chain(self.id_path).chain(self.time_path)
@@ -73,8 +84,10 @@ impl<'a> Stated<'a> {
 impl Inferences {
     pub fn new(profile: &Profile, stated: Stated) -> Self {
         let paths = role::assign(&profile.paths, &profile.sample, stated);
+        let stated_personal = stated.roles.iter().filter(|(_, role)| *role == Role::Personal);
         Self {
-            containers: profile.containers.iter().map(InferredPath::of_container).collect(),
+            non_scalar_paths: profile.non_scalar_paths.iter().map(InferredPath::of_non_scalar).collect(),
+            stated_personal: stated_personal.map(|(path, _)| path.clone()).collect(),
             id: id::find(&paths, stated.id_path),
             timeline: Timeline::find(&paths, &profile.sample, stated.time_path),
             paths,
@@ -96,7 +109,18 @@ impl Inferences {
 
     /// This is `None` for a path that no document has.
     pub fn path(&self, path: &Path) -> Option<&InferredPath> {
-        self.paths.iter().chain(&self.containers).find(|known| known.path().id() == path.id())
+        self.paths.iter().chain(&self.non_scalar_paths).find(|known| known.path().id() == path.id())
+    }
+
+    /// Whether this path holds only objects and arrays.
+    pub fn is_non_scalar(&self, path: &Path) -> bool {
+        self.non_scalar_paths.iter().any(|known| known.path() == path)
+    }
+
+    /// Whether this path looks personal, or the user has said that it is, or that an object around it is.
+    pub fn is_personal(&self, path: &Path) -> bool {
+        self.path(path).is_some_and(|path| path.looks_personal)
+            || self.stated_personal.iter().any(|personal| path.is_within(personal))
     }
 
     /// The path that tells documents apart, and would serve as their `id`.

@@ -18,6 +18,8 @@ const ROWS_FOR_EACH_OPPOSED: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimeEvidence {
     Stated,
+    /// The user said that it holds times, and no other path is likelier.
+    StatedRole,
     /// Its name speaks of a creation or an event.
     NamedAsCreation,
     /// No name says more, and no other time has many more values.
@@ -109,10 +111,8 @@ impl Timeline {
 
 /// The paths that hold times, the likeliest first. `_ts` may record only a past bulk load, so it comes last.
 fn candidates(paths: &[InferredPath]) -> Vec<&InferredPath> {
-    let mut candidates: Vec<&InferredPath> = paths
-        .iter()
-        .filter(|path| path.role == Role::Time || (path.path().name() == "_ts" && !path.is_stated()))
-        .collect();
+    let mut candidates: Vec<&InferredPath> =
+        paths.iter().filter(|path| path.role == Role::Time || is_system_timestamp(path)).collect();
     candidates.sort_by_key(|path| {
         let fineness = path.values().max(1).ilog10();
         (
@@ -125,9 +125,15 @@ fn candidates(paths: &[InferredPath]) -> Vec<&InferredPath> {
     candidates
 }
 
+fn is_system_timestamp(path: &InferredPath) -> bool {
+    path.path().name() == "_ts" && (path.role == Role::System || !path.is_stated())
+}
+
 fn evidence(path: &InferredPath) -> TimeEvidence {
     if path.role == Role::System {
         TimeEvidence::SystemTimestamp
+    } else if path.is_stated() {
+        TimeEvidence::StatedRole
     } else if names::says_other_time(path.path()) {
         TimeEvidence::OnlyOtherTimes
     } else if names::says_created(path.path()) {

@@ -4,11 +4,12 @@ use super::measured::Measured;
 use super::reading::{self, Read};
 use super::{Options, record};
 use crate::audit::Counts;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
+use crate::infer::Stated;
 use crate::ingest::{Note, Source};
 use crate::rank::{JudgedKey, Ranking};
-use crate::report::{AuditOutcome, Outcome, Report};
-use crate::rules::{self, Finding};
+use crate::report::{AuditOutcome, Masking, Outcome, Report};
+use crate::rules::{self, Finding, Rule, Subject};
 
 /// The whole of a run over a source. It works on the current rayon pool.
 pub fn advise(source: &dyn Source, options: &Options) -> Result<Report> {
@@ -41,17 +42,14 @@ fn outcome<'a>(
     inputs: Vec<String>,
     options: &Options,
 ) -> Outcome<'a> {
-    let Measured { profile, inferences, conditions, share_read, .. } = measured;
+    let Measured { inferences, conditions, share_read, .. } = measured;
     if *share_read < 1.0 {
         notes.push(Note::PartlyRead { share: *share_read });
     }
     let input = rules::Input {
-        is_crowded: profile.is_crowded,
-        stated: options.scenario.stated(),
-        inferences,
-        conditions,
         best: ranking.keys.first().map(|best| &best.evaluation),
         rival: ranking.rival().map(|rival| &rival.evaluation),
+        ..unranked_input(measured, options)
     };
     let planned = match options.scenario.only_key() {
         Some(only) => ranking.keys.iter().find(|key| key.evaluation.key == only),
@@ -66,6 +64,30 @@ fn outcome<'a>(
         planned,
         skipped_records: 0,
         audit: None,
+    }
+}
+
+/// For an output that has no room for findings, a role or an id that could not be used is an error.
+pub fn check_statements(measured: &Measured, options: &Options) -> Result<()> {
+    let stated = Stated { time_path: None, ..options.scenario.stated() };
+    let is_about_statement = |finding: &&Finding| {
+        finding.rule() == Rule::UnknownPath
+            && matches!(&finding.subject, Subject::Path(path) if stated.paths().any(|named| named == path))
+    };
+    let findings = rules::check_input(&[], &unranked_input(measured, options));
+    let Some(unused) = findings.iter().find(is_about_statement) else { return Ok(()) };
+    let masking = Masking { inferences: &measured.inferences, disclosure: options.scenario.disclosure };
+    Err(Error::new(ErrorKind::InvalidOptions, unused.facts.message(&masking)).help(unused.facts.remedy()))
+}
+
+fn unranked_input<'a>(measured: &'a Measured, options: &'a Options) -> rules::Input<'a> {
+    rules::Input {
+        is_crowded: measured.profile.is_crowded,
+        stated: options.scenario.stated(),
+        inferences: &measured.inferences,
+        conditions: &measured.conditions,
+        best: None,
+        rival: None,
     }
 }
 

@@ -118,15 +118,15 @@ impl Scenario {
         self.check_roles()
     }
 
-    /// Two statements about one path have to agree. An id is an identifier.
     fn check_roles(&self) -> Result<()> {
-        let of_id = self.id_path.iter().map(|path| (path, Role::Identifier));
-        let stated: Vec<(&Path, Role)> =
-            self.roles.iter().map(|(path, role)| (path, *role)).chain(of_id).collect();
-        for (index, (path, role)) in stated.iter().enumerate() {
-            if stated[..index].iter().any(|(earlier, other)| earlier == path && other != role) {
+        let stated = self.stated();
+        for (path, role) in &self.roles {
+            if stated.role_of(path) != Some(*role) {
+                return Err(invalid(format!("{path} is given two different roles")).help("give it one"));
+            }
+            if stated.id_path == Some(path) && !matches!(role, Role::Identifier | Role::Personal) {
                 return Err(invalid(format!("{path} is given two different roles"))
-                    .help("give it one; the path of --id is an identifier"));
+                    .help("the path of --id is an identifier, though it may be personal too"));
             }
         }
         Ok(())

@@ -35,7 +35,7 @@ pub struct Profile {
     /// Every path with a scalar, in the order in which documents write them.
     pub paths: Vec<PathProfile>,
     /// The paths that hold only objects and arrays.
-    pub containers: Vec<PathProfile>,
+    pub non_scalar_paths: Vec<PathProfile>,
     /// There were too many paths, and only the common ones are kept.
     pub is_crowded: bool,
     pub sample: Arc<Sample>,
@@ -56,7 +56,8 @@ impl Profile {
         let is_settled = !may_have_lost_counts && !sample.ran_short();
         let sample = sample.finish(paths.iter().map(|path| &path.path));
 
-        let (mut paths, containers): (Vec<_>, Vec<_>) = paths.into_iter().partition(PathProfile::is_scalar);
+        let (mut paths, non_scalar_paths): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(PathProfile::is_scalar);
         paths.par_iter_mut().for_each(|path| path.measure_repeats(&sample));
         paths.sort_by(|a, b| {
             sample
@@ -67,7 +68,7 @@ impl Profile {
         let mut profile = Self {
             totals,
             paths,
-            containers,
+            non_scalar_paths,
             is_crowded,
             sample: Arc::new(sample),
             is_settled,
@@ -113,7 +114,8 @@ impl Profile {
 
     /// Whether the documents carry the properties that the service adds, as an export from it does.
     pub fn has_system_properties(&self) -> bool {
-        let has = |name| self.paths.iter().chain(&self.containers).any(|known| known.path == Path::top(name));
+        let has =
+            |name| self.paths.iter().chain(&self.non_scalar_paths).any(|known| known.path == Path::top(name));
         has("_etag") && has("_self")
     }
 }

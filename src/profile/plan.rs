@@ -46,7 +46,7 @@ impl Plan {
     /// The plan for the pass after this one, which gave `profile` from `share` of what the next will read.
     pub fn next(&self, profile: &Profile, groupings: Vec<Grouping>, share: f64) -> Self {
         let documents = profile.totals.weight.documents;
-        let paths = profile.paths.iter().chain(&profile.containers);
+        let paths = profile.paths.iter().chain(&profile.non_scalar_paths);
         let common = paths.filter(|path| path.kinds.total() > documents / DOCUMENTS_FOR_EACH_PINNED);
         Self {
             groupings: groupings

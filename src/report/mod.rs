@@ -19,6 +19,7 @@ pub use gate::{Failure, Gate, Gated};
 pub use render::{Format, Language, Style, rules_manual};
 pub(crate) use render::{explain, printable, starter_workload};
 pub use schema::*;
+pub(crate) use wording::Masking;
 
 pub use crate::cosmos::price::Prices;
 pub use crate::data::KeyKind;

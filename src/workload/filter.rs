@@ -72,6 +72,12 @@ impl Filter {
         self.0.iter().all(|branch| branch.contains_key(path))
     }
 
+    /// Whether some value that it names for this path is the same in every request.
+    pub fn has_literal(&self, path: &Path) -> bool {
+        let mut terms = self.0.iter().filter_map(|branch| branch.get(path)).flatten();
+        terms.any(|term| matches!(term, Term::Literal(_)))
+    }
+
     /// The most values that it names for one path.
     pub fn widest(&self) -> usize {
         self.0

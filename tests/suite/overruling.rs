@@ -25,7 +25,7 @@ fn each_guess_gives_its_evidence() {
     let report = advise(&weighings(), &[]);
     assert_eq!((report.best(), &report.path("/weight")["role"]), ("/customerId", &json!("measure")));
     assert_says(&report.path("/weight")["evidence"], "its name");
-    assert_says(&report.path("/contact")["evidence"], "e-mail addresses");
+    assert_says(&report.path("/contact")["evidence"], "e-mail");
     let assumptions = &report.0["assumptions"];
     assert_holds_all_of(assumptions, &json!({"id_path": "/ticketId", "time_path": "/createdAt"}));
     assert_says(&assumptions["id_path_evidence"], "No value repeats");
@@ -70,4 +70,77 @@ fn statements_that_make_no_sense_are_refused() {
     assert_says(folder.refusal(&words("data --role /weight=key")), "identifier, category");
     assert_says(folder.refusal(&words("data --role /weight=text --role weight=time")), "two different roles");
     assert_says(folder.refusal(&words("data --role /weight=text --id /weight")), "two different roles");
+}
+
+#[test]
+fn a_misspelt_statement_is_never_dropped_in_silence() {
+    let folder = Folder::of(&weighings());
+    assert_says(folder.refusal(&words("init data --role /Weight=identifier")), "Did you mean /weight?");
+    assert_says(folder.run(&words("data --emit bicep --id /Serial")).stderr, "Did you mean /serial?");
+}
+
+#[test]
+fn a_stated_id_that_repeats_is_not_used() {
+    let report = Folder::of(&weighings()).run(&words("audit data --id /weight -f json")).report();
+    assert_says(&finding(&report.0, "unknown-path")["message"], "400 values in 3,000 documents");
+    assert_eq!(report.path("/weight")["role"], "measure");
+    assert_says(&finding(&report.0["audit"], "missing-id")["remedy"], "/ticketId");
+}
+
+#[test]
+fn an_id_that_is_personal_is_masked_and_is_still_the_id() {
+    let events =
+        Folder::with_samples().report(&words("samples/events.jsonl --size 30TB --role /id=personal"));
+    assert_eq!(events.best(), "/tenantId,/userId,/id");
+    assert_eq!(events.key(events.best())["largest"]["values"][2], "***");
+
+    let report = advise(&weighings(), &words("--id /serial --role /serial=personal"));
+    assert_eq!(report.0["assumptions"]["id_path"], "/serial");
+    assert_eq!(report.key("/serial")["largest"]["label"], "***");
+}
+
+#[test]
+fn confirming_the_guessed_roles_changes_no_advice() {
+    let documents = generate(
+        1,
+        3000,
+        |_, number| json!({"id": format!("e{number}"), "userId": number % 97, "status": number % 3, "_ts": 1_700_000_000 + number * 1000}),
+    );
+    let guessed = advise(&documents, &[]);
+    let confirmed = advise(&documents, &words("--role /_ts=system --role /userId=identifier"));
+    assert_eq!(guessed.0["assumptions"]["time_path"], "/_ts");
+    assert!(confirmed.0["assumptions"] == guessed.0["assumptions"] && confirmed.keys() == guessed.keys());
+}
+
+#[test]
+fn every_stated_identifier_is_looked_up() {
+    let documents = generate(
+        1,
+        3000,
+        |_, number| json!({"a": number % 11, "twin": number % 11, "b": number % 13, "c": number % 17, "d": number % 19}),
+    );
+    let roles = ["a", "twin", "b", "c", "d"].map(|name| format!("--role=/{name}=identifier"));
+    let report = advise(&documents, &roles.each_ref().map(String::as_str));
+    let operations = report.0["assumptions"]["operations"].as_array().unwrap();
+    assert_eq!(operations.iter().filter(|operation| operation["kind"] == "query").count(), roles.len());
+}
+
+#[test]
+fn a_personal_object_and_a_personal_time_are_masked() {
+    let documents = generate(
+        1,
+        3000,
+        |_, number| json!({"home": {"town": format!("Town {}", number % 9)}, "born": format!("{}-01-01", 1950 + number % 50)}),
+    );
+    let flags = "--role /home=personal --role /born=personal --time /born -k /home/town -k /born";
+    let report = advise(&documents, &words(flags));
+    assert_eq!(report.key("/born")["charts"]["heat"]["from"], "***");
+    let text = report.0.to_string();
+    assert!(!text.contains("Town ") && !text.contains("1950-") && !text.contains("unknown-path"));
+}
+
+#[test]
+fn a_busy_value_on_a_misspelt_path_is_masked() {
+    let workload = "busy = [{ path = '/Contact', value = '123-45-6789', share = 0.2 }]";
+    assert_eq!(advise_for(&weighings(), workload, &[]).0["assumptions"]["busy"][0]["value"], "***");
 }

@@ -142,3 +142,13 @@ fn masking_changes_no_figure_and_no_choice_of_value() {
         assert_eq!(throttling["neighbours"], json!([label, label, label]));
     }
 }
+
+#[test]
+fn a_report_says_which_pins_are_literals_and_not_what_they_are() {
+    let query = "SELECT * FROM c WHERE c.tenantId = 'a secret' AND c.userId = @user";
+    let report = Folder::with_samples().report(&["samples/events.jsonl", "--query", query]);
+    let operation = &report.0["assumptions"]["operations"][0];
+    assert_eq!(operation["pins"].as_array().unwrap().len(), 2);
+    assert_eq!(operation["literal_pins"], json!(["/tenantId"]));
+    assert!(!report.0["assumptions"].to_string().contains("a secret"));
+}

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shape::{Appearance, Shape};
-use super::{Hint, Stated, names};
+use super::{Hint, Stated, id, names};
 use crate::data::Path;
 use crate::profile::{PathProfile, Sample};
 use context::Table;
@@ -84,8 +84,8 @@ pub struct InferredPath {
     pub role: Role,
     pub evidence: RoleEvidence,
     pub hint: Hint,
-    /// Its values are masked in reports.
-    pub is_personal: bool,
+    /// Its name or some of its values look personal. [`super::Inferences::is_personal`] adds what the user has stated.
+    pub(super) looks_personal: bool,
     /// No two documents are taken to share a value.
     pub is_unique: bool,
     /// If it is a time, it is a date, a month or the like, and not an instant.
@@ -105,12 +105,7 @@ pub(super) fn assign(paths: &[PathProfile], sample: &Sample, stated: Stated) -> 
     let clues: Vec<Clues> = paths.par_iter().map(|facts| Clues::new(facts, sample)).collect();
     let mut inferred = Table::new(&clues, sample).guess_roles();
     for path in &mut inferred {
-        if stated.id_path == Some(path.path()) {
-            path.overrule(Role::Identifier);
-        }
-        if let Some(&(_, role)) = stated.roles.iter().rfind(|(stated, _)| stated == path.path()) {
-            path.overrule(role);
-        }
+        path.obey(stated);
     }
     inferred
 }
@@ -128,7 +123,7 @@ impl InferredPath {
             role: guess.role,
             evidence: guess.evidence,
             hint: clues.hint,
-            is_personal: guess.role == Role::Personal
+            looks_personal: guess.role == Role::Personal
                 || clues.hint == Hint::Personal
                 || clues.appearance.has_contacts
                 || names::says_handle(&clues.facts.path),
@@ -139,20 +134,35 @@ impl InferredPath {
     }
 
     /// A path that never holds a scalar has no values to judge, like one that is always null.
-    pub(super) fn of_container(facts: &PathProfile) -> Self {
+    pub(super) fn of_non_scalar(facts: &PathProfile) -> Self {
         let clues = Clues { facts, appearance: Appearance::of(None), hint: Hint::of(&facts.path) };
         Self::new(&clues, Role::Category.because(RoleEvidence::Values(Shape::Empty)), false)
     }
 
+    fn obey(&mut self, stated: Stated) {
+        let is_stated_id = stated.id_path == Some(self.path()) && id::can_be_id(self);
+        if is_stated_id {
+            self.overrule(Role::Identifier);
+        }
+        match stated.role_of(self.path()) {
+            // An id that is personal is masked, and still tells documents apart.
+            Some(Role::Personal) if is_stated_id || self.path().is_id() => {}
+            Some(role) => self.overrule(role),
+            None => {}
+        }
+    }
+
     /// The user's word outranks the name's too. Values that look personal stay masked whatever the role.
     fn overrule(&mut self, role: Role) {
-        self.role = role;
         self.evidence = RoleEvidence::Stated;
-        self.is_personal |= role == Role::Personal;
-        if role == Role::Identifier && !self.hint.is_identifier() {
-            self.hint = Hint::Identifier;
-        } else if role != Role::Identifier {
+        if role == self.role {
+            return;
+        }
+        self.role = role;
+        if role != Role::Identifier {
             self.hint = Hint::None;
+        } else if !self.hint.is_identifier() {
+            self.hint = Hint::Identifier;
         }
     }
 

@@ -15,7 +15,7 @@ pub fn assemble(conditions: &Conditions, masking: &Masking) -> Assumptions {
     let id = masking.inferences.id.as_ref();
     let busy = workload.busy.iter().map(|busy| BusyValue {
         path: busy.path.to_string(),
-        value: masking.json(&busy.path, &busy.value),
+        value: masking.stated_json(&busy.path, &busy.value),
         share: busy.share,
     });
     Assumptions {
@@ -43,6 +43,7 @@ fn operation(operation: &Operation) -> OperationSummary {
     let pins: BTreeSet<_> = operation.mentions.iter().filter(|path| operation.pins(path)).collect();
     let detail = OperationDetail {
         kind: operation.kind,
+        literal_pins: texts(pins.iter().filter(|path| operation.filter.has_literal(path))),
         pins: texts(pins),
         changes: texts(&operation.changes),
         documents: operation.documents,

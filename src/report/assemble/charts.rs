@@ -1,18 +1,14 @@
 //! The series that the HTML report draws for a key, cut down to what a chart can show.
 
-use crate::cosmos::epk;
-use crate::data::{Grouping, KeyKind, time};
-use crate::infer::Inferences;
+use crate::data::KeyKind;
 use crate::model::{Conditions, Evaluation, ValueTree};
 use crate::report::wording::Masking;
 use crate::report::{Branch, Charts, Heat, PhysicalPartition};
 use crate::rules::ValueNames;
-use crate::sketch::ByHash;
 
 const MOST_BARS: usize = 60;
 const HEAT_ROWS: usize = 12;
 const HEAT_COLUMNS: usize = 24;
-const HEAT_DOCUMENTS_A_COLUMN: usize = 150;
 const GROWTH_STEPS: usize = 36;
 const MOST_BRANCHES: usize = 14;
 /// The smaller values get no tile of their own if together they are less than this share.
@@ -21,7 +17,7 @@ const LEAST_TILE_SHARE: f64 = 0.005;
 pub fn assemble(evaluation: &Evaluation, conditions: &Conditions, masking: &Masking) -> Charts {
     Charts {
         partitions: bars(evaluation),
-        heat: heat(evaluation, masking.inferences),
+        heat: heat(evaluation, masking),
         growth: growth(evaluation, conditions),
         tree: branches(evaluation, ValueTree::ROOT, masking),
     }
@@ -53,31 +49,12 @@ fn growth(evaluation: &Evaluation, conditions: &Conditions) -> Vec<f64> {
     days.map(|days| (growth.multiple_after(days) * largest_bytes).min(f64::MAX)).collect()
 }
 
-fn heat(evaluation: &Evaluation, inferences: &Inferences) -> Option<Heat> {
-    let timeline = inferences.timeline.as_ref()?;
-    let key = &evaluation.key;
-    let hashes = inferences.sample.hashes(&Grouping::new(key.first_prefix()));
+fn heat(evaluation: &Evaluation, masking: &Masking) -> Option<Heat> {
+    let timeline = masking.inferences.timeline.as_ref()?;
     let ranges = evaluation.physical_partitions().min(HEAT_ROWS);
-    let mut range_by_hash = ByHash::default();
-
-    let mut windows = Vec::new();
-    for window in timeline.windows(HEAT_COLUMNS) {
-        let rows = window.iter().step_by(window.len().div_ceil(HEAT_DOCUMENTS_A_COLUMN));
-        let share_of_a_row = 1.0 / rows.len() as f64;
-        let mut shares = vec![0.0; ranges];
-        for timed in rows {
-            let range = range_by_hash.entry(hashes[timed.row]).or_insert_with(|| {
-                epk::range_of(
-                    key.positions(&inferences.sample.values(key.first_prefix(), timed.row))[0],
-                    ranges,
-                )
-            });
-            shares[*range] += share_of_a_row;
-        }
-        windows.push(shares);
-    }
-    let from = time::date(timeline.first_seconds())?;
-    let to = time::date(timeline.last_seconds())?;
+    let windows = masking.inferences.writes_by_range(&evaluation.key, ranges, HEAT_COLUMNS);
+    let from = masking.date(&timeline.path, timeline.first_seconds())?;
+    let to = masking.date(&timeline.path, timeline.last_seconds())?;
     (windows.len() > 1).then_some(Heat { windows, from, to })
 }
 

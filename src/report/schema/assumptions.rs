@@ -62,6 +62,8 @@ pub struct OperationDetail {
     pub kind: OperationKind,
     /// The paths that each request names a value of. For a transaction, those that its documents share.
     pub pins: Vec<String>,
+    /// Those of `pins` that it holds to a literal, which sends every request to the same value.
+    pub literal_pins: Vec<String>,
     /// The paths that it changes.
     pub changes: Vec<String>,
     /// How many documents one request is taken to return or to write.

@@ -30,7 +30,7 @@ pub struct PhysicalPartition {
 pub struct Heat {
     /// For each window of time, the share of its writes in each equal range of the hash space.
     pub windows: Vec<Vec<f64>>,
-    /// The date of the first window.
+    /// The date of the first window, or `"***"` if the time path is masked.
     pub from: String,
     /// The date of the last.
     pub to: String,

@@ -9,7 +9,7 @@ pub fn of_role(evidence: RoleEvidence) -> String {
         RoleEvidence::Stated => STATED.into(),
         RoleEvidence::ReservedName => "The database gives a property of this name its meaning.".into(),
         RoleEvidence::Name => "The words in its name suggest it, and its values do not say otherwise.".into(),
-        RoleEvidence::Values(shape) => format!("Its values are {}.", values(shape)),
+        RoleEvidence::Values(shape) => format!("All or many of its values are {}.", values(shape)),
         RoleEvidence::UnixTimes => "Its numbers read as recent dates or Unix times.".into(),
         RoleEvidence::LeadsAndIsUnique => "It is among the first properties, and no value repeats.".into(),
         RoleEvidence::LeadsAndRepeats => {
@@ -19,13 +19,13 @@ pub fn of_role(evidence: RoleEvidence) -> String {
         RoleEvidence::HasAttributes => "A name or a code follows from it.".into(),
         RoleEvidence::HasChildren => "It follows from a path that has many more values.".into(),
         RoleEvidence::CountsUp => {
-            "Its integers count up from a round number, and nothing else groups the documents.".into()
+            "Its integers count up from a round number, and no other path looks as if it groups the documents.".into()
         }
         RoleEvidence::DescribesPerson => {
             "Its values are names, and each document seems to be a person.".into()
         }
         RoleEvidence::NoSignOfIdentifier(shape) => {
-            format!("Its values are {}, and nothing marks it as an identifier.", values(shape))
+            format!("All or many of its values are {}, and nothing marks it as an identifier.", values(shape))
         }
     }
 }
@@ -37,7 +37,7 @@ fn values(shape: Shape) -> &'static str {
         Shape::Integer => "integers",
         Shape::Fraction => "fractions or amounts",
         Shape::Date => "dates or times",
-        Shape::Contact => "e-mail addresses, phone numbers or IP addresses",
+        Shape::Contact => "e-mail or IP addresses, or digits grouped as in a phone or social security number",
         Shape::Guid => "GUIDs or hashes",
         Shape::Code => "codes of letters and digits",
         Shape::Handle => "single words",
@@ -51,7 +51,9 @@ pub fn of_id(evidence: IdEvidence) -> &'static str {
         IdEvidence::Stated => STATED,
         IdEvidence::IsNamedId => "It is the property that Cosmos DB takes as the id.",
         IdEvidence::IsSpeltLikeId => "No value repeats, and its name is another system's spelling of id.",
-        IdEvidence::IsNamedAsIdentifier => "No value repeats, and it is named or stated as an identifier.",
+        IdEvidence::IsNamedAsIdentifier => {
+            "No value repeats, and its name or its stated role marks an identifier."
+        }
         IdEvidence::IsUnique => "No value repeats, and its values look like an identifier's.",
     }
 }
@@ -59,13 +61,14 @@ pub fn of_id(evidence: IdEvidence) -> &'static str {
 pub fn of_time_path(evidence: TimeEvidence) -> &'static str {
     match evidence {
         TimeEvidence::Stated => STATED,
+        TimeEvidence::StatedRole => "You stated that it holds times, and no other path is likelier.",
         TimeEvidence::NamedAsCreation => "It holds times, and its name speaks of a creation or an event.",
         TimeEvidence::Finest => "It holds times, and no other path that does is much finer.",
         TimeEvidence::OnlyOtherTimes => {
             "Its name speaks of a change or of another date, but no better path holds times."
         }
         TimeEvidence::SystemTimestamp => {
-            "It is the database's time of the last write, and no other path holds times."
+            "It is the database's time of the last write, and no other path gives most documents a time."
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The one place where key values enter a report, so that masking cannot be forgotten elsewhere.
 
 use crate::cosmos::epk;
-use crate::data::{Key, KeyValue, Path, Value};
+use crate::data::{Key, KeyValue, Path, Value, time};
 use crate::infer::Inferences;
 use crate::report::Disclosure;
 use crate::rules::ValueNames;
@@ -22,14 +22,23 @@ impl Masking<'_> {
             && match self.disclosure {
                 Disclosure::All => false,
                 Disclosure::Nothing => true,
-                Disclosure::Impersonal => {
-                    self.inferences.path(path).is_some_and(|path| path.is_personal) || has_email(value)
-                }
+                Disclosure::Impersonal => self.inferences.is_personal(path) || has_email(value),
             }
     }
 
     pub fn json(&self, path: &Path, value: &Value) -> serde_json::Value {
         if self.is_masked(path, value) { MASK.into() } else { value.to_json() }
+    }
+
+    /// A value that the workload names. If its path is misspelt, we have not seen whether it is personal.
+    pub fn stated_json(&self, path: &Path, value: &Value) -> serde_json::Value {
+        let is_unjudged = self.inferences.path(path).is_none() && self.disclosure != Disclosure::All;
+        if is_unjudged { MASK.into() } else { self.json(path, value) }
+    }
+
+    /// The date of one of a time path's values.
+    pub fn date(&self, path: &Path, seconds: f64) -> Option<String> {
+        if self.is_masked(path, &Value::Number(seconds)) { Some(MASK.into()) } else { time::date(seconds) }
     }
 
     /// A masked value's hash is withheld too, because guessing the value from it is easy.
@@ -72,6 +81,7 @@ impl ValueNames for Masking<'_> {
 }
 
 /// The sample can miss the few addresses in a path of other things, so each value is looked at as well.
+/// This is looser than the test for a role, because an address inside other text has to be masked too.
 fn has_email(value: &Value) -> bool {
     matches!(value, Value::String(text) if text.split_once('@').is_some_and(|(_, host)| host.contains('.')))
 }

@@ -1,8 +1,8 @@
 //! The input is meant to be a random sample, and looks like the head of a sorted export.
 
 use crate::infer::{Sampling, SortedHead};
-use crate::rules::Finding;
 use crate::rules::check::{Check, Input, ValueNames};
+use crate::rules::{Finding, Subject};
 use crate::units::period;
 
 /// An input that is half of the container or more is too large a part of it to mislead much.
@@ -25,7 +25,9 @@ impl Check for SampleBias {
             && !scale.is_read_in_blocks
             && scale.factor > LEAST_FACTOR;
         let sign = if is_called_a_random_sample { input.inferences.sorted_head() } else { None };
-        Vec::from_iter(sign.map(|sign| Finding::warning(Self(sign))))
+        let Some(sign) = sign else { return Vec::new() };
+        let (SortedHead::ByValue(path) | SortedHead::ByTime { path, .. }) = sign.clone();
+        vec![Finding::warning(Self(sign)).about(Subject::Path(path))]
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {

@@ -1,19 +1,22 @@
 //! The workload or an option names a path that cannot be used as it says.
 
 use crate::data::Path;
+use crate::infer::Role;
 use crate::rules::check::{Check, Input, ValueNames};
 use crate::rules::{Finding, Subject};
+use crate::units::plural;
 
 #[derive(Clone, Debug)]
 pub enum UnknownPath {
     Absent { path: Path, nearest: Option<Path> },
     HoldsNoScalars(Path),
     HoldsNoTimes(Path),
+    IsNoId { path: Path, values: u64, documents: u64 },
 }
 
 impl Check for UnknownPath {
-    const MEANING: &str = "The workload or an option names a path that no document has. Paths are \
-        case-sensitive, so a query on it matches nothing.";
+    const MEANING: &str = "The workload or an option names a path that no document has, or whose values \
+        cannot serve as the option says. Paths are case-sensitive, and a query on an absent one matches nothing.";
     const REMEDY: &str = "Correct the spelling.";
 
     fn check_input(input: &Input) -> Vec<Finding> {
@@ -27,14 +30,25 @@ impl Check for UnknownPath {
                 findings.push(absent(input, path));
             }
         }
-        for path in stated.roles.iter().map(|(path, _)| path).chain(stated.id_path) {
-            match inferences.path(path) {
-                None => findings.push(absent(input, path)),
-                Some(found) if !found.is_stated() => {
-                    findings.push(warning(path, Self::HoldsNoScalars(path.clone())))
-                }
-                Some(_) => {}
+        for (path, role) in stated.roles {
+            if inferences.path(path).is_none() {
+                findings.push(absent(input, path));
+            } else if inferences.is_non_scalar(path) && *role != Role::Personal {
+                findings.push(warning(path, Self::HoldsNoScalars(path.clone())));
             }
+        }
+        if let Some(path) = stated.id_path.filter(|path| !inferences.is_id(path)) {
+            findings.push(match inferences.path(path) {
+                None => absent(input, path),
+                Some(found) => warning(
+                    path,
+                    Self::IsNoId {
+                        path: path.clone(),
+                        values: found.values(),
+                        documents: found.facts.documents(),
+                    },
+                ),
+            });
         }
         if let Some(path) = stated.time_path
             && inferences.path(path).is_some()
@@ -55,6 +69,11 @@ impl Check for UnknownPath {
                 "{path} does not hold times that can be read one way only, so heat over time was not \
                  measured."
             ),
+            Self::IsNoId { path, values, documents } => format!(
+                "{path} has {} in {}, so it cannot tell them apart, and was not taken as the id.",
+                plural(*values as f64, "value"),
+                plural(*documents as f64, "document")
+            ),
         }
     }
 
@@ -63,6 +82,7 @@ impl Check for UnknownPath {
             Self::Absent { nearest, .. } => spelling_advice(nearest.as_ref()),
             Self::HoldsNoScalars(_) => "Name a path that holds strings or numbers.".into(),
             Self::HoldsNoTimes(_) => "Name a path with ISO 8601 dates or Unix times.".into(),
+            Self::IsNoId { .. } => "Name a path that has a different value in every document.".into(),
         }
     }
 }
@@ -93,7 +113,9 @@ mod tests {
     #[test]
     fn a_path_that_cannot_be_used_warns_whichever_option_names_it() {
         let case = Case::shops().with("tags", |_| json!(["new"]));
-        for flags in ["--sampled-by /shopid", "--time /shopId", "--id /orderId", "--role /tags=text"] {
+        for flags in
+            ["--sampled-by /shopid", "--time /shopId", "--id /orderId", "--id /shopId", "--role /tags=text"]
+        {
             assert_eq!(case.severity(RULE, flags), Some(Warning), "{flags}");
         }
     }

@@ -63,7 +63,7 @@ fn merged(offences: &Offences) -> Option<Merged> {
     let paths = offences.key.paths().into_iter().filter_map(|path| offences.inferences.path(path));
     let path = paths
         .filter(|path| path.facts.count(ValueKind::UnsafeInteger) > 0)
-        .max_by_key(|path| path.is_personal)?;
+        .max_by_key(|path| offences.inferences.is_personal(path.path()))?;
     let example = merging.example.map(|integer| KeyValue {
         levels: vec![Level::Path(path.path().clone())],
         values: vec![Value::UnsafeInteger(integer)],

@@ -57,6 +57,14 @@ impl Check for UnsuitableKey {
         };
         format!("{} {verb} {what}.", self.path)
     }
+
+    fn remedy(&self) -> String {
+        if self.is_stated {
+            "Choose an identifier, or correct the --role.".into()
+        } else {
+            Self::REMEDY.into()
+        }
+    }
 }
 
 #[cfg(test)]
