@@ -1,7 +1,7 @@
 //! The audit's first pass: the tests that need one document at a time, and notes for those that need all.
 
 use super::file_order::FileOrder;
-use super::level_survey::LevelSurvey;
+use super::level_notes::LevelNotes;
 use super::offences::Offences;
 use super::sorter::Sorter;
 use super::{AuditPlan, AuditedBatch, Id, Test};
@@ -18,7 +18,7 @@ pub struct Checker {
     pub(super) offences: Offences,
     /// For each document that can be written, a hash of its id, a hash of its key and id, and its place.
     pub(super) ids: Sorter,
-    pub(super) levels: Vec<LevelSurvey>,
+    pub(super) levels: Vec<LevelNotes>,
     pub(super) order: FileOrder,
 }
 
@@ -31,7 +31,7 @@ impl Checker {
             id_path: Path::top("id"),
             offences: Offences::new(plan),
             ids: Sorter::default(),
-            levels: key.levels().iter().map(|_| LevelSurvey::default()).collect(),
+            levels: key.levels().iter().map(|_| LevelNotes::default()).collect(),
             order: FileOrder::default(),
         }
     }
@@ -47,13 +47,13 @@ impl Checker {
     }
 
     /// Takes notes on each level, and returns a hash of each document's key as the service would hold it.
-    fn survey_keys(&mut self, batch: &Batch) -> Vec<u64> {
+    fn note_keys(&mut self, batch: &Batch) -> Vec<u64> {
         let mut keys = vec![0; batch.documents.len()];
         let mut values = Vec::new();
-        for (levels, (path, survey)) in (1..).zip(self.paths.iter().zip(&mut self.levels)) {
+        for (levels, (path, notes)) in (1..).zip(self.paths.iter().zip(&mut self.levels)) {
             let column = batch.column(path);
             if let Some(column) = column {
-                survey.add(column);
+                notes.add(column);
             }
             Level::Path(path.clone()).hashes(column, keys.len(), &mut values);
             for (key, value) in keys.iter_mut().zip(&values) {
@@ -92,7 +92,7 @@ impl Sink for Checker {
                 }
             }
         }
-        let keys = self.survey_keys(batch);
+        let keys = self.note_keys(batch);
         self.note_ids(&audited, &keys, &places)
     }
 }

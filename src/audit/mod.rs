@@ -4,7 +4,7 @@ mod checker;
 mod document_test;
 mod duplicates;
 mod file_order;
-mod level_survey;
+mod level_notes;
 mod offences;
 mod rounding;
 mod second_look;
@@ -46,7 +46,7 @@ pub fn finish(checkers: Vec<Checker>, source: &dyn Source) -> Result<Counts> {
     offences.merge(duplicates::find(checked.ids, plan)?);
 
     let levels = checked.paths.iter().zip(&checked.levels);
-    let suspects: Vec<Suspect> = levels.filter_map(|(path, survey)| Suspect::of(path, survey)).collect();
+    let suspects: Vec<Suspect> = levels.filter_map(|(path, notes)| Suspect::of(path, notes)).collect();
     let mut merging = None;
     if !suspects.is_empty() {
         let (looks, _) = source.read_into(Coverage::InOrder, || SecondLook::new(&suspects, plan))?;

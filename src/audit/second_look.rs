@@ -5,7 +5,7 @@
 
 use std::io;
 
-use super::level_survey::LevelSurvey;
+use super::level_notes::LevelNotes;
 use super::offences::Offences;
 use super::rounding::{self, Merging};
 use super::sorter::Sorter;
@@ -21,14 +21,14 @@ pub struct Suspect {
 }
 
 impl Suspect {
-    pub fn of(path: &Path, survey: &LevelSurvey) -> Option<Self> {
-        let may_have_variants = survey.may_have_variants();
+    pub fn of(path: &Path, notes: &LevelNotes) -> Option<Self> {
+        let may_have_variants = notes.may_have_variants();
         let is_suspect = may_have_variants
-            || survey.kinds.of_uncommon_types() > 0
-            || survey.kinds.of(ValueKind::UnsafeInteger) > 0;
+            || notes.kinds.of_uncommon_types() > 0
+            || notes.kinds.of(ValueKind::UnsafeInteger) > 0;
         is_suspect.then(|| Self {
             path: path.clone(),
-            commonest_type: survey.kinds.commonest_type(),
+            commonest_type: notes.kinds.commonest_type(),
             may_have_variants,
         })
     }

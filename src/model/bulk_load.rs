@@ -21,7 +21,7 @@ const MOST_TOLERATED_CLUSTERING: f64 = 0.1;
 
 /// What is to be loaded, and into what.
 #[derive(Clone, Copy)]
-struct Cargo {
+struct LoadInputs {
     stored_bytes: f64,
     /// The RU that writing every document costs.
     total_charge: f64,
@@ -58,7 +58,7 @@ impl BulkLoad {
             None if evaluation.throughput.fits && !workload.is_assumed => evaluation.needed_ru().round(),
             None => 0.0,
         };
-        let cargo = Cargo {
+        let inputs = LoadInputs {
             stored_bytes: scale.stored_bytes() * share_loaded,
             total_charge: scale.documents * share_loaded * conditions.charges.create(),
             steady_ru,
@@ -67,7 +67,7 @@ impl BulkLoad {
             prices: workload.prices,
             regions: workload.account.regions.into(),
         };
-        cargo.plan()
+        inputs.plan()
     }
 
     /// `clustering` is the chance that two documents close together in the input go to one partition,
@@ -83,7 +83,7 @@ impl BulkLoad {
     }
 }
 
-impl Cargo {
+impl LoadInputs {
     fn plan(&self) -> BulkLoad {
         let for_storage = self.stored_bytes / PLANNED_PARTITION_BYTES;
         let partitions = for_storage.max(self.steady_ru / PARTITION_RU).ceil().max(1.0);
@@ -146,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_terabyte_follows_microsofts_worked_example() {
-        let cargo = Cargo {
+        let inputs = LoadInputs {
             stored_bytes: 1000.0 * GB,
             total_charge: 1e9 * 10.0,
             steady_ru: 0.0,
@@ -155,9 +155,9 @@ mod tests {
             prices: Prices::default(),
             regions: 1.0,
         };
-        let BulkLoad { partitions, create_ru, load_ru, settle_ru, hours, .. } = cargo.plan();
+        let BulkLoad { partitions, create_ru, load_ru, settle_ru, hours, .. } = inputs.plan();
         assert_eq!((partitions, create_ru, load_ru, settle_ru), (25.0, 150_000.0, 250_000.0, 2500.0));
         assert!((hours - 11.1).abs() < 0.05, "{hours}");
-        assert_eq!(Cargo { capacity: Capacity::Autoscale, ..cargo }.plan().create_ru, 250_000.0);
+        assert_eq!(LoadInputs { capacity: Capacity::Autoscale, ..inputs }.plan().create_ru, 250_000.0);
     }
 }

@@ -1,7 +1,7 @@
 //! The size and the load at which a key stops working.
 
 use super::Projection;
-use super::throughput::{Layout, Pressure};
+use super::throughput::{ContainerLoad, Layout};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
 use crate::data::{Key, KeyKind};
 
@@ -25,11 +25,11 @@ impl Ceilings {
         key: &Key,
         first_level: &Projection,
         full_key: &Projection,
-        pressure: &Pressure,
+        load: &ContainerLoad,
         layout: &Layout,
         container_bytes: f64,
     ) -> Self {
-        let moment_share = pressure.moment_share.unwrap_or(0.0);
+        let moment_share = load.moment_share.unwrap_or(0.0);
         let lasting_share = if full_key.grows_with_container { full_key.top_share } else { 0.0 };
         let busiest_share = lasting_share.max(moment_share);
 
@@ -40,11 +40,10 @@ impl Ceilings {
             container_bytes: full_key.grows_with_container.then(|| {
                 container_bytes * LOGICAL_PARTITION_BYTES / full_key.largest_stored_bytes.value as f64
             }),
-            container_ru: (busiest_share > 0.0).then(|| pressure.limit_ru / busiest_share),
+            container_ru: (busiest_share > 0.0).then(|| load.limit_ru / busiest_share),
             empty_container_ru: is_hierarchical
-                .then(|| pressure.limit_ru / first_level.top_share.max(moment_share)),
-            full_container_ru: is_hierarchical
-                .then(|| pressure.limit_ru / share_after_splits.max(moment_share)),
+                .then(|| load.limit_ru / first_level.top_share.max(moment_share)),
+            full_container_ru: is_hierarchical.then(|| load.limit_ru / share_after_splits.max(moment_share)),
         }
     }
 }

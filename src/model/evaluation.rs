@@ -6,7 +6,7 @@ use super::ceilings::Ceilings;
 use super::demand::Demand;
 use super::growth::Filling;
 use super::routing::RoutedOperation;
-use super::throughput::{Layout, Pressure, Throughput};
+use super::throughput::{ContainerLoad, Layout, Throughput};
 use super::{Conditions, Projection, Route, Throttling, ValueTree};
 use crate::data::{Key, KeyKind, KeyValue};
 use crate::infer::BusyKeyValue;
@@ -41,7 +41,7 @@ pub struct Evaluation {
     pub key: Key,
     projections: Vec<Arc<Projection>>,
     pub moment_share: Option<f64>,
-    /// The heavy values, at their places in the hash space.
+    /// The values that are known well enough to place, at their places in the hash space.
     pub values: ValueTree,
     /// These are in the workload's order.
     pub operations: Vec<OperationCost>,
@@ -72,8 +72,8 @@ impl Evaluation {
             .collect();
         let demand = Demand::new(&key, &routed, busy);
 
-        let pressure = Pressure::new(&values, &demand, moment_share, conditions);
-        let throughput = pressure.throughput(&key, first_level, full_key);
+        let load = ContainerLoad::new(&values, &demand, moment_share, conditions);
+        let throughput = load.throughput(&key, first_level, full_key);
         let required_ru = throughput.required_ru(workload.account.capacity, scale.stored_bytes());
         Self {
             operations: operation_costs(&routed, &throughput.layout),
@@ -82,8 +82,8 @@ impl Evaluation {
             throttling: workload
                 .account
                 .ru
-                .and_then(|ru| Throttling::find(&key, &pressure, throughput.hot_spot.ru, ru as f64)),
-            ceilings: Ceilings::new(&key, first_level, full_key, &pressure, &throughput.layout, scale.bytes),
+                .and_then(|ru| Throttling::find(&key, &load, throughput.hot_spot.ru, ru as f64)),
+            ceilings: Ceilings::new(&key, first_level, full_key, &load, &throughput.layout, scale.bytes),
             filling: conditions.growth.as_ref().and_then(|growth| growth.filling(full_key, *scale)),
             key,
             projections,

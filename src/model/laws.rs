@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::throughput::Pressure;
+use super::throughput::ContainerLoad;
 use super::*;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, PHYSICAL_PARTITION_BYTES};
 use crate::data::{Document, Grouping, Key, Level, Value};
@@ -187,9 +187,9 @@ fn more_load_never_needs_fewer_ru_of_the_same_ranges() {
         let by_load = [100.0, 110.0, 2000.0, 50_000.0].map(|per_second| {
             let conditions = population.under_load(per_second);
             let evaluation = population.evaluate(key, &conditions);
-            let pressure = Pressure::new(&evaluation.values, &evaluation.demand, None, &conditions);
+            let load = ContainerLoad::new(&evaluation.values, &evaluation.demand, None, &conditions);
             let hot_spot_ru = evaluation.throughput.hot_spot.ru;
-            [1, 7, 100].map(|ranges| pressure.layout(ranges, hot_spot_ru).needed_ru())
+            [1, 7, 100].map(|ranges| load.layout(ranges, hot_spot_ru).needed_ru())
         });
         for pair in by_load.windows(2) {
             assert!(pair[0].iter().zip(&pair[1]).all(|(lighter, heavier)| lighter < heavier), "{case}");

@@ -1,7 +1,7 @@
 //! What is throttled when the user buys less RU/s than a key needs.
 
 use super::placement::partitions_holding;
-use super::throughput::{Layout, Pressure};
+use super::throughput::{ContainerLoad, Layout};
 use crate::cosmos::limits::PARTITION_RU;
 use crate::data::{Key, KeyValue, Value};
 
@@ -37,17 +37,17 @@ struct Resident<'a> {
 }
 
 impl Throttling {
-    pub(super) fn find(key: &Key, pressure: &Pressure, hot_spot_ru: f64, bought_ru: f64) -> Option<Self> {
-        let layout = pressure.layout(pressure.fewest_ranges(bought_ru / PARTITION_RU), hot_spot_ru);
-        let allowance_ru = (bought_ru / layout.partitions.len() as f64).min(pressure.limit_ru);
+    pub(super) fn find(key: &Key, load: &ContainerLoad, hot_spot_ru: f64, bought_ru: f64) -> Option<Self> {
+        let layout = load.layout(load.fewest_ranges(bought_ru / PARTITION_RU), hot_spot_ru);
+        let allowance_ru = (bought_ru / layout.partitions.len() as f64).min(load.limit_ru);
         if layout.busiest_ru <= allowance_ru {
             return None;
         }
         let index = layout.busiest_index();
         let is_moving =
-            pressure.moment_share.is_some() && layout.busiest_ru > MOVING_HEAT_RATIO * layout.loads_ru[index];
+            load.moment_share.is_some() && layout.busiest_ru > MOVING_HEAT_RATIO * layout.loads_ru[index];
 
-        let mut residents = residents(pressure, &layout, index);
+        let mut residents = residents(load, &layout, index);
         let stands_out = residents.first().is_some_and(|first| first.ru > CAUSE_SHARE * layout.busiest_ru);
         if is_moving || !stands_out {
             residents.clear();
@@ -66,9 +66,9 @@ impl Throttling {
 }
 
 /// The heavy first-level values and the named values on one partition, busiest first.
-fn residents<'a>(pressure: &Pressure<'a>, layout: &Layout, index: usize) -> Vec<Resident<'a>> {
-    let demand = pressure.demand;
-    let mut residents: Vec<Resident> = pressure
+fn residents<'a>(load: &ContainerLoad<'a>, layout: &Layout, index: usize) -> Vec<Resident<'a>> {
+    let demand = load.demand;
+    let mut residents: Vec<Resident> = load
         .values
         .first_level_values_on(&layout.partitions[index])
         .map(|node| Resident {

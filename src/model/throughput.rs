@@ -56,7 +56,7 @@ pub struct Throughput {
 }
 
 /// The data and the load that a container has to carry.
-pub(super) struct Pressure<'a> {
+pub(super) struct ContainerLoad<'a> {
     pub values: &'a ValueTree,
     pub demand: &'a Demand,
     pub moment_share: Option<f64>,
@@ -95,7 +95,7 @@ impl Layout {
     }
 }
 
-impl<'a> Pressure<'a> {
+impl<'a> ContainerLoad<'a> {
     pub fn new(
         values: &'a ValueTree,
         demand: &'a Demand,

@@ -52,7 +52,7 @@ impl Profile {
         let is_crowded = paths.is_crowded();
         let paths = paths.finish(totals.weight.documents);
         let may_have_lost_counts =
-            is_crowded && paths.iter().any(|path| !plan.pinned_paths.contains(&path.path.id()));
+            is_crowded && paths.iter().any(|path| !plan.kept_paths.contains(&path.path.id()));
         let is_settled = !may_have_lost_counts && !sample.ran_short();
         let sample = sample.finish(paths.iter().map(|path| &path.path));
 

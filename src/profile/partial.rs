@@ -52,7 +52,7 @@ impl Partial {
         let levels = Vec::from_iter(levels);
         Self {
             totals: Totals::default(),
-            paths: PathCounters::new(plan.pinned_paths.clone()),
+            paths: PathCounters::new(plan.kept_paths.clone()),
             sample: RowSample::new(plan.sample_ceiling),
             groupings: plan.groupings.iter().map(|planned| GroupingCounter::new(planned, &levels)).collect(),
             is_for_groupings_only: plan.is_for_groupings_only,

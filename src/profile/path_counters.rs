@@ -61,13 +61,13 @@ impl Counter {
 #[derive(Serialize, Deserialize)]
 pub(super) struct PathCounters {
     counters: ByHash<Counter>,
-    pinned: BTreeSet<u64>,
+    kept: BTreeSet<u64>,
     has_evicted: bool,
 }
 
 impl PathCounters {
-    pub fn new(pinned: BTreeSet<u64>) -> Self {
-        Self { counters: ByHash::default(), pinned, has_evicted: false }
+    pub fn new(kept: BTreeSet<u64>) -> Self {
+        Self { counters: ByHash::default(), kept, has_evicted: false }
     }
 
     /// Returns a hash of each document that ignores the order of its properties.
@@ -98,7 +98,7 @@ impl PathCounters {
             self.counters.iter().map(|(&id, counter)| (counter.standing, id)).collect();
         let least = *standings.select_nth_unstable_by_key(MOST_PATHS, |&standing| Reverse(standing)).1;
         self.counters.retain(|id, counter| {
-            let is_kept = (counter.standing, *id) > least || self.pinned.contains(id);
+            let is_kept = (counter.standing, *id) > least || self.kept.contains(id);
             counter.standing /= 2;
             is_kept
         });

@@ -10,15 +10,15 @@ use crate::data::Grouping;
 
 /// In a sorted input, each block of the survey shows a different value, and any of them may be heavy.
 const MOST_WATCHED: usize = 2048;
-/// A path is pinned if one document in this many has it. That is a quarter of the share that gets it
+/// A path is always kept if one document in this many has it. That is a quarter of the share that gets it
 /// reported, because a survey's count is rough.
-const DOCUMENTS_FOR_EACH_PINNED: u64 = 400;
+const DOCUMENTS_FOR_EACH_KEPT: u64 = 400;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     pub(super) groupings: Vec<PlannedGrouping>,
     /// The ids of the paths that are kept however many others there are.
-    pub(super) pinned_paths: BTreeSet<u64>,
+    pub(super) kept_paths: BTreeSet<u64>,
     /// This spares copying rows that would only be pushed out of the sample later.
     pub(super) sample_ceiling: u64,
     /// An earlier pass has settled the paths and the sample.
@@ -37,7 +37,7 @@ impl Plan {
     pub fn survey() -> Self {
         Self {
             groupings: Vec::new(),
-            pinned_paths: BTreeSet::new(),
+            kept_paths: BTreeSet::new(),
             sample_ceiling: u64::MAX,
             is_for_groupings_only: false,
         }
@@ -47,7 +47,7 @@ impl Plan {
     pub fn next(&self, profile: &Profile, groupings: Vec<Grouping>, share: f64) -> Self {
         let documents = profile.totals.weight.documents;
         let paths = profile.paths.iter().chain(&profile.non_scalar_paths);
-        let common = paths.filter(|path| path.kinds.total() > documents / DOCUMENTS_FOR_EACH_PINNED);
+        let common = paths.filter(|path| path.kinds.total() > documents / DOCUMENTS_FOR_EACH_KEPT);
         Self {
             groupings: groupings
                 .into_par_iter()
@@ -56,7 +56,7 @@ impl Plan {
                     grouping,
                 })
                 .collect(),
-            pinned_paths: common.map(|path| path.path.id()).collect(),
+            kept_paths: common.map(|path| path.path.id()).collect(),
             sample_ceiling: if profile.is_settled { profile.sample.likely_ceiling(share) } else { u64::MAX },
             is_for_groupings_only: false,
         }

@@ -63,7 +63,7 @@ pub struct AuditCheck {
     /// Which documents break the rule.
     pub test: audit::Test,
     /// The finding to raise if any do. Its subject becomes those documents.
-    pub finding: fn(&Offences) -> Finding,
+    pub finding: fn(&AuditContext) -> Finding,
 }
 
 pub struct Constraints<'a> {
@@ -105,7 +105,7 @@ pub struct Input<'a> {
 }
 
 /// What is known when an audit has found documents that break a rule.
-pub struct Offences<'a> {
+pub struct AuditContext<'a> {
     pub key: &'a Key,
     pub inferences: &'a Inferences,
     pub input: &'a Totals,
@@ -123,7 +123,7 @@ impl KeyLevel<'_> {
 #[derive(Clone, Debug)]
 pub struct Blamed(Vec<Path>);
 
-impl Offences<'_> {
+impl AuditContext<'_> {
     /// A path that the profile did not keep may be to blame for anything.
     pub fn blame(&self, is_guilty: impl Fn(&PathProfile) -> bool) -> Blamed {
         let paths = self.key.paths().into_iter();

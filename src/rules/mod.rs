@@ -21,7 +21,7 @@ use crate::infer::Inferences;
 use crate::ingest::Note;
 use crate::model::{Conditions, Evaluation};
 use crate::profile::Totals;
-use check::{AuditCheck, Constraints, Container, Hooks, KeyLevel, Offences};
+use check::{AuditCheck, AuditContext, Constraints, Container, Hooks, KeyLevel};
 
 fn every_rule() -> impl Iterator<Item = Hooks> {
     Rule::ALL.iter().map(|rule| rule.hooks())
@@ -88,12 +88,10 @@ pub fn check_audit(
     inferences: &Inferences,
     input: &Totals,
 ) -> Vec<Finding> {
-    let offences = Offences { key, inferences, input, merging: counts.merging.as_ref() };
+    let audited = AuditContext { key, inferences, input, merging: counts.merging.as_ref() };
     let broken = audit_checks().zip(&counts.by_test).filter(|(_, offenders)| offenders.count > 0);
     let mut findings: Vec<Finding> = broken
-        .map(|((_, check), offenders)| {
-            (check.finding)(&offences).about(Subject::Documents(offenders.clone()))
-        })
+        .map(|((_, check), offenders)| (check.finding)(&audited).about(Subject::Documents(offenders.clone())))
         .collect();
 
     // Where the audit has counted a rule exactly, its count replaces what the ranking said.

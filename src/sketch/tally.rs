@@ -14,7 +14,7 @@ use super::{ByHash, Distinct, Estimate};
 use crate::machine::vectorised;
 
 const SAMPLED_VALUES: usize = 4096;
-const PINNED_VALUES: usize = 1024;
+const FOLLOWED_VALUES: usize = 1024;
 /// The average bucket is then a quarter of [`HEAVY_SHARE`] at most.
 const BUCKETS: usize = 4096;
 /// A full tally reports the heaviest [`LISTED_VALUES`] of the values that hold this share of the bytes.
@@ -66,7 +66,7 @@ struct Entry {
     weight: Weight,
     label_start: u32,
     label_length: u16,
-    pinned: bool,
+    is_followed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ impl Bucket {
 struct Overflow {
     distinct: Distinct,
     buckets: Vec<Bucket>,
-    /// A bit for each pinned value, so that most documents need no table lookup.
+    /// A bit for each followed value, so that most documents need no table lookup.
     filter: Vec<u64>,
     sampled: usize,
 }
@@ -247,11 +247,11 @@ impl Tally {
         let is_notable = |weight: Weight| weight.documents > 1 || weight.bytes > total / BUCKETS as u64;
         let mut notable: Vec<_> =
             self.entries.values_mut().filter(|entry| is_notable(entry.weight)).collect();
-        if notable.len() > PINNED_VALUES {
-            notable.select_nth_unstable_by_key(PINNED_VALUES, |entry| Reverse(entry.weight));
+        if notable.len() > FOLLOWED_VALUES {
+            notable.select_nth_unstable_by_key(FOLLOWED_VALUES, |entry| Reverse(entry.weight));
         }
-        notable.into_iter().take(PINNED_VALUES).for_each(|entry| entry.pinned = true);
-        self.watch.iter().for_each(|&hash| self.entries.entry(hash).or_default().pinned = true);
+        notable.into_iter().take(FOLLOWED_VALUES).for_each(|entry| entry.is_followed = true);
+        self.watch.iter().for_each(|&hash| self.entries.entry(hash).or_default().is_followed = true);
         let buckets = vec![Bucket::default(); BUCKETS];
         self.overflow = Some(Overflow { distinct, buckets, filter: Vec::new(), sampled: 0 });
     }
@@ -271,7 +271,7 @@ impl Tally {
         overflow.filter = vec![0; FILTER_WORDS];
         let labels = std::mem::take(&mut self.labels);
         self.entries.retain(|&hash, entry| {
-            if entry.pinned {
+            if entry.is_followed {
                 let (word, bit) = filter_bit(hash);
                 overflow.filter[word] |= bit;
             } else if hash > self.ceiling {
@@ -283,7 +283,7 @@ impl Tally {
             self.labels.extend(label);
             true
         });
-        self.entries.shrink_to(SAMPLED_VALUES + PINNED_VALUES);
+        self.entries.shrink_to(SAMPLED_VALUES + FOLLOWED_VALUES);
     }
 
     pub fn merge(&mut self, mut other: Self) {
@@ -315,7 +315,7 @@ impl Tally {
         }
         for (&hash, entry) in &other.entries {
             self.insert(hash, entry.weight, &|out| out.extend(entry.label(&other.labels)));
-            self.entries.entry(hash).and_modify(|mine| mine.pinned |= entry.pinned);
+            self.entries.entry(hash).and_modify(|mine| mine.is_followed |= entry.is_followed);
         }
         self.ceiling = self.ceiling.min(other.ceiling);
         self.shrink();

@@ -1,4 +1,4 @@
-//! A key's heavy values, as a tree of prefixes.
+//! A key's placed values, as a tree of prefixes.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -19,7 +19,7 @@ const NEARLY_COMPLETE_FACTOR: f64 = 2.0;
 /// Charges go by powers of two of the size, so documents within this ratio of the mean cost about the same.
 const ORDINARY_SIZE_RATIOS: Range<f64> = 0.5..2.0;
 
-/// A heavy value, or a heavy prefix of a hierarchical key.
+/// A placed value, or a placed prefix of a hierarchical key.
 pub struct Node {
     pub values: Vec<Value<'static>>,
     pub contents: Contents,
@@ -97,17 +97,17 @@ impl ValueTree {
         }
     }
 
-    /// The heavy values of the full key.
+    /// The placed values of the full key.
     pub fn logical_partitions(&self) -> impl Iterator<Item = &Node> {
         self.nodes.iter().filter(|node| node.depth == self.depth)
     }
 
-    /// The heavy first-level values that a partition holds, in whole or in part.
+    /// The placed first-level values that a partition holds, in whole or in part.
     pub fn first_level_values_on(&self, partition: &PhysicalPartition) -> impl Iterator<Item = &Node> {
         partition.nodes.iter().map(|&node| &self.nodes[node]).filter(|node| node.depth == 1)
     }
 
-    /// What a node holds apart from its heavy children.
+    /// What a node holds apart from its placed children.
     pub(super) fn light_contents(&self, node: usize) -> Contents {
         let Node { contents, children, .. } = &self.nodes[node];
         children.iter().fold(*contents, |rest, &child| rest.plus(self.nodes[child].contents, -1.0))

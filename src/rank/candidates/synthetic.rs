@@ -17,7 +17,7 @@ const SUFFIXES_FOR_EACH_PARTITION_OF_DATA: f64 = 3.0;
 const MOST_SUFFIXES: f64 = 1e6;
 
 /// What a path's commonest value would ask of one partition, as multiples of the limits.
-struct Strain {
+struct LimitShares {
     heat: f64,
     size: f64,
     /// The heat moves from value to value with time.
@@ -25,14 +25,14 @@ struct Strain {
 }
 
 pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: &Conditions) -> Vec<Key> {
-    let Some(strain) = Strain::of(path, inferences, conditions) else { return Vec::new() };
-    if strain.heat.max(strain.size) < WARNING_SHARE {
+    let Some(shares) = LimitShares::of(path, inferences, conditions) else { return Vec::new() };
+    if shares.heat.max(shares.size) < WARNING_SHARE {
         return Vec::new();
     }
     let second_parts = [
         partner(path, chains, inferences, conditions).map(|partner| Level::Path(partner.clone())),
-        suffix(path, &strain, inferences),
-        time_bucket(&strain, inferences),
+        suffix(path, &shares, inferences),
+        time_bucket(&shares, inferences),
     ];
     second_parts
         .into_iter()
@@ -41,7 +41,7 @@ pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: 
         .collect()
 }
 
-impl Strain {
+impl LimitShares {
     /// This is a rough figure from the row sample, because the path has not been measured yet.
     fn of(path: &Path, inferences: &Inferences, conditions: &Conditions) -> Option<Self> {
         let workload = &conditions.workload;
@@ -85,9 +85,9 @@ fn partner<'a>(
 }
 
 /// The suffix is computed from the id, or else from the finest identifier with twice as many values as suffixes.
-fn suffix(path: &Path, strain: &Strain, inferences: &Inferences) -> Option<Level> {
-    let needed = (SUFFIXES_FOR_EACH_PARTITION_OF_LOAD * strain.heat)
-        .max(SUFFIXES_FOR_EACH_PARTITION_OF_DATA * strain.size);
+fn suffix(path: &Path, shares: &LimitShares, inferences: &Inferences) -> Option<Level> {
+    let needed = (SUFFIXES_FOR_EACH_PARTITION_OF_LOAD * shares.heat)
+        .max(SUFFIXES_FOR_EACH_PARTITION_OF_DATA * shares.size);
     let count = round_numbers(7).find(|&count| count >= needed).unwrap_or(MOST_SUFFIXES);
     let finest = inferences
         .lookups()
@@ -98,11 +98,11 @@ fn suffix(path: &Path, strain: &Strain, inferences: &Inferences) -> Option<Level
 }
 
 /// The longest period that keeps a value small. All of a moment's writes share it, so it cannot cure heat.
-fn time_bucket(strain: &Strain, inferences: &Inferences) -> Option<Level> {
-    let is_cool = !strain.is_moving && strain.heat < WARNING_SHARE;
+fn time_bucket(shares: &LimitShares, inferences: &Inferences) -> Option<Level> {
+    let is_cool = !shares.is_moving && shares.heat < WARNING_SHARE;
     let timeline = inferences.timeline.as_ref().filter(|timeline| timeline.is_unambiguous && is_cool)?;
     let history_days = timeline.span_days();
     let mut periods = [(Period::Month, YEAR_DAYS / 12.0), (Period::Day, 1.0)].into_iter();
-    let (period, _) = periods.find(|(_, days)| strain.size * days / history_days < WARNING_SHARE)?;
+    let (period, _) = periods.find(|(_, days)| shares.size * days / history_days < WARNING_SHARE)?;
     Some(Level::Bucket(timeline.path.clone(), period))
 }

@@ -16,7 +16,7 @@ impl Check for ItemTooLarge {
     const REMEDY: &str = "Split the document, or move its bulk to Blob Storage and keep a link.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_where(|row| batch.document(row).bytes > ITEM_BYTES)),
-        finding: |offences| Finding::error(Self { largest_bytes: offences.input.largest_document }),
+        finding: |audited| Finding::error(Self { largest_bytes: audited.input.largest_document }),
     });
 
     fn message(&self, _: &dyn ValueNames) -> String {

@@ -19,8 +19,8 @@ impl Check for KeyTooLong {
     const REMEDY: &str = "Use a hash of the value as the key.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::LongString)),
-        finding: |offences| {
-            Finding::error(Self::Audited { paths: offences.paths_holding(ValueKind::LongString) })
+        finding: |audited| {
+            Finding::error(Self::Audited { paths: audited.paths_holding(ValueKind::LongString) })
         },
     });
 

@@ -4,7 +4,7 @@ use crate::audit::{Id, Test};
 use crate::data::Path;
 use crate::infer::InferredPath;
 use crate::rules::Finding;
-use crate::rules::check::{AuditCheck, Check, Offences, ValueNames};
+use crate::rules::check::{AuditCheck, AuditContext, Check, ValueNames};
 
 #[derive(Clone, Debug)]
 pub struct MissingId {
@@ -18,7 +18,7 @@ impl Check for MissingId {
     const REMEDY: &str = "Copy the source's own identifier to id, as a string.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_where(|row| batch.id(row) == Id::Absent)),
-        finding: |offences| Finding::error(Self { source: source(offences).cloned() }),
+        finding: |audited| Finding::error(Self { source: source(audited).cloned() }),
     });
 
     fn message(&self, _: &dyn ValueNames) -> String {
@@ -34,8 +34,8 @@ impl Check for MissingId {
 }
 
 /// What the user stated comes first, then another system's spelling of the id, and then our guess.
-fn source<'a>(offences: &Offences<'a>) -> Option<&'a Path> {
-    let inferences = offences.inferences;
+fn source<'a>(audited: &AuditContext<'a>) -> Option<&'a Path> {
+    let inferences = audited.inferences;
     let stated = inferences.id.iter().filter(|id| id.is_stated()).map(|id| &id.path);
     let spelt_like_id =
         inferences.paths.iter().map(InferredPath::path).filter(|path| path.is_spelt_like_id());

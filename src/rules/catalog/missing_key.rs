@@ -3,7 +3,7 @@
 use crate::audit::Test;
 use crate::data::{Path, ValueKind};
 use crate::infer::InferredPath;
-use crate::rules::check::{AuditCheck, Blamed, Check, KeyLevel, Offences, ValueNames};
+use crate::rules::check::{AuditCheck, AuditContext, Blamed, Check, KeyLevel, ValueNames};
 use crate::rules::{Finding, Severity};
 use crate::units::percent;
 
@@ -40,9 +40,9 @@ impl Check for MissingKey {
     const REMEDY: &str = "Fill the property in before the load, or choose a path that every document has.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::Absent)),
-        finding: |offences| {
-            let paths = offences.blame(|path| path.missing > 0);
-            Finding::error(Self::Audited { paths, other_spelling: other_spelling(offences) })
+        finding: |audited| {
+            let paths = audited.blame(|path| path.missing > 0);
+            Finding::error(Self::Audited { paths, other_spelling: other_spelling(audited) })
         },
     });
 
@@ -94,9 +94,9 @@ impl Check for MissingKey {
 }
 
 /// A path with nearly the name of one of the key's, in no more documents than lack that one.
-fn other_spelling(offences: &Offences) -> Option<Path> {
-    let inferences = offences.inferences;
-    offences.key.paths().into_iter().find_map(|path| {
+fn other_spelling(audited: &AuditContext) -> Option<Path> {
+    let inferences = audited.inferences;
+    audited.key.paths().into_iter().find_map(|path| {
         let lacking = inferences.path(path).map_or(u64::MAX, |own| own.facts.missing);
         let others = inferences
             .paths

@@ -18,8 +18,8 @@ impl Check for NonScalarKey {
     const REMEDY: &str = "Use a path that always holds a string or a number.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::NonScalar)),
-        finding: |offences| {
-            Finding::error(Self::Audited { paths: offences.paths_holding(ValueKind::NonScalar) })
+        finding: |audited| {
+            Finding::error(Self::Audited { paths: audited.paths_holding(ValueKind::NonScalar) })
         },
     });
 

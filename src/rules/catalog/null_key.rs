@@ -16,7 +16,7 @@ impl Check for NullKey {
     const REMEDY: &str = "Fill the property in before the load.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::Null)),
-        finding: |offences| Finding::error(Self { paths: offences.paths_holding(ValueKind::Null) }),
+        finding: |audited| Finding::error(Self { paths: audited.paths_holding(ValueKind::Null) }),
     });
 
     fn message(&self, _: &dyn ValueNames) -> String {

@@ -3,7 +3,7 @@
 use crate::audit::Test;
 use crate::data::{KeyValue, Level, Path, Value, ValueKind};
 use crate::rules::Finding;
-use crate::rules::check::{AuditCheck, Blamed, Check, KeyLevel, Offences, ValueNames};
+use crate::rules::check::{AuditCheck, AuditContext, Blamed, Check, KeyLevel, ValueNames};
 use crate::units::{count, plural};
 
 #[derive(Clone, Debug)]
@@ -25,9 +25,9 @@ impl Check for UnsafeIntegerKey {
     const REMEDY: &str = "Store them as strings.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::UnsafeInteger)),
-        finding: |offences| {
-            let paths = offences.paths_holding(ValueKind::UnsafeInteger);
-            Finding::error(Self::Audited { paths, merged: merged(offences) })
+        finding: |audited| {
+            let paths = audited.paths_holding(ValueKind::UnsafeInteger);
+            Finding::error(Self::Audited { paths, merged: merged(audited) })
         },
     });
 
@@ -57,13 +57,13 @@ impl Check for UnsafeIntegerKey {
     }
 }
 
-fn merged(offences: &Offences) -> Option<Merged> {
-    let merging = offences.merging?;
+fn merged(audited: &AuditContext) -> Option<Merged> {
+    let merging = audited.merging?;
     // The example may be from any level that has such integers, so it is shown as the most private of them.
-    let paths = offences.key.paths().into_iter().filter_map(|path| offences.inferences.path(path));
+    let paths = audited.key.paths().into_iter().filter_map(|path| audited.inferences.path(path));
     let path = paths
         .filter(|path| path.facts.count(ValueKind::UnsafeInteger) > 0)
-        .max_by_key(|path| offences.inferences.is_personal(path.path()))?;
+        .max_by_key(|path| audited.inferences.is_personal(path.path()))?;
     let example = merging.example.map(|integer| KeyValue {
         levels: vec![Level::Path(path.path().clone())],
         values: vec![Value::UnsafeInteger(integer)],

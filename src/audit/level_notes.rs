@@ -10,7 +10,7 @@ use crate::sketch::ByHash;
 const REMEMBERED_STRINGS: usize = 100_000;
 
 #[derive(Default)]
-pub struct LevelSurvey {
+pub struct LevelNotes {
     pub kinds: KindCounts,
     /// The folded form of each string, by its hash, while there are few.
     strings: ByHash<u64>,
@@ -21,7 +21,7 @@ pub struct LevelSurvey {
     has_other: bool,
 }
 
-impl LevelSurvey {
+impl LevelNotes {
     pub fn add(&mut self, column: Column) {
         self.kinds.add(column.cells, |cell| cell.hash.kind());
         for cell in
