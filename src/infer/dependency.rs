@@ -1,5 +1,6 @@
 //! Which paths follow from which: a user's tenant, a device's firmware.
 
+use super::{Inferences, InferredPath};
 use crate::data::Path;
 use crate::profile::Sample;
 
@@ -9,6 +10,23 @@ const LEAST_PAIRS: usize = 3;
 const MOST_PAIRS: usize = 600;
 /// Real data has a few exceptions. They are weighed against how often two rows differ anyway.
 const EXCEPTIONS: f64 = 0.03;
+/// Dependencies are listed among only this many of the first paths, because each pair costs time.
+const RELATED_PATHS: usize = 40;
+
+impl Inferences {
+    /// The paths that follow from an identifier that repeats. A constant follows from everything, so it is left out.
+    pub fn effects_of(&self, cause: &InferredPath) -> Vec<&Path> {
+        let related = &self.paths[..self.paths.len().min(RELATED_PATHS)];
+        if !cause.is_repeated_identifier() || related.iter().all(|path| path.path() != cause.path()) {
+            return Vec::new();
+        }
+        let others = related.iter().filter(|other| other.values() > 1).map(InferredPath::path);
+        let mut effects: Vec<&Path> =
+            others.filter(|&other| other != cause.path() && self.determines(cause.path(), other)).collect();
+        effects.sort_by_cached_key(|path| path.to_string());
+        effects
+    }
+}
 
 /// Whether rows of the sample that share a value of `cause` also share one of `effect`.
 pub fn determines(sample: &Sample, cause: &Path, effect: &Path) -> bool {

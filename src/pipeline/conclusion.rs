@@ -1,4 +1,5 @@
-//! From what was measured to the report: rank the keys, check the input, audit one key, and word it all.
+//! From what was measured to the report: rank the keys, check the input, plan the load, audit one key, and
+//! word it all.
 
 use super::measured::Measured;
 use super::reading::{self, Read};
@@ -7,6 +8,7 @@ use crate::audit::Counts;
 use crate::error::{Error, ErrorKind, Result};
 use crate::infer::Stated;
 use crate::ingest::{Note, Source};
+use crate::model::BulkLoad;
 use crate::rank::{JudgedKey, Ranking};
 use crate::report::{AuditOutcome, Masking, Outcome, Report};
 use crate::rules::{self, Finding, Rule, Subject};
@@ -62,6 +64,8 @@ fn outcome<'a>(
         ranking,
         findings: rules::check_input(&notes, &input),
         planned,
+        bulk_load: planned.map(|planned| BulkLoad::new(&planned.evaluation, conditions)),
+        remedies: ranking.remedies(inferences, conditions),
         skipped_records: 0,
         audit: None,
     }

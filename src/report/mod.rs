@@ -14,11 +14,15 @@ mod gate;
 mod load;
 mod render;
 
+// This is made from the guesses alone, and needs no report.
+mod starter;
+
 pub(crate) use assemble::{AuditOutcome, Outcome};
 pub use gate::{Failure, Gate, Gated};
 pub use render::{Format, Language, Style, rules_manual};
-pub(crate) use render::{explain, printable, starter_workload};
+pub(crate) use render::{explain, printable};
 pub use schema::*;
+pub(crate) use starter::starter_workload;
 pub(crate) use wording::Masking;
 
 pub use crate::cosmos::price::Prices;

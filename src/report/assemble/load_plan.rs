@@ -2,21 +2,20 @@
 
 use super::texts;
 use crate::cosmos::account::Capacity;
-use crate::data::SYNTHETIC_PROPERTY;
-use crate::model::{BulkLoad, Conditions, Evaluation};
+use crate::data::{Key, SYNTHETIC_PROPERTY};
+use crate::model::{BulkLoad, Conditions};
 use crate::report::{LoadPlan, wording};
 use crate::units::DAY_SECONDS;
 
 /// `clustering` is the audit's measure of the input's order, if there was an audit.
 pub fn assemble(
-    evaluation: &Evaluation,
+    key: &Key,
+    load: BulkLoad,
     clustering: Option<f64>,
     conditions: &Conditions,
     ttl_days: Option<f64>,
 ) -> LoadPlan {
-    let key = &evaluation.key;
     let capacity = conditions.workload.account.capacity;
-    let load = BulkLoad::new(evaluation, conditions);
     let shuffle = clustering.map(|clustering| load.needs_shuffle(clustering));
     let is_provisioned = capacity != Capacity::Serverless;
     LoadPlan {

@@ -14,7 +14,7 @@ pub use audit::AuditOutcome;
 use super::wording::{self, Masking};
 use super::{Finding, InputTotals, Recommendation, Remedy, RemedyKind, Report, Run, SCHEMA_VERSION};
 use crate::infer::Inferences;
-use crate::model::Conditions;
+use crate::model::{BulkLoad, Conditions};
 use crate::rank::{self, JudgedKey, Ranking};
 use crate::rules::{self, Subject};
 use crate::units::plural;
@@ -30,6 +30,9 @@ pub struct Outcome<'a> {
     pub findings: Vec<rules::Finding>,
     /// The key that the load plan and the audit are for.
     pub planned: Option<&'a JudgedKey>,
+    /// The cost of loading the container under that key.
+    pub bulk_load: Option<BulkLoad>,
+    pub remedies: Vec<rank::Remedy>,
     pub skipped_records: u64,
     pub audit: Option<AuditOutcome>,
 }
@@ -53,13 +56,9 @@ impl Outcome<'_> {
             assumptions: assumptions::assemble(conditions, masking),
             findings: self.findings.iter().map(|found| finding(found, masking)).collect(),
             keys: keys.map(|(key, &reason)| key::assemble(key, reason, conditions, masking)).collect(),
-            remedies: ranking
-                .remedies(inferences, conditions)
-                .iter()
-                .map(|each| remedy(each, &conditions.workload))
-                .collect(),
-            load_plan: planned.map(|planned| {
-                load_plan::assemble(planned, clustering, conditions, self.run.options.ttl_days)
+            remedies: self.remedies.iter().map(|each| remedy(each, &conditions.workload)).collect(),
+            load_plan: planned.zip(self.bulk_load).map(|(planned, load)| {
+                load_plan::assemble(&planned.key, load, clustering, conditions, self.run.options.ttl_days)
             }),
             audit: planned.zip(self.audit).map(|(planned, audit)| audit.assemble(&planned.key, masking)),
             paths: paths::assemble(inferences),

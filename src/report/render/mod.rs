@@ -6,13 +6,11 @@ mod html;
 mod markdown;
 mod rules;
 mod safe_text;
-mod starter;
 mod terminal;
 
 pub use definition::Language;
 pub use rules::{explain, manual as rules_manual};
 pub use safe_text::printable;
-pub use starter::starter_workload;
 
 use super::Report;
 
