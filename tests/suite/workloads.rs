@@ -378,3 +378,13 @@ fn the_sample_workloads_give_their_stories_answers() {
         "/deviceId,/id"
     );
 }
+
+#[test]
+fn a_new_container_under_a_date_throttles_at_one_partitions_limit() {
+    let command = "samples/events.jsonl --key /day,/id --writes 10 --size 1TB --rate 500000 \
+        --query \"SELECT * FROM c WHERE c.day = @day AND c.id = @id\"";
+    let report = Folder::with_samples().report(&words(command));
+    let key = report.key("/day,/id");
+    assert_eq!(key["ceilings"]["empty_container_ru"], 10_000);
+    assert_says(&finding(key, "low-cardinality-first-level")["message"], "throttles at 10,000 RU/s");
+}

@@ -39,7 +39,7 @@ impl Check for LowCardinalityFirstLevel {
         let facts = Self {
             path: path.clone(),
             values: evaluation.first_level().distinct.value,
-            ceiling_ru: limit_ru / evaluation.first_level().top_share,
+            ceiling_ru: evaluation.ceilings.empty_container_ru?,
             workload_ru: evaluation.demand.total_ru(),
             unrelieved_ru: (!throughput.fits).then_some(throughput.layout.busiest_ru),
         };
