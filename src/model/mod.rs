@@ -1,7 +1,8 @@
 //! What a container would do under one key. Numbers come in and numbers go out: nothing here reads a file,
 //! looks at a row or writes a sentence, so a key is cheap to cost and easy to test.
 //!
-//! [`Evaluation::new`] is the whole walk. Each step has a file, in this order:
+//! Each step has a file, in this order. The first is taken once for a run and the second once for each grouping.
+//! [`Evaluation::new`] takes the rest for one key.
 //!
 //! 1. `scale`: how much larger the container is than the input.
 //! 2. `projection`: each logical partition at that size.
@@ -42,3 +43,8 @@ pub use scale::{MOST_BYTES, Scale, Size};
 pub use second_copy::SecondCopy;
 pub use throttling::Throttling;
 pub use throughput::HotSpotCause;
+
+/// Of equal numbers, the first is taken.
+fn index_of_largest(numbers: impl Iterator<Item = f64>) -> Option<usize> {
+    numbers.enumerate().min_by(|(_, a), (_, b)| b.total_cmp(a)).map(|(index, _)| index)
+}

@@ -9,6 +9,7 @@ use super::{Conditions, Projection, ValueTree};
 use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::{AUTOSCALE_LEAST_SHARE, KEY_LEVELS, PLANNED_PARTITION_BYTES};
 use crate::data::{Key, KeyValue};
+use crate::model::index_of_largest;
 use crate::workload::Workload;
 
 /// The largest container that is modelled needs about this many partitions for its JSON.
@@ -77,10 +78,7 @@ impl Layout {
 
     /// The first of the partitions with the largest load.
     pub fn busiest_index(&self) -> usize {
-        let from_last = (0..self.loads_ru.len()).rev();
-        from_last
-            .max_by(|&a, &b| self.loads_ru[a].total_cmp(&self.loads_ru[b]))
-            .expect("a layout has a partition")
+        index_of_largest(self.loads_ru.iter().copied()).expect("a layout has a partition")
     }
 
     /// For each number of fixed levels, how many partitions a request for one value visits on average.
@@ -189,10 +187,7 @@ impl<'a> ContainerLoad<'a> {
         for named in demand.named.iter().filter(|named| named.positions.len() == key.hashed_levels()) {
             let placed = self.values.logical_partitions().find(|node| node.values == named.values);
             let from_data_ru = placed.map_or(fan_out_ru, |node| demand.on_contents(node.contents));
-            candidates.push(of_value(
-                from_data_ru + named.each_partition_ru + named.shared_ru,
-                named.values.clone(),
-            ));
+            candidates.push(of_value(from_data_ru + named.total_ru(), named.values.clone()));
         }
         if let Some(share) = self.moment_share {
             candidates.push(HotSpot {

@@ -14,7 +14,8 @@ use crate::data::Grouping;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Partial, Plan, Profile};
 
-/// The first full pass nearly always suffices, and the second nearly always after it.
+/// The first full pass nearly always suffices, and the second nearly always after it. Only a grouping that
+/// has never been measured can take a run past this.
 const MOST_FULL_PASSES: usize = 5;
 
 /// What the next pass is for.
@@ -109,7 +110,7 @@ impl Passes {
         let profile = &measured.profile;
         let mut groupings = Grouping::behind(&measured.shortlist);
         if !profile.is_settled {
-            if self.full_passes > MOST_FULL_PASSES {
+            if self.full_passes >= MOST_FULL_PASSES {
                 return Err(Error::new(
                     ErrorKind::InputChanged,
                     "the input is different each time it is read",

@@ -4,6 +4,8 @@ use super::check::Container;
 use crate::cosmos::limits::KEY_LEVELS;
 use crate::data::{Path, Value};
 
+pub const FILL_GAPS: &str = "Fill the property in before the load, or choose a path that every document has.";
+
 #[derive(Clone, Debug)]
 pub enum FinerKey {
     /// The large partition is that of the documents with no value.
@@ -30,9 +32,7 @@ impl FinerKey {
 
     pub fn remedy(&self) -> String {
         match self {
-            Self::FillGaps => {
-                "Fill the property in before the load, or choose a path that every document has.".into()
-            }
+            Self::FillGaps => FILL_GAPS.into(),
             Self::ReplaceLastLevel => "Replace the last level with a finer one.".into(),
             Self::AddLevelOrId(id) => {
                 format!("Add a finer level, or {id} as the last one, or expire old documents.")

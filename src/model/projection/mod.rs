@@ -16,6 +16,7 @@ use std::sync::Arc;
 use super::Scale;
 use crate::data::{Level, Value};
 use crate::infer::{Lifetime, Lifetimes, Sampling};
+use crate::model::index_of_largest;
 use crate::profile::{LogicalPartitions, Totals};
 use crate::sketch::{Estimate, Weight};
 use estimator::Estimator;
@@ -73,9 +74,7 @@ impl Projection {
     pub fn new(observed: Observed, input: &Totals, scale: Scale, sampling: &Sampling) -> Self {
         let estimator = Estimator::new(&observed, input, scale, sampling);
         let listed: Vec<FullSize> = estimator.listed().map(|value| estimator.expected_size(value)).collect();
-        let top = (0..listed.len())
-            .rev()
-            .max_by(|&a, &b| listed[a].stored_bytes.total_cmp(&listed[b].stored_bytes))
+        let top = index_of_largest(listed.iter().map(|size| size.stored_bytes))
             .expect("an input has a logical partition");
         let top_value = estimator.listed_value(top);
 

@@ -4,6 +4,7 @@ use crate::audit::Test;
 use crate::data::{Path, ValueKind};
 use crate::infer::InferredPath;
 use crate::rules::check::{AuditCheck, AuditContext, Blamed, Check, KeyLevel, ValueNames};
+use crate::rules::finer_key::FILL_GAPS;
 use crate::rules::{Finding, Severity};
 use crate::units::percent;
 
@@ -37,7 +38,7 @@ impl Check for MissingKey {
     const MEANING: &str = "Documents lack a path of the key. They are accepted, and all share one logical \
         partition with the usual 20 GB cap. In a ranking, absent and null values together are a warning from \
         1% of the documents and an error from half.";
-    const REMEDY: &str = "Fill the property in before the load, or choose a path that every document has.";
+    const REMEDY: &str = FILL_GAPS;
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::Absent)),
         finding: |audited| {
