@@ -6,7 +6,7 @@ use super::offences::Offences;
 use super::sorter::Sorter;
 use super::{AuditPlan, AuditedBatch, Id, Test};
 use crate::data::{Batch, Key, Level, Path, Place, Sink, ValueKind, mix};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 
 /// What one thread has checked so far.
 pub struct Checker {
@@ -47,11 +47,11 @@ impl Checker {
     }
 
     /// Takes notes on each level, and returns a hash of each document's key as the service would hold it.
-    fn note_keys(&mut self, batch: &Batch) -> Vec<u64> {
-        let mut keys = vec![0; batch.documents.len()];
+    fn note_keys(&mut self, audited: &AuditedBatch) -> Vec<u64> {
+        let mut keys = vec![0; audited.batch.documents.len()];
         let mut values = Vec::new();
-        for (levels, (path, notes)) in (1..).zip(self.paths.iter().zip(&mut self.levels)) {
-            let column = batch.column(path);
+        for (depth, (path, notes)) in self.paths.iter().zip(&mut self.levels).enumerate() {
+            let column = audited.key_columns[depth];
             if let Some(column) = column {
                 notes.add(column);
             }
@@ -59,7 +59,7 @@ impl Checker {
             for (key, value) in keys.iter_mut().zip(&values) {
                 *key = mix(*key ^ value);
             }
-            if levels == self.placing_levels {
+            if depth + 1 == self.placing_levels {
                 self.order.add(&keys);
             }
         }
@@ -83,6 +83,12 @@ impl Checker {
 
 impl Sink for Checker {
     fn take(&mut self, batch: &Batch) -> Result<()> {
+        if batch.file as usize >= self.plan.parts {
+            return Err(Error::new(
+                ErrorKind::UnsupportedInput,
+                "this input does not name its parts, so it cannot be audited",
+            ));
+        }
         let places = batch.lines();
         let audited = AuditedBatch::new(batch, &self.paths, &self.id_path);
         for (index, test) in self.plan.tests.iter().enumerate() {
@@ -92,7 +98,7 @@ impl Sink for Checker {
                 }
             }
         }
-        let keys = self.note_keys(batch);
+        let keys = self.note_keys(&audited);
         self.note_ids(&audited, &keys, &places)
     }
 }

@@ -3,7 +3,7 @@
 use rapidhash::v3::{RapidSecrets, rapidhash_v3_seeded};
 
 use crate::cosmos::limits::ID_BYTES;
-use crate::data::{Batch, Document, Path, Value, ValueHash, ValueKind};
+use crate::data::{Batch, Column, Document, Path, Value, ValueHash, ValueKind};
 
 #[derive(Clone, Copy)]
 pub enum Test {
@@ -39,7 +39,9 @@ pub enum Id {
 pub struct AuditedBatch<'a> {
     /// A rule about any other path can take its column from here.
     pub batch: &'a Batch<'a>,
-    /// For each level of the key, each row's value.
+    /// The column of each level of the key, if the batch has it. `Column::value` decodes a cell's text.
+    pub key_columns: Vec<Option<Column<'a>>>,
+    /// For each level of the key, each row's hash.
     levels: Vec<Vec<ValueHash>>,
     ids: Vec<Id>,
 }
@@ -52,7 +54,9 @@ impl<'a> AuditedBatch<'a> {
                 ids[cell.row as usize] = Id::of(&column.value(cell));
             }
         }
-        Self { batch, levels: key_paths.iter().map(|path| values_at(batch, path)).collect(), ids }
+        let key_columns: Vec<_> = key_paths.iter().map(|path| batch.column(path)).collect();
+        let levels = key_columns.iter().map(|&column| hashes_by_row(column, batch.documents.len())).collect();
+        Self { batch, key_columns, levels, ids }
     }
 
     #[inline]
@@ -91,9 +95,9 @@ impl<'a> AuditedBatch<'a> {
     }
 }
 
-fn values_at(batch: &Batch, path: &Path) -> Vec<ValueHash> {
-    let mut values = vec![ValueHash::ABSENT; batch.documents.len()];
-    for cell in batch.column(path).map_or(&[][..], |column| column.cells) {
+fn hashes_by_row(column: Option<Column>, rows: usize) -> Vec<ValueHash> {
+    let mut values = vec![ValueHash::ABSENT; rows];
+    for cell in column.map_or(&[][..], |column| column.cells) {
         values[cell.row as usize] = cell.hash;
     }
     values

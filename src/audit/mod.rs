@@ -27,6 +27,8 @@ pub struct AuditPlan {
     pub tests: Arc<[Test]>,
     /// Keep the place of every offence, and not only of the first few.
     pub keep_places: bool,
+    /// How many parts the source has names for.
+    pub parts: usize,
 }
 
 pub struct Counts {

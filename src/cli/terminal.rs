@@ -2,7 +2,6 @@
 
 use std::io::IsTerminal;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -25,13 +24,12 @@ pub fn style(file: Option<&Path>) -> Style {
 
 pub struct Bar {
     bar: ProgressBar,
-    passes: AtomicU32,
 }
 
 impl Bar {
     pub fn on_terminal() -> Option<Self> {
         let bar = || ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-        std::io::stderr().is_terminal().then(|| Self { bar: bar(), passes: 0.into() })
+        std::io::stderr().is_terminal().then(|| Self { bar: bar() })
     }
 
     pub fn clear(&self) {
@@ -40,6 +38,10 @@ impl Bar {
 }
 
 impl Progress for Bar {
+    fn announce(&self, activity: &str) {
+        self.bar.set_message(activity.to_string());
+    }
+
     fn start(&self, bytes: Option<u64>) {
         let template = match bytes {
             Some(_) => "{msg} {wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}",
@@ -48,11 +50,6 @@ impl Progress for Bar {
         self.bar.reset();
         self.bar.set_length(bytes.unwrap_or(0));
         self.bar.set_style(ProgressStyle::with_template(template).expect("valid template"));
-        self.bar.set_message(match self.passes.fetch_add(1, Ordering::Relaxed) {
-            0 => "Surveying",
-            1 => "Reading",
-            _ => "Checking",
-        });
         self.bar.enable_steady_tick(Duration::from_millis(120));
     }
 

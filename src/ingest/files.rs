@@ -43,7 +43,7 @@ impl Files {
         if !found.passed_over.is_empty() {
             notes.push(Note::Markers(found.passed_over.into_iter().collect()));
         }
-        let names = inputs.iter().map(|input| locate::shown_name(input).into()).collect();
+        let names = inputs.iter().map(|input| locate::shown_name(input)).collect();
         Ok(Self { names, files, options: options.clone(), notes })
     }
 }

@@ -35,6 +35,8 @@ pub enum Header {
 
 /// Is told how far each pass over the input has come.
 pub trait Progress: Send + Sync {
+    /// Says what the passes that follow are for, in a word such as `Reading`.
+    fn announce(&self, _activity: &str) {}
     /// A pass starts. The length of a pipe is unknown.
     fn start(&self, bytes: Option<u64>);
     /// This many more bytes have been read.

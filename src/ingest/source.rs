@@ -8,15 +8,16 @@ pub trait Source: Send + Sync {
     /// The inputs as the user named them, without any secret. The report records these.
     fn names(&self) -> Vec<String>;
 
-    /// The name of each file, or other part, at the index that its batches carry. An audit shows these.
+    /// The name of each file, or other part, at the index that its batches carry. An audit shows these,
+    /// and refuses a batch whose part has no name.
     fn parts(&self) -> Vec<&str>;
 
-    /// How much there is to read, if that is known beforehand.
+    /// How many bytes there are to read, as [`Coverage::Spread`] counts them. With `None`, `--quick` is refused.
     fn bytes(&self) -> Option<u64>;
 
     /// Makes one pass, on the current rayon pool. There is a sink for each of its threads, and each document
     /// must go to exactly one of them. A source that cannot read a part may read everything, whatever the
-    /// coverage.
+    /// coverage. It tells `ReadOptions::progress` how far it has come, or else there is no progress bar.
     fn read(&self, coverage: Coverage, sinks: Vec<&mut dyn Sink>) -> Result<Reading>;
 }
 
@@ -36,7 +37,7 @@ pub enum Coverage {
 /// What a pass did.
 #[derive(Debug)]
 pub struct Reading {
-    /// The share of the source that was read, or `None` if its size is not known.
+    /// The share of the source that was read, or `None` if its size is not known, which a spread cannot allow.
     pub share: Option<f64>,
     pub notes: Vec<Note>,
 }

@@ -32,7 +32,7 @@ struct FullPass {
 
 pub fn read(source: &dyn Source, options: &Options) -> Result<Read> {
     let full_pass = FullPass::new(source, options.quick_bytes)?;
-    let audit_plan = audit_plan(options);
+    let audit_plan = audit_plan(source, options);
     let mut passes = Passes::new();
     let mut early_audit = None;
     loop {
@@ -47,6 +47,13 @@ pub fn read(source: &dyn Source, options: &Options) -> Result<Read> {
             _ => full_pass.coverage,
         };
 
+        let activity = match passes.stage() {
+            Stage::Survey => "Surveying",
+            _ if passes.is_first_full_pass() => "Reading",
+            _ => "Checking",
+        };
+        announce(activity, options);
+
         let new_sinks =
             || (Partial::new(passes.plan()), audited_key.as_ref().map(|key| Checker::new(key, &audit_plan)));
         let (sinks, reading) = source.read_into(coverage, new_sinks)?;
@@ -57,7 +64,9 @@ pub fn read(source: &dyn Source, options: &Options) -> Result<Read> {
 
         let share_read = match coverage {
             Coverage::Whole | Coverage::InOrder => Some(1.0),
-            Coverage::Survey | Coverage::Spread(_) => reading.share,
+            Coverage::Survey => reading.share,
+            // To take an unknown share for the whole would pass a key on a part of its data.
+            Coverage::Spread(_) => Some(reading.share.ok_or_else(size_is_unknown)?),
         };
         let extent = Extent { share_read, share_of_full_pass: full_pass.share };
         let accepted = passes.accept(Partial::merge_all(partials), extent, options);
@@ -69,36 +78,45 @@ pub fn read(source: &dyn Source, options: &Options) -> Result<Read> {
 
 /// Audits a key. If the early audit was of another one, this takes a pass of its own.
 pub fn audit(source: &dyn Source, key: &Key, early: Option<EarlyAudit>, options: &Options) -> Result<Counts> {
+    announce("Checking", options);
     let checkers = match early.filter(|early| early.key == *key) {
         Some(early) => early.checkers,
         None => {
-            let plan = audit_plan(options);
+            let plan = audit_plan(source, options);
             source.read_into(Coverage::InOrder, || Checker::new(key, &plan))?.0
         }
     };
     audit::finish(checkers, source)
 }
 
-fn audit_plan(options: &Options) -> AuditPlan {
+fn audit_plan(source: &dyn Source, options: &Options) -> AuditPlan {
     AuditPlan {
         tests: rules::audit_tests().into(),
         keep_places: options.audit.as_ref().is_some_and(|audit| audit.keep_places),
+        parts: source.parts().len(),
     }
 }
 
 impl FullPass {
     fn new(source: &dyn Source, quick_bytes: Option<u64>) -> Result<Self> {
         match (quick_bytes, source.bytes()) {
-            (Some(_), None) => Err(Error::new(
-                ErrorKind::InvalidOptions,
-                "--quick needs to know the input's size, and a pipe has none",
-            )
-            .help("name the files")),
+            (Some(_), None) => Err(size_is_unknown()),
             (Some(quick), Some(total)) if quick < total => {
                 Ok(Self { coverage: Coverage::Spread(quick), share: quick as f64 / total as f64 })
             }
             _ => Ok(Self { coverage: Coverage::Whole, share: 1.0 }),
         }
+    }
+}
+
+fn size_is_unknown() -> Error {
+    Error::new(ErrorKind::InvalidOptions, "--quick needs to know the input's size, and a pipe has none")
+        .help("name the files")
+}
+
+fn announce(activity: &str, options: &Options) {
+    if let Some(progress) = &options.read.progress {
+        progress.announce(activity);
     }
 }
 

@@ -128,3 +128,9 @@ fn bad_usage_is_refused() {
     assert_says(folder.refusal(&["audit", "data", "--key", "a", "--key", "b"]), "one key");
     assert_says(folder.refusal(&["audit", "data", "--quick", "1MB"]), "every document");
 }
+
+#[test]
+fn an_error_does_not_repeat_a_urls_password_or_token() {
+    let message = Folder::new().refusal(&["ftp://me:hunter2@127.0.0.1/export?sig=hunter2"]);
+    assert!(message.contains("ftp://127.0.0.1/export") && !message.contains("hunter2"), "{message}");
+}

@@ -21,7 +21,7 @@ pub struct Batches {
     open_json_strings: bool,
 }
 
-/// Feeds the record batches of one part of a table to a sink.
+/// Feeds the record batches of one part of a table to a sink. It numbers their rows, so a part needs just one.
 pub struct Feeder {
     rows: Rows,
     open_json_strings: bool,
@@ -48,6 +48,7 @@ impl Source for Batches {
         Vec::new()
     }
 
+    /// A table's rows are divided among the threads as it suits, so it has no parts to name, and no audit.
     fn parts(&self) -> Vec<&str> {
         Vec::new()
     }
@@ -69,7 +70,7 @@ impl Source for Batches {
 }
 
 impl Feeder {
-    /// `part` is this part's place among the others.
+    /// `part` is this part's place among the others. `open_json_strings` is [`ReadOptions::opens_json_strings`].
     pub fn new(part: u32, open_json_strings: bool) -> Self {
         Self { rows: Rows::default(), open_json_strings, part, rows_before: 0 }
     }

@@ -58,12 +58,12 @@ pub struct Found {
     pub delta_tables: usize,
 }
 
-/// An input as it may be shown: a URL loses its token.
-pub fn shown_name(input: &str) -> &str {
+/// An input as it may be shown: a URL loses its token and its password.
+pub fn shown_name(input: &str) -> String {
     match input {
-        "-" => STDIN,
-        url if remote::is_url(url) => remote::without_token(url),
-        path => path,
+        "-" => STDIN.into(),
+        url if remote::is_url(url) => remote::without_secrets(url),
+        path => path.into(),
     }
 }
 

@@ -33,17 +33,27 @@ fn redacted(error: impl std::fmt::Display) -> String {
 }
 
 /// A `?` starts a token only if pairs follow it; otherwise it is a wildcard.
-pub fn without_token(url: &str) -> &str {
+fn without_token(url: &str) -> &str {
     url.split_once('?').filter(|(_, query)| query.contains('=')).map_or(url, |(address, _)| address)
 }
 
+/// A URL as it may be shown, with neither a token nor a password. It need not be a valid one.
+pub fn without_secrets(url: &str) -> String {
+    let url = without_token(url);
+    let (scheme, rest) = url.split_once("://").unwrap_or_default();
+    let authority = rest.split('/').next().unwrap_or_default();
+    match authority.rsplit_once('@') {
+        Some((login, _)) if login.contains(':') => format!("{scheme}://{}", &rest[login.len() + 1..]),
+        _ => url.into(),
+    }
+}
+
 pub fn list(input: &str, managed_identity: bool) -> Result<Listing> {
-    let shown = without_token(input);
-    let address = if shown == input { input.replace('?', "%3F") } else { input.into() };
+    let address = if without_token(input) == input { input.replace('?', "%3F") } else { input.into() };
     let listed = Url::parse(&address)
         .map_err(|error| Error::new(ErrorKind::InvalidOptions, error))
         .and_then(|url| list_url(&url, managed_identity));
-    listed.map_err(|error| error.reworded(|message| redacted(message)).at(shown))
+    listed.map_err(|error| error.reworded(|message| redacted(message)).at(without_secrets(input)))
 }
 
 fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
@@ -58,7 +68,7 @@ fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
     let decoded = percent_decode_str(url.path()).decode_utf8_lossy();
     let segments: Vec<&str> = decoded.split('/').filter(|segment| !segment.is_empty()).collect();
     let (root, wanted) = segments.split_at(connection.root_segments.min(segments.len()));
-    let root = [&[&url[..url::Position::BeforePath]], root, &[""]].concat().join("/");
+    let root = [&[&*without_secrets(&url[..url::Position::BeforePath])], root, &[""]].concat().join("/");
     let wanted = wanted.join("/");
 
     let mut objects = RUNTIME.block_on(matching(&*connection.store, &wanted)).map_err(|error| {
