@@ -14,9 +14,11 @@ use crate::data::Grouping;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Partial, Plan, Profile};
 
-/// The first full pass nearly always suffices, and the second nearly always after it. Only a grouping that
-/// has never been measured can take a run past this.
-const MOST_FULL_PASSES: usize = 5;
+/// The first full pass nearly always suffices, and the second nearly always after it. Paths that have not
+/// settled after this many are changing under us.
+const MOST_PASSES_TO_SETTLE: usize = 6;
+/// A tally that still has suspects after this many passes reports them in its range.
+const MOST_PASSES_FOR_SUSPECTS: usize = 5;
 
 /// What the next pass is for.
 pub enum Stage {
@@ -110,7 +112,7 @@ impl Passes {
         let profile = &measured.profile;
         let mut groupings = Grouping::behind(&measured.shortlist);
         if !profile.is_settled {
-            if self.full_passes >= MOST_FULL_PASSES {
+            if self.full_passes >= MOST_PASSES_TO_SETTLE {
                 return Err(Error::new(
                     ErrorKind::InputChanged,
                     "the input is different each time it is read",
@@ -122,8 +124,8 @@ impl Passes {
             return Ok(None);
         }
 
-        // A tally that still has suspects after this many passes reports them in its range.
-        let has_tried_enough = self.full_passes >= MOST_FULL_PASSES && profile.has_measured(&groupings);
+        let has_tried_enough =
+            self.full_passes >= MOST_PASSES_FOR_SUSPECTS && profile.has_measured(&groupings);
         groupings.retain(|grouping| !profile.is_final(grouping));
         if groupings.is_empty() || has_tried_enough {
             return Ok(Some(measured));
