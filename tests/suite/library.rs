@@ -104,8 +104,14 @@ fn any_options_give_a_report_that_shows_and_loads_or_else_an_error() {
     for seed in 0..400 {
         let mut rng = rng(seed);
         let options = odd_options(&mut rng);
-        let Ok(report) = pkadvise::advise(&[folder.path("data").to_string_lossy()], &options) else {
-            continue;
+        let report = match pkadvise::advise(&[folder.path("data").to_string_lossy()], &options) {
+            Ok(report) => report,
+            Err(error) if options.read.unwrap == Unwrap::Auto => {
+                assert_eq!(error.kind(), ErrorKind::InvalidOptions, "{error} for {options:?}");
+                continue;
+            }
+            // A path to unwrap can also leave no documents.
+            Err(_) => continue,
         };
         let account_of = sometimes(&mut rng, |rng| odd_path(rng).to_string());
         let style = Style { width: *[0, 1, 80, u16::MAX].choose(&mut rng).unwrap(), color: true, account_of };
@@ -120,6 +126,50 @@ fn any_options_give_a_report_that_shows_and_loads_or_else_an_error() {
         reports += 1;
     }
     assert!(reports > 100, "only {reports} runs got as far as a report");
+}
+
+/// These are slow to model, so the test of random options stops short of them.
+#[test]
+fn the_greatest_sizes_and_throughputs_give_a_report() {
+    let folder =
+        Folder::of(&(0..300).map(|n| json!({"id": format!("e{n}"), "shopId": n % 7})).collect::<Vec<_>>());
+    let advise = |size, ru| {
+        let mut options = Options::default();
+        options.scenario.size = Some(size);
+        options.workload.account.ru = Some(ru);
+        pkadvise::advise(&[folder.path("data").to_string_lossy()], &options)
+    };
+    for (size, ru) in
+        [(Size::Bytes(1e16), 1), (Size::Documents(f64::MAX), u64::MAX), (Size::Bytes(1.0), u64::MAX)]
+    {
+        let saved = advise(size, ru).unwrap().render(Format::Json, &Style::default());
+        assert!(!pkadvise::Report::from_json(&saved).unwrap().keys.is_empty());
+    }
+    assert_eq!(advise(Size::Bytes(f64::MAX), 1).unwrap_err().kind(), ErrorKind::InvalidOptions);
+}
+
+/// This is the first release's API, used as its manual showed.
+#[test]
+fn a_program_for_the_first_release_still_works() {
+    #[expect(unused_imports, reason = "the test is that these names resolve")]
+    use pkadvise::{
+        Account, Advisor, Consistency, Disclosure, Error, Header, Progress, ReadOptions, Result, Rule,
+        Scenario,
+        report::{
+            Assumptions, Audit, AuditFinding, Branch, Ceilings, Charts, Estimate, Example, Explanation,
+            Filling, Finding, Heat, InputTotals, KeyAdvice, KeyKind, Language, LoadPlan, LogicalPartition,
+            OperationSummary, PathAdvice, PhysicalPartition, Projected, Recommendation, Remedy, RemedyKind,
+            Route, Severity, Sizes, Throttling, Verdict, rules_manual,
+        },
+    };
+
+    let folder = Folder::with_samples();
+    let scenario = Scenario { keys: vec![vec!["/status".parse().unwrap()]], ..Scenario::default() };
+    let options = Options { scenario, audit: Some(AuditOptions::default()), ..Options::default() };
+    let inputs = [folder.path("samples/orders.jsonl").to_string_lossy().into_owned()];
+    let report = Advisor::open(&inputs, &options).unwrap().advise().unwrap();
+    assert_eq!((report.keys[0].kind, report.keys[0].verdict), (KeyKind::Single, Verdict::Pass));
+    assert_eq!(report.audit.unwrap().key, "/status");
 }
 
 fn batch(rows: std::ops::Range<u32>) -> RecordBatch {

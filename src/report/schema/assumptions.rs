@@ -8,6 +8,7 @@ use crate::workload::OperationKind;
 
 /// What the keys were ranked for.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Assumptions {
     /// The full size.
     pub bytes: u64,
@@ -45,6 +46,7 @@ pub struct Assumptions {
 
 /// One operation of the workload.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct OperationSummary {
     /// Its name.
     pub name: String,
@@ -57,6 +59,7 @@ pub struct OperationSummary {
 
 /// What an operation does.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct OperationDetail {
     /// What kind of request it is.
     pub kind: OperationKind,
@@ -74,6 +77,7 @@ pub struct OperationDetail {
 
 /// A value that gets more of the requests than its share of the documents.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct BusyValue {
     /// The path that holds it.
     pub path: String,

@@ -13,6 +13,7 @@ use crate::rules::{Rule, Verdict};
 
 /// The result of checking every document against one key.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Audit {
     /// The key's name.
     pub key: String,
@@ -26,6 +27,7 @@ pub struct Audit {
 
 /// A finding, with the documents behind it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct AuditFinding {
     /// What was found.
     #[serde(flatten)]
@@ -40,6 +42,7 @@ pub struct AuditFinding {
 
 /// Where a document starts.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Example {
     /// As it was named or found.
     pub file: String,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What the HTML report draws for a key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Charts {
     /// In hash order. Where there are many, each stands for the worst of a run of neighbours.
     pub partitions: Vec<PhysicalPartition>,
@@ -18,6 +19,7 @@ pub struct Charts {
 
 /// One bar.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct PhysicalPartition {
     /// At full size.
     pub stored_bytes: f64,
@@ -27,6 +29,7 @@ pub struct PhysicalPartition {
 
 /// Where writes land as time passes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Heat {
     /// For each window of time, the share of its writes in each equal range of the hash space.
     pub windows: Vec<Vec<f64>>,
@@ -38,6 +41,7 @@ pub struct Heat {
 
 /// A value and its share of the container.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Branch {
     /// Null stands for all the smaller values.
     pub label: Option<String>,

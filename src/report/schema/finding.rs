@@ -7,6 +7,7 @@ use crate::rules::{Assumption, Rule, Severity};
 
 /// Something found about the input, a key or an audit.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Finding {
     /// The rule's name, for `pkadvise explain`.
     pub rule: Rule,

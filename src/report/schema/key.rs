@@ -13,6 +13,7 @@ use crate::sketch::Estimate;
 
 /// One key, measured and judged.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct KeyAdvice {
     /// For a plain key, as `--key` takes it.
     pub name: String,
@@ -73,6 +74,7 @@ pub struct KeyAdvice {
 
 /// One value of a key.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct LogicalPartition {
     /// One for each path. Absent is `{}`, an object or array is `[]`, and a masked value is `"***"`.
     pub values: Vec<serde_json::Value>,
@@ -92,6 +94,7 @@ pub struct LogicalPartition {
 
 /// Percentiles of the input's logical partitions.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Sizes {
     /// The median.
     pub p50_bytes: Estimate,
@@ -105,6 +108,7 @@ pub struct Sizes {
 
 /// A key at full size.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Projected {
     /// The largest logical partition.
     pub largest_bytes: Estimate,
@@ -118,6 +122,7 @@ pub struct Projected {
 
 /// Where a key stops working. Null means that it has no such limit.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Ceilings {
     /// The container's size when the largest value reaches 20 GB.
     pub container_bytes: Option<u64>,
@@ -131,6 +136,7 @@ pub struct Ceilings {
 
 /// When a key's largest value reaches 20 GB.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Filling {
     /// Null if the time to live stops it short.
     pub days: Option<f64>,
@@ -144,6 +150,7 @@ pub struct Filling {
 
 /// The physical partition that the RU/s to be bought does not serve.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Throttling {
     /// Counted from 1 in hash order. Null if the heat moves with time.
     pub partition: Option<u64>,

@@ -7,6 +7,7 @@ use crate::cosmos::account::Capacity;
 
 /// How to create and fill the container. Every figure is modelled.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct LoadPlan {
     /// The name of the key that it is for.
     pub key: String,

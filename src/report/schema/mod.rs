@@ -33,6 +33,7 @@ pub const SCHEMA_VERSION: u32 = 1;
 /// Everything that a run found. Bytes are minified JSON unless a field says `stored`, which adds system
 /// properties and the index.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Report {
     /// Changes only when a field is removed or changes its meaning.
     pub schema_version: u32,
@@ -60,6 +61,7 @@ pub struct Report {
 
 /// What was read.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct InputTotals {
     /// Documents.
     pub documents: u64,
@@ -71,6 +73,7 @@ pub struct InputTotals {
 
 /// The answer in words.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Recommendation {
     /// The name of the first key, or null if it fails.
     pub key: Option<String>,

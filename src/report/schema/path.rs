@@ -8,6 +8,7 @@ use crate::sketch::Estimate;
 
 /// A path outside arrays that holds scalars.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct PathAdvice {
     /// As a container definition writes it.
     pub path: String,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Something to do beyond choosing a plain key.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Remedy {
     /// What kind of thing.
     pub kind: RemedyKind,

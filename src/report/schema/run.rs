@@ -13,6 +13,7 @@ use crate::rules::Rule;
 
 /// The version, the inputs and the options of a run.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Run {
     /// The version of pkadvise.
     pub version: String,
@@ -24,6 +25,7 @@ pub struct Run {
 
 /// Every option that can change a report.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct RunOptions {
     /// The keys that `--key` named.
     pub keys: Vec<String>,
