@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use super::safe_text::shown;
 use crate::cosmos::limits::LOGICAL_PARTITION_TEXT;
 use crate::report::{
     Audit, AuditFinding, Estimate, Filling, KeyAdvice, Report, Role, Route, Severity, Verdict,
@@ -135,7 +136,7 @@ fn when_full(filling: &Filling) -> String {
         (None, _) => "never, with this time to live".into(),
         (Some(0.0), _) => "already".into(),
         (Some(CENTURY_DAYS..), _) => "in over 100 years".into(),
-        (Some(days), Some(date)) => format!("in {}, about {date}", period(days)),
+        (Some(days), Some(date)) => format!("in {}, about {}", period(days), shown(date)),
         (Some(days), None) => format!("in {}", period(days)),
     }
 }

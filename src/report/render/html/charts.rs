@@ -122,8 +122,8 @@ fn limit_line(y: f64, label: &str) -> Markup {
 fn axis(left: &str, right: &str) -> Markup {
     html! {
         line.axis x1="0" x2=(WIDTH) y1=(PLOT_BOTTOM) y2=(PLOT_BOTTOM) {}
-        text.faint y=(PLOT_BOTTOM + 14.0) { (left) }
-        text x=(WIDTH) y=(PLOT_BOTTOM + 14.0) text-anchor="end" { (right) }
+        text.faint y=(PLOT_BOTTOM + 14.0) { (shown(left)) }
+        text x=(WIDTH) y=(PLOT_BOTTOM + 14.0) text-anchor="end" { (shown(right)) }
     }
 }
 
