@@ -99,9 +99,10 @@ impl Job {
     fn new(run: Run, purpose: Purpose, places: Option<PathBuf>) -> Result<Self> {
         let mut options = run.options()?;
         let output = &run.output;
-        // An audit is the account of one key, so if `--key` does not say which, `--why` does.
-        if purpose == Purpose::Audit && run.key.is_empty() {
-            options.scenario.keys.extend(run.why.clone().map(Vec::from));
+        // An audit is the account of one key, so there `--why` names it as `--key` does.
+        if purpose == Purpose::Audit {
+            let other_key = run.why.clone().filter(|why| !run.key.contains(why));
+            options.scenario.keys.extend(other_key.map(Vec::from));
         }
         if options.scenario.keys.len() > 1 && (purpose == Purpose::Audit || output.emit.is_some()) {
             return Err(Error::new(ErrorKind::InvalidOptions, "an audit or --emit takes one key")

@@ -33,10 +33,10 @@ impl<'a> Advisor<'a> {
         self.pool.install(|| conclusion::advise(&*self.source, self.options))
     }
 
-    /// A commented workload file to start from. It fails if a stated role or id cannot be used.
+    /// A commented workload file to start from. It fails if a stated role, id or time path cannot be used.
     pub fn starter_workload(&self) -> Result<String> {
         let read = self.pool.install(|| reading::read(&*self.source, self.options))?;
         conclusion::check_statements(&read.measured, self.options)?;
-        Ok(report::starter_workload(&read.measured.inferences))
+        Ok(report::starter_workload(&read.measured.inferences, self.options.scenario.stated()))
     }
 }

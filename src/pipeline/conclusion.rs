@@ -6,7 +6,6 @@ use super::reading::{self, Read};
 use super::{Options, record};
 use crate::audit::Counts;
 use crate::error::{Error, ErrorKind, Result};
-use crate::infer::Stated;
 use crate::ingest::{Note, Source};
 use crate::model::BulkLoad;
 use crate::rank::{JudgedKey, Ranking};
@@ -71,9 +70,9 @@ fn outcome<'a>(
     }
 }
 
-/// For an output that has no room for findings, a role or an id that could not be used is an error.
+/// For an output that has no room for findings, a stated role, id or time path that cannot be used is an error.
 pub fn check_statements(measured: &Measured, options: &Options) -> Result<()> {
-    let stated = Stated { time_path: None, ..options.scenario.stated() };
+    let stated = options.scenario.stated();
     let is_about_statement = |finding: &&Finding| {
         finding.rule() == Rule::UnknownPath
             && matches!(&finding.subject, Subject::Path(path) if stated.paths().any(|named| named == path))

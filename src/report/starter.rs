@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::data::Path;
-use crate::infer::{Inferences, InferredPath, Role};
+use crate::infer::{Inferences, InferredPath, Role, Stated};
 use crate::workload::{Operation, OperationKind, VERSION, Workload};
 
 /// Every field that comes from the data is already TOML.
@@ -11,6 +11,8 @@ use crate::workload::{Operation, OperationKind, VERSION, Workload};
 #[template(path = "workload.toml.jinja", escape = "none")]
 struct Starter {
     version: u32,
+    /// The user overruled a guess.
+    has_statements: bool,
     operations: Vec<Operation>,
     /// Paths to show in the commented examples.
     category: String,
@@ -18,13 +20,14 @@ struct Starter {
     personal: String,
 }
 
-pub fn starter_workload(inferences: &Inferences) -> String {
+pub fn starter_workload(inferences: &Inferences, stated: Stated) -> String {
     let placeholder = Path::top("property");
     let with_role = |role| {
         inferences.paths.iter().find(|path| path.role == role).map_or(&placeholder, InferredPath::path)
     };
     let starter = Starter {
         version: VERSION,
+        has_statements: stated.paths().next().is_some(),
         operations: inferences.complete_workload(&Workload::default()).operations,
         category: quoted(with_role(Role::Category)),
         group: quoted(inferences.lookups().first().map_or(with_role(Role::Identifier), |path| path.path())),

@@ -27,10 +27,11 @@ fn only_keys_named_by_key_are_gated_on() {
 }
 
 #[test]
-fn an_audit_is_of_the_key_or_else_of_the_one_asked_about() {
+fn an_audit_is_of_one_key_whichever_flag_names_it() {
     let folder = Folder::with_samples();
-    for flags in ["--key /userId --why /day", "--why /userId"] {
+    for flags in ["--key /userId --why /userId", "--why /userId"] {
         let report = folder.run(&words(&format!("audit {EVENTS} -f json {flags}"))).report();
         assert_eq!(report.0["audit"]["key"], "/userId", "{flags}");
     }
+    assert_says(folder.refusal(&words(&format!("audit {EVENTS} --key /userId --why /day"))), "takes one key");
 }

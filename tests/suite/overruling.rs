@@ -40,6 +40,7 @@ fn stated_roles_change_the_advice_and_the_starter_workload() {
     assert_holds_all_of(report.path("/weight"), &json!({"role": "identifier", "evidence": "You stated it."}));
     let starter = Folder::of(&weighings()).run(&[&["init", "data"][..], &flags].concat()).stdout;
     assert!(starter.contains("c.weight = @weight") && !starter.contains("c.customerId"), "{starter}");
+    assert_says(starter, "Give them again on each run");
 }
 
 #[test]
@@ -76,23 +77,36 @@ fn statements_that_make_no_sense_are_refused() {
 fn a_misspelt_statement_is_never_dropped_in_silence() {
     let folder = Folder::of(&weighings());
     assert_says(folder.refusal(&words("init data --role /Weight=identifier")), "Did you mean /weight?");
+    assert_says(folder.refusal(&words("init data --time /dueat")), "Did you mean /dueAt?");
     assert_says(folder.run(&words("data --emit bicep --id /Serial")).stderr, "Did you mean /serial?");
 }
 
 #[test]
 fn a_stated_id_that_repeats_is_not_used() {
     let report = Folder::of(&weighings()).run(&words("audit data --id /weight -f json")).report();
-    assert_says(&finding(&report.0, "unknown-path")["message"], "400 values in 3,000 documents");
+    assert_says(
+        &finding(&report.0, "unknown-path")["message"],
+        "3,000 of 3,000 documents, with 400 different values",
+    );
     assert_eq!(report.path("/weight")["role"], "measure");
     assert_says(&finding(&report.0["audit"], "missing-id")["remedy"], "/ticketId");
 }
 
 #[test]
-fn an_id_that_is_personal_is_masked_and_is_still_the_id() {
+fn an_id_or_a_time_that_is_personal_is_masked_and_still_serves() {
     let events =
         Folder::with_samples().report(&words("samples/events.jsonl --size 30TB --role /id=personal"));
     assert_eq!(events.best(), "/tenantId,/userId,/id");
     assert_eq!(events.key(events.best())["largest"]["values"][2], "***");
+
+    let guessed =
+        advise(&weighings(), &words("--role /ticketId=personal --role /createdAt=personal --growth 1GB/day"));
+    assert_holds_all_of(
+        &guessed.0["assumptions"],
+        &json!({"id_path": "/ticketId", "time_path": "/createdAt"}),
+    );
+    let growth = &guessed.key("/customerId")["growth"];
+    assert!(growth["days"].is_number() && growth["date"].is_null(), "{growth}");
 
     let report = advise(&weighings(), &words("--id /serial --role /serial=personal"));
     assert_eq!(report.0["assumptions"]["id_path"], "/serial");

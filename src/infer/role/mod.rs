@@ -140,13 +140,13 @@ impl InferredPath {
     }
 
     fn obey(&mut self, stated: Stated) {
-        let is_stated_id = stated.id_path == Some(self.path()) && id::can_be_id(self);
-        if is_stated_id {
+        if stated.id_path == Some(self.path()) && id::can_be_id(self) {
             self.overrule(Role::Identifier);
         }
+        let is_id_or_time = self.role == Role::Time || (self.role == Role::Identifier && id::can_be_id(self));
         match stated.role_of(self.path()) {
-            // An id that is personal is masked, and still tells documents apart.
-            Some(Role::Personal) if is_stated_id || self.path().is_id() => {}
+            // It is masked, and still tells documents apart or says when they were written.
+            Some(Role::Personal) if is_id_or_time => {}
             Some(role) => self.overrule(role),
             None => {}
         }

@@ -52,7 +52,7 @@ pub fn assemble(judged: &JudgedKey, reason: Reason, conditions: &Conditions, mas
         growth: evaluation.filling.map(|filling| Filling {
             days: filling.days.map(significant_digits),
             days_before_overhead: filling.days_before_overhead.map(significant_digits),
-            date: filling.days.and_then(|days| masking.inferences.timeline.as_ref()?.date_after(days)),
+            date: filling.days.and_then(|days| masking.date_after(days)),
             values_within_horizon: nearest_integer(filling.values_within_horizon),
         }),
         physical_partitions: evaluation.physical_partitions() as u64,

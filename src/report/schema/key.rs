@@ -142,7 +142,7 @@ pub struct Filling {
     pub days: Option<f64>,
     /// The same without system properties and the index.
     pub days_before_overhead: Option<f64>,
-    /// Counted from the newest document, if there is a time path.
+    /// Counted from the newest document, if there is a time path and it is not personal.
     pub date: Option<String>,
     /// How many values fill within the horizon.
     pub values_within_horizon: u64,

@@ -41,6 +41,13 @@ impl Masking<'_> {
         if self.is_masked(path, &Value::Number(seconds)) { Some(MASK.into()) } else { time::date(seconds) }
     }
 
+    /// The date some days after the newest document. It would give away the newest value of a personal time.
+    pub fn date_after(&self, days: f64) -> Option<String> {
+        let timeline = self.inferences.timeline.as_ref()?;
+        let is_withheld = self.disclosure != Disclosure::All && self.inferences.is_personal(&timeline.path);
+        timeline.date_after(days).filter(|_| !is_withheld)
+    }
+
     /// A masked value's hash is withheld too, because guessing the value from it is easy.
     pub fn epk(&self, key: &Key, value: &KeyValue) -> Option<String> {
         let is_withheld = self.disclosure == Disclosure::Nothing

@@ -4,14 +4,14 @@ use crate::data::Path;
 use crate::infer::Role;
 use crate::rules::check::{Check, Input, ValueNames};
 use crate::rules::{Finding, Subject};
-use crate::units::plural;
+use crate::units::{count, plural};
 
 #[derive(Clone, Debug)]
 pub enum UnknownPath {
     Absent { path: Path, nearest: Option<Path> },
     HoldsNoScalars(Path),
     HoldsNoTimes(Path),
-    IsNoId { path: Path, values: u64, documents: u64 },
+    IsNoId { path: Path, values: u64, filled: u64, documents: u64 },
 }
 
 impl Check for UnknownPath {
@@ -45,6 +45,7 @@ impl Check for UnknownPath {
                     Self::IsNoId {
                         path: path.clone(),
                         values: found.values(),
+                        filled: found.facts.scalars(),
                         documents: found.facts.documents(),
                     },
                 ),
@@ -69,10 +70,11 @@ impl Check for UnknownPath {
                 "{path} does not hold times that can be read one way only, so heat over time was not \
                  measured."
             ),
-            Self::IsNoId { path, values, documents } => format!(
-                "{path} has {} in {}, so it cannot tell them apart, and was not taken as the id.",
-                plural(*values as f64, "value"),
-                plural(*documents as f64, "document")
+            Self::IsNoId { path, values, filled, documents } => format!(
+                "{path} is in {} of {}, with {}, so it cannot tell them apart and was not taken as the id.",
+                count(*filled as f64),
+                plural(*documents as f64, "document"),
+                plural(*values as f64, "different value")
             ),
         }
     }
