@@ -37,6 +37,11 @@ impl Grouping {
         &self.0
     }
 
+    /// The paths of those levels that are not computed.
+    pub fn plain_paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter_map(Level::plain_path)
+    }
+
     /// Folds the next level's hashes into those of the levels before it.
     pub fn combine(hashes: &mut [u64], next: &[u64]) {
         for (hash, next) in hashes.iter_mut().zip(next) {

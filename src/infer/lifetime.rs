@@ -38,7 +38,9 @@ impl Lifetimes {
 
 impl Inferences {
     pub fn lifetimes(&self, partitions: &LogicalPartitions) -> Lifetimes {
-        let Some(timeline) = self.timeline.as_ref().filter(|timeline| timeline.span_days() > 0.0) else {
+        let Some(timeline) =
+            self.timeline.as_ref().filter(|timeline| timeline.last_seconds() > timeline.first_seconds())
+        else {
             return Lifetimes::unknown(partitions);
         };
         let hashes = self.sample.hashes(&partitions.grouping);

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::shape::extremes;
 use super::{Inferences, InferredPath};
 use crate::data::{Grouping, Path, Value};
 
@@ -56,11 +57,7 @@ impl Inferences {
     /// Whether the sample has every document of each value of this grouping that it has at all.
     pub fn has_whole_values(&self, grouping: &Grouping, sampling: &Sampling) -> bool {
         let Some(sampled_by) = sampling.sampled_by() else { return false };
-        grouping
-            .levels()
-            .iter()
-            .filter_map(|level| level.plain_path())
-            .any(|path| self.determines(path, sampled_by))
+        grouping.plain_paths().any(|path| self.determines(path, sampled_by))
     }
 
     pub fn sorted_head(&self) -> Option<SortedHead> {
@@ -123,8 +120,7 @@ impl Inferences {
 
     /// The share of the numbers between the least and the greatest of these that are in the input.
     fn density(&self, serials: &[f64]) -> f64 {
-        let least = serials.iter().copied().fold(f64::MAX, f64::min);
-        let most = serials.iter().copied().fold(0.0, f64::max);
+        let (least, most) = extremes(serials);
         self.documents as f64 / (most - least + 1.0)
     }
 

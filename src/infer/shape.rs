@@ -113,7 +113,8 @@ fn may_be_unix_times(numbers: &[f64]) -> bool {
         .is_some_and(|(first, last)| last - first < LONGEST_HISTORY_SECONDS)
 }
 
-fn extremes(numbers: &[f64]) -> (f64, f64) {
+/// The least and the greatest.
+pub fn extremes(numbers: &[f64]) -> (f64, f64) {
     numbers.iter().fold((f64::MAX, f64::MIN), |(least, most), &number| (least.min(number), most.max(number)))
 }
 

@@ -62,11 +62,7 @@ impl Measured {
         let partitions = self.profile.partitions(grouping)?;
         let observed = Observed {
             lifetimes: self.inferences.lifetimes(partitions),
-            includes_id: grouping
-                .levels()
-                .iter()
-                .filter_map(|level| level.plain_path())
-                .any(|path| self.inferences.is_id(path)),
+            includes_id: grouping.plain_paths().any(|path| self.inferences.is_id(path)),
             has_whole_values: self.inferences.has_whole_values(grouping, sampling),
             partitions: partitions.clone(),
         };

@@ -78,21 +78,21 @@ impl Ranking {
                 paths.map(|path| inferences.paths.iter().position(|known| known.path() == path)).collect();
             (positions, key.clone())
         });
-        let standing = |key: &JudgedKey, bound| Standing::new(key, bound, inferences, conditions);
         let near_tie = standing::near_tie_ratio(conditions);
 
-        let mut standings: Vec<Standing> =
-            unranked.iter().map(|key| standing(key, Bound::Expected)).collect();
+        let mut unranked_standings: Vec<Standing> =
+            unranked.iter().map(|key| Standing::new(key, Bound::Expected, inferences, conditions)).collect();
         let mut keys: Vec<JudgedKey> = Vec::new();
-        while let Some(index) = standing::best(&standings, near_tie) {
-            standings.remove(index);
+        let mut standings = Vec::new();
+        while let Some(index) = standing::best(&unranked_standings, near_tie) {
+            let standing = unranked_standings.remove(index);
             let key = unranked.remove(index);
             if key.is_listed || !keys.iter().any(|better| key.is_reordering_of(better)) {
                 keys.push(key);
+                standings.push(standing);
             }
         }
 
-        let standings: Vec<Standing> = keys.iter().map(|key| standing(key, Bound::Expected)).collect();
         let reasons = (0..keys.len()).map(|rank| match rank {
             0 if !keys[0].fails() => Reason::Recommended,
             _ => Reason::for_losing(&keys[rank], &standings[rank], &standings[0], near_tie),

@@ -42,11 +42,11 @@ impl Standing {
     pub fn new(key: &JudgedKey, bound: Bound, inferences: &Inferences, conditions: &Conditions) -> Self {
         let evaluation = &key.evaluation;
         let largest = evaluation.logical_partitions().largest_stored_bytes;
-        let noise = relative_noise(evaluation, conditions.input.weight.documents);
+        let noise = || relative_noise(evaluation, conditions.input.weight.documents);
         let (largest_stored_bytes, ru_multiple) = match bound {
-            Bound::Low => (largest.low, 1.0 - noise),
+            Bound::Low => (largest.low, 1.0 - noise()),
             Bound::Expected => (largest.value, 1.0),
-            Bound::High => (largest.high, 1.0 + noise),
+            Bound::High => (largest.high, 1.0 + noise()),
         };
         let contender = Contender { evaluation, inferences, is_size_assumed: conditions.scale.is_assumed };
         Self {

@@ -1,4 +1,4 @@
-//! The list of the rules. To add one, write its file beside this one and add its line at the bottom.
+//! The list of the rules. To add one, write its file beside this one and add its line to the list below.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
