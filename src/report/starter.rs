@@ -23,7 +23,11 @@ struct Starter {
 pub fn starter_workload(inferences: &Inferences, stated: Stated) -> String {
     let placeholder = Path::top("property");
     let with_role = |role| {
-        inferences.paths.iter().find(|path| path.role == role).map_or(&placeholder, InferredPath::path)
+        inferences
+            .paths
+            .iter()
+            .find(|path| path.role == role && path.values() > 0)
+            .map_or(&placeholder, InferredPath::path)
     };
     let starter = Starter {
         version: VERSION,

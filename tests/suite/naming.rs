@@ -32,6 +32,10 @@ fn an_audit_is_of_one_key_whichever_flag_names_it() {
     for flags in ["--key /userId --why /userId", "--why /userId"] {
         let report = folder.run(&words(&format!("audit {EVENTS} -f json {flags}"))).report();
         assert_eq!(report.0["audit"]["key"], "/userId", "{flags}");
+        assert!(
+            report == folder.run(&words(&format!("audit {EVENTS} -f json --key /userId"))).report(),
+            "{flags}"
+        );
     }
     assert_says(folder.refusal(&words(&format!("audit {EVENTS} --key /userId --why /day"))), "takes one key");
 }

@@ -388,3 +388,10 @@ fn a_new_container_under_a_date_throttles_at_one_partitions_limit() {
     assert_eq!(key["ceilings"]["empty_container_ru"], 10_000);
     assert_says(&finding(key, "low-cardinality-first-level")["message"], "throttles at 10,000 RU/s");
 }
+
+#[test]
+fn the_starter_workloads_examples_use_paths_that_hold_values() {
+    let documents: Vec<_> =
+        (0..100).map(|n| json!({"id": format!("e{n}"), "unused": null, "status": n % 3})).collect();
+    assert_says(Folder::of(&documents).run(&["init", "data"]).stdout, r#"changes = ["/status"]"#);
+}

@@ -40,6 +40,9 @@ impl Check for UnknownPath {
         if let Some(path) = stated.id_path.filter(|path| !inferences.is_id(path)) {
             findings.push(match inferences.path(path) {
                 None => absent(input, path),
+                Some(_) if inferences.is_non_scalar(path) => {
+                    warning(path, Self::HoldsNoScalars(path.clone()))
+                }
                 Some(found) => warning(
                     path,
                     Self::IsNoId {
@@ -71,7 +74,8 @@ impl Check for UnknownPath {
                  measured."
             ),
             Self::IsNoId { path, values, filled, documents } => format!(
-                "{path} is in {} of {}, with {}, so it cannot tell them apart and was not taken as the id.",
+                "{path} has a value in {} of {}, with {}, so it cannot tell them apart and was not taken as \
+                 the id.",
                 count(*filled as f64),
                 plural(*documents as f64, "document"),
                 plural(*values as f64, "different value")
@@ -120,6 +124,13 @@ mod tests {
         {
             assert_eq!(case.severity(RULE, flags), Some(Warning), "{flags}");
         }
+    }
+
+    #[test]
+    fn an_id_that_is_an_object_is_not_called_absent() {
+        let case = Case::shops().with("buyer", |number| json!({"number": number}));
+        let message = case.finding(RULE, "--id /buyer").unwrap().message;
+        assert!(message.starts_with("/buyer holds only objects or arrays"), "{message}");
     }
 
     #[test]
