@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::ceilings::Ceilings;
 use super::demand::Demand;
 use super::growth::Filling;
+use super::placement::partitions_holding;
 use super::routing::RoutedOperation;
 use super::throughput::{ContainerLoad, Layout, Throughput};
 use super::{Conditions, Projection, Route, Throttling, ValueTree};
@@ -111,6 +112,11 @@ impl Evaluation {
 
     pub fn physical_partitions(&self) -> usize {
         self.throughput.layout.partitions.len()
+    }
+
+    /// The index, in hash order, of the physical partition that a logical partition is on.
+    pub fn partition_holding(&self, value: &KeyValue) -> usize {
+        partitions_holding(&self.throughput.layout.partitions, &self.key.positions(&value.values)).start
     }
 
     /// The RU/s that keys are compared by, before the service's minimum and steps.

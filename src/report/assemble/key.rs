@@ -90,10 +90,12 @@ fn logical_partition(
     let most_bytes = if is_open_ended { bytes.max(in_input.unlisted_bytes as f64) } else { bytes };
     let most_documents =
         if most_bytes > bytes { (most_bytes / input.mean_bytes()).ceil() } else { documents };
+    let epk = masking.epk(&evaluation.key, &value);
     LogicalPartition {
+        physical_partition: epk.is_some().then(|| evaluation.partition_holding(&value) as u64 + 1),
         values: value.parts().map(|(path, value)| masking.json(path, value)).collect(),
         label: masking.name(&value),
-        epk: masking.epk(&evaluation.key, &value),
+        epk,
         bytes: Estimate::new(bytes, bytes, most_bytes),
         documents: Estimate::new(documents, documents, most_documents),
         share: significant_digits(bytes / input.weight.bytes as f64),

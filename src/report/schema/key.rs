@@ -90,6 +90,8 @@ pub struct LogicalPartition {
     pub share: f64,
     /// At full size.
     pub projected_stored_bytes: u64,
+    /// The physical partition that holds it at full size, counted from 1 in hash order. Null if it is masked.
+    pub physical_partition: Option<u64>,
 }
 
 /// Percentiles of the input's logical partitions.
