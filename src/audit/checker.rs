@@ -5,15 +5,14 @@ use super::level_notes::LevelNotes;
 use super::offences::Offences;
 use super::sorter::Sorter;
 use super::{AuditPlan, AuditedBatch, Id, Test};
-use crate::data::{Batch, Key, Level, Path, Place, Sink, ValueKind, mix};
+use crate::data::{Batch, Key, Path, Place, Sink, ValueKind, mix};
 use crate::error::{Error, ErrorKind, Result};
 
 /// What one thread has checked so far.
 pub struct Checker {
     pub(super) plan: AuditPlan,
     pub(super) paths: Vec<Path>,
-    /// How many of the paths decide a document's physical partition in a new container.
-    placing_levels: usize,
+    key: Key,
     id_path: Path,
     pub(super) offences: Offences,
     /// For each document that can be written, a hash of its id, a hash of its key and id, and its place.
@@ -27,7 +26,7 @@ impl Checker {
         Self {
             plan: plan.clone(),
             paths: key.paths().into_iter().cloned().collect(),
-            placing_levels: key.first_prefix().len(),
+            key: key.clone(),
             id_path: Path::top("id"),
             offences: Offences::new(plan),
             ids: Sorter::default(),
@@ -50,16 +49,17 @@ impl Checker {
     fn note_keys(&mut self, audited: &AuditedBatch) -> Vec<u64> {
         let mut keys = vec![0; audited.batch.documents.len()];
         let mut values = Vec::new();
-        for (depth, (path, notes)) in self.paths.iter().zip(&mut self.levels).enumerate() {
+        for (depth, (level, notes)) in self.key.levels().iter().zip(&mut self.levels).enumerate() {
             let column = audited.key_columns[depth];
             if let Some(column) = column {
                 notes.add(column);
             }
-            Level::Path(path.clone()).hashes(column, keys.len(), &mut values);
+            level.hashes(column, keys.len(), &mut values);
             for (key, value) in keys.iter_mut().zip(&values) {
                 *key = mix(*key ^ value);
             }
-            if depth + 1 == self.placing_levels {
+            // These levels decide a document's physical partition in a new container.
+            if depth + 1 == self.key.first_prefix().len() {
                 self.order.add(&keys);
             }
         }

@@ -79,7 +79,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Run {
-    /// Measure this key and list it whatever its rank: /a, or /a,/b,/c. Repeatable
+    /// Measure this key and list it whatever its rank: /a, /a,/b,/c, or any name in a ranking. Repeatable
     #[arg(short, long, value_name = "KEY")]
     pub key: Vec<Key>,
     /// Give the full account of this key: why it ranks where it does

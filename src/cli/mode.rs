@@ -101,13 +101,11 @@ impl Job {
         let output = &run.output;
         // An audit is the account of one key, so there `--why` names it as `--key` does.
         if purpose == Purpose::Audit {
-            let listed = std::mem::take(&mut options.scenario.also_list);
-            options
-                .scenario
-                .keys
-                .extend(listed.into_iter().filter(|key| !run.key.contains(key)).map(Vec::from));
+            for key in std::mem::take(&mut options.scenario.also_list) {
+                options.scenario.add_key(key);
+            }
         }
-        if options.scenario.keys.len() > 1 && (purpose == Purpose::Audit || output.emit.is_some()) {
+        if options.scenario.asked_keys().len() > 1 && (purpose == Purpose::Audit || output.emit.is_some()) {
             return Err(Error::new(ErrorKind::InvalidOptions, "an audit or --emit takes one key")
                 .help("for a hierarchical key, use commas: --key /a,/b"));
         }

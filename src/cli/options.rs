@@ -59,14 +59,7 @@ impl WorkloadArgs {
 impl Run {
     pub fn options(&self) -> Result<Options> {
         let scale = &self.scale;
-        let mut keys = Vec::new();
-        for key in self.key.iter().cloned().map(Vec::from) {
-            if !keys.contains(&key) {
-                keys.push(key);
-            }
-        }
-        let scenario = Scenario {
-            keys,
+        let mut scenario = Scenario {
             also_list: Vec::from_iter(self.why.clone()),
             size: scale.size.map(Size::Bytes).or(scale.documents.map(Size::Documents)),
             sampling: match (&scale.sampled_by, scale.sampling) {
@@ -86,6 +79,9 @@ impl Run {
             },
             ..self.guesses.scenario()
         };
+        for key in &self.key {
+            scenario.add_key(key.clone());
+        }
         Ok(Options { scenario, workload: self.workload.workload()?, ..self.input.options() })
     }
 }

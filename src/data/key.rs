@@ -12,8 +12,11 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// The property that holds a synthetic key.
 pub const SYNTHETIC_PROPERTY: &str = "partitionKey";
+pub const MOST_SUFFIXES: u32 = 1_000_000;
+/// What stands between the parts of a synthetic key's name.
+const JOINER: &str = " + ";
 
-/// A partition key that Cosmos DB would accept: one to three different paths, in order.
+/// A partition key that Cosmos DB would accept: one to three different paths in order, or a synthetic key.
 ///
 /// ```
 /// let key: pkadvise::Key = "/tenantId,/userId".parse()?;
@@ -21,7 +24,7 @@ pub const SYNTHETIC_PROPERTY: &str = "partitionKey";
 /// assert!("/a,/a".parse::<pkadvise::Key>().is_err());
 ///
 /// let mut options = pkadvise::Options::default();
-/// options.scenario.keys.push(key.into());
+/// options.scenario.add_key(key);
 /// # Ok::<(), pkadvise::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +70,8 @@ impl Key {
         Self { levels, is_synthetic: true }
     }
 
-    /// The path of each level, in order.
+    /// The path of each level, in order. In a name such as `/a + month`, the second is empty, because only the
+    /// data says which path holds the time.
     pub fn paths(&self) -> Vec<&Path> {
         self.levels.iter().map(Level::source).collect()
     }
@@ -161,17 +165,40 @@ impl KeyValue {
 impl FromStr for Key {
     type Err = Error;
 
-    /// Reads `/a`, or `/a,/b,/c`.
+    /// Reads any name that a report prints: `/a`, `/a,/b,/c`, `/a + /b`, `/a + month`, `/a + day` or `/a + 1..50`.
     fn from_str(text: &str) -> Result<Self> {
-        let paths =
-            Path::parse_key(text).map_err(|problem| Error::new(ErrorKind::InvalidOptions, problem))?;
-        Ok(Self::plain(&paths))
+        let invalid = |problem| Error::new(ErrorKind::InvalidOptions, problem);
+        let mut cuts = text.match_indices(JOINER).map(|(at, _)| (&text[..at], &text[at + JOINER.len()..]));
+        // A quoted name may hold the joiner too, and then what stands before it is not a path.
+        match cuts.find_map(|(first, second)| Some((first.parse::<Path>().ok()?, second.trim()))) {
+            Some((first, second)) => {
+                let second = second_part(&first, second).map_err(invalid)?;
+                Ok(Self::synthetic(vec![Level::Path(first), second]))
+            }
+            None => Ok(Self::plain(&Path::parse_key(text).map_err(invalid)?)),
+        }
     }
 }
 
-impl From<Key> for Vec<Path> {
-    fn from(key: Key) -> Self {
-        key.paths().into_iter().cloned().collect()
+/// A name does not say what a computed part is made from, so that path is left empty for the data to settle.
+fn second_part(first: &Path, text: &str) -> std::result::Result<Level, String> {
+    const EXPECTED: &str = "after + comes one path, month, day, or a range from 1..2 to 1..1000000; \
+        put a property name that holds + in quotes";
+    if let Some(count) = text.strip_prefix("1..") {
+        let count = count.parse().ok().filter(|count| (2..=MOST_SUFFIXES).contains(count));
+        return count.map(|count| Level::Suffix(Path::default(), count)).ok_or(EXPECTED.into());
+    }
+    match text {
+        "month" => Ok(Level::Bucket(Path::default(), Period::Month)),
+        "day" => Ok(Level::Bucket(Path::default(), Period::Day)),
+        _ if text.starts_with('/') => {
+            let second: Path = text.parse().map_err(|_| EXPECTED)?;
+            if !text.ends_with(['"', '\'']) && text.contains(JOINER) {
+                return Err("a synthetic key has two parts".into());
+            }
+            Path::check_key(&[first.clone(), second.clone()]).map(|()| Level::Path(second))
+        }
+        _ => Err(EXPECTED.into()),
     }
 }
 
@@ -184,6 +211,6 @@ impl fmt::Display for Key {
             Level::Suffix(_, count) => format!("1..{count}"),
         };
         let parts: Vec<String> = self.levels.iter().map(part).collect();
-        f.write_str(&parts.join(if self.is_synthetic { " + " } else { "," }))
+        f.write_str(&parts.join(if self.is_synthetic { JOINER } else { "," }))
     }
 }

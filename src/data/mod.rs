@@ -14,7 +14,7 @@ mod value;
 pub use batch::{Batch, Cell, Column, Document, Places, Sink, Values};
 pub use grouping::Grouping;
 pub use hash::{ValueHash, mix};
-pub use key::{Key, KeyKind, KeyValue, SYNTHETIC_PROPERTY};
+pub use key::{Key, KeyKind, KeyValue, MOST_SUFFIXES, SYNTHETIC_PROPERTY};
 pub use kind::{KindCounts, ScalarType, ValueKind};
 pub use level::{Level, Period};
 pub use path::Path;

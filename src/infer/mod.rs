@@ -16,6 +16,7 @@
 //! them on the stories in `tests/suite/` and on public tables, and were not fitted statistically.
 
 mod busy;
+mod computed;
 mod dependency;
 mod heat_map;
 mod id;

@@ -46,7 +46,7 @@ impl Scale {
             Some(Size::Documents(full)) => full / documents,
             None => (ASSUMED_BYTES / bytes).max(to_whole_input),
         };
-        let factor = factor.min(MOST_BYTES / bytes);
+        let factor = factor.max(to_whole_input).min(MOST_BYTES / bytes);
         Self {
             factor,
             is_assumed: size.is_none() && factor > to_whole_input,

@@ -53,7 +53,7 @@ fn outcome<'a>(
         ..unranked_input(measured, options)
     };
     let planned = match options.scenario.only_key() {
-        Some(only) => ranking.keys.iter().find(|key| key.evaluation.key == only),
+        Some(_) => ranking.keys.iter().find(|key| key.is_asked),
         None => ranking.keys.first(),
     };
     Outcome {

@@ -29,7 +29,7 @@ impl Measured {
         let share_read = share_read.filter(|&share| share > 0.0).unwrap_or(1.0);
         let inferences = Inferences::new(&profile, options.scenario.stated());
         let conditions = conditions(&profile, &inferences, share_read, options);
-        let shortlist = rank::shortlist(&options.scenario.listed_keys(), &inferences, &conditions);
+        let shortlist = shortlist(&inferences, &conditions, options);
         Self { profile, inferences, conditions, shortlist, share_read }
     }
 
@@ -37,12 +37,13 @@ impl Measured {
     pub fn wary_shortlist(&self, options: &Options) -> Vec<Key> {
         let wary = self.inferences.wary();
         let conditions = conditions(&self.profile, &wary, self.share_read, options);
-        rank::shortlist(&options.scenario.listed_keys(), &wary, &conditions)
+        shortlist(&wary, &conditions, options)
     }
 
     /// Projects, evaluates, judges and ranks those keys of the shortlist that have been measured.
     pub fn rank(&self, options: &Options) -> Ranking {
-        let (asked, listed) = (options.scenario.asked_keys(), options.scenario.listed_keys());
+        let asked = completed(&options.scenario.asked_keys(), &self.inferences);
+        let listed = completed(&options.scenario.listed_keys(), &self.inferences);
         let projections: BTreeMap<Grouping, Arc<Projection>> = Grouping::behind(&self.shortlist)
             .into_par_iter()
             .filter_map(|grouping| Some((grouping.clone(), Arc::new(self.project(&grouping)?))))
@@ -50,9 +51,13 @@ impl Measured {
         let judged = self.shortlist.par_iter().filter_map(|key| {
             let evaluation =
                 Evaluation::new(key.clone(), self.measurements(key, &projections)?, &self.conditions);
-            let is_asked = asked.contains(key);
-            let findings = rules::check_key(&evaluation, is_asked, &self.inferences, &self.conditions);
-            Some(JudgedKey { evaluation, findings, is_asked, is_listed: listed.contains(key) })
+            let findings = rules::check_key(&evaluation, &self.inferences, &self.conditions);
+            Some(JudgedKey {
+                evaluation,
+                findings,
+                is_asked: asked.contains(key),
+                is_listed: listed.contains(key),
+            })
         });
         Ranking::new(judged.collect(), &self.inferences, &self.conditions)
     }
@@ -82,6 +87,15 @@ impl Measured {
             busy: busy.flat_map(|busy| self.inferences.follow_busy_value(busy, key)).collect(),
         })
     }
+}
+
+/// A key that cannot be computed is left out here, and refused once a full pass has shown that it cannot.
+fn completed(keys: &[Key], inferences: &Inferences) -> Vec<Key> {
+    keys.iter().filter_map(|key| inferences.complete_key(key)).collect()
+}
+
+fn shortlist(inferences: &Inferences, conditions: &Conditions, options: &Options) -> Vec<Key> {
+    rank::shortlist(&completed(&options.scenario.listed_keys(), inferences), inferences, conditions)
 }
 
 fn conditions(profile: &Profile, inferences: &Inferences, share_read: f64, options: &Options) -> Conditions {

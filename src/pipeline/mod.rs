@@ -6,6 +6,7 @@
 mod advisor;
 pub mod cluster;
 mod conclusion;
+mod conflicts;
 mod measured;
 mod options;
 mod passes;

@@ -34,9 +34,11 @@ pub struct Options {
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
     /// The keys that the user has in mind. Each is listed whatever its rank, and must make a [`Key`].
-    /// If there is just one, the load plan and the audit are for it.
+    /// If there is just one, counting `synthetic_keys`, the load plan and the audit are for it.
     pub keys: Vec<Vec<Path>>,
-    /// More keys to list whatever their rank. They are judged as any candidate is, and nothing is planned for them.
+    /// Those that the user has in mind and that are not lists of paths. [`Self::add_key`] takes either kind.
+    pub synthetic_keys: Vec<Key>,
+    /// More keys to list whatever their rank. Nothing is planned for them.
     pub also_list: Vec<Key>,
     /// With none, the larger of the input and 100 GB is assumed.
     pub size: Option<Size>,
@@ -87,6 +89,18 @@ impl Options {
 }
 
 impl Scenario {
+    /// Adds a key that the user has in mind, unless it is there already.
+    pub fn add_key(&mut self, key: Key) {
+        if self.asked_keys().contains(&key) {
+            return;
+        }
+        if key.is_synthetic() {
+            self.synthetic_keys.push(key);
+        } else {
+            self.keys.push(key.paths().into_iter().cloned().collect());
+        }
+    }
+
     fn check(&self) -> Result<()> {
         for key in &self.keys {
             Key::new(key)?;
@@ -133,8 +147,8 @@ impl Scenario {
     }
 
     /// The keys that the user named. They have been checked.
-    pub(super) fn asked_keys(&self) -> Vec<Key> {
-        self.keys.iter().map(Key::plain).collect()
+    pub(crate) fn asked_keys(&self) -> Vec<Key> {
+        self.keys.iter().map(Key::plain).chain(self.synthetic_keys.iter().cloned()).collect()
     }
 
     /// The keys that have to be measured and reported.
@@ -144,10 +158,7 @@ impl Scenario {
 
     /// An audit and a load plan are for this key if there is one, and otherwise for the best.
     pub(super) fn only_key(&self) -> Option<Key> {
-        match &self.keys[..] {
-            [only] => Some(Key::plain(only)),
-            _ => None,
-        }
+        <[Key; 1]>::try_from(self.asked_keys()).ok().map(|[only]| only)
     }
 
     pub(super) fn stated(&self) -> Stated<'_> {

@@ -8,8 +8,8 @@
 //! `Measure` repeats until the paths and the sample have settled, and `Refine` while a tally may have missed
 //! a heavy value.
 
-use super::Options;
 use super::measured::Measured;
+use super::{Options, conflicts};
 use crate::data::Grouping;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Partial, Plan, Profile};
@@ -95,6 +95,9 @@ impl Passes {
             }
         };
         self.full_passes += 1;
+        if measured.profile.is_settled {
+            conflicts::check(&measured, options)?;
+        }
         self.after_full_pass(measured, extent)
     }
 

@@ -123,8 +123,10 @@ fn announce(activity: &str, options: &Options) {
 /// The key that was named, or else the best by a second survey. The first cannot say, because it measured no
 /// key. A right guess saves a whole pass.
 fn likely_audited_key(source: &dyn Source, plan: &Plan, options: &Options) -> Result<Option<Key>> {
-    if let Some(named) = options.scenario.only_key() {
-        return Ok(Some(named));
+    let named = options.scenario.only_key();
+    // Only the data says what a synthetic key is computed from.
+    if named.as_ref().is_some_and(|named| !named.is_synthetic()) {
+        return Ok(named);
     }
     let plan = plan.with_whole_sample();
     let (partials, reading) = source.read_into(Coverage::Survey, || Partial::new(&plan))?;
@@ -133,7 +135,8 @@ fn likely_audited_key(source: &dyn Source, plan: &Plan, options: &Options) -> Re
         return Ok(None);
     }
     let ranking = Measured::new(Profile::new(partial, &plan), reading.share, options).rank(options);
-    Ok(ranking.keys.into_iter().next().map(|best| best.evaluation.key))
+    let audited = ranking.keys.into_iter().find(|key| key.is_asked || named.is_none());
+    Ok(audited.map(|audited| audited.evaluation.key))
 }
 
 /// The passes know nothing of files, so their errors are told here which one they are about.

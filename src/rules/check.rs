@@ -79,8 +79,6 @@ pub struct KeyLevel<'a> {
     pub path: &'a Path,
     /// This is `None` if no document has the path.
     pub found: Option<&'a InferredPath>,
-    /// The user named the key.
-    pub is_asked: bool,
     pub workload: &'a Workload,
     pub inferences: &'a Inferences,
 }

@@ -27,13 +27,8 @@ fn every_rule() -> impl Iterator<Item = Hooks> {
     Rule::ALL.iter().map(|rule| rule.hooks())
 }
 
-/// The findings about one key, the worst first. `is_asked` says that the user named it.
-pub fn check_key(
-    evaluation: &Evaluation,
-    is_asked: bool,
-    inferences: &Inferences,
-    conditions: &Conditions,
-) -> Vec<Finding> {
+/// The findings about one key, the worst first. No rule is told whether the user named it.
+pub fn check_key(evaluation: &Evaluation, inferences: &Inferences, conditions: &Conditions) -> Vec<Finding> {
     let key = &evaluation.key;
     let workload = &conditions.workload;
 
@@ -42,8 +37,7 @@ pub fn check_key(
         every_rule().filter_map(|rule| (rule.check_constraints)(&constraints)).collect();
 
     for (depth, path) in key.paths().into_iter().enumerate() {
-        let level =
-            KeyLevel { key, depth, path, found: inferences.path(path), is_asked, workload, inferences };
+        let level = KeyLevel { key, depth, path, found: inferences.path(path), workload, inferences };
         let found = every_rule().filter_map(|rule| (rule.check_level)(&level));
         findings.extend(found.map(|finding| finding.about(Subject::Path(path.clone()))));
     }

@@ -140,12 +140,14 @@ fn the_greatest_sizes_and_throughputs_give_a_report() {
         pkadvise::advise(&[folder.path("data").to_string_lossy()], &options)
     };
     for (size, ru) in
-        [(Size::Bytes(1e16), 1), (Size::Documents(f64::MAX), u64::MAX), (Size::Bytes(1.0), u64::MAX)]
+        [(Size::Bytes(1e16), 1), (Size::Documents(1e14), u64::MAX), (Size::Documents(300.0), u64::MAX)]
     {
         let saved = advise(size, ru).unwrap().render(Format::Json, &Style::default());
         assert!(!pkadvise::Report::from_json(&saved).unwrap().keys.is_empty());
     }
-    assert_eq!(advise(Size::Bytes(f64::MAX), 1).unwrap_err().kind(), ErrorKind::InvalidOptions);
+    for size in [Size::Bytes(f64::MAX), Size::Documents(f64::MAX), Size::Bytes(1.0)] {
+        assert_eq!(advise(size, 1).unwrap_err().kind(), ErrorKind::InvalidOptions);
+    }
 }
 
 /// This is the first release's API, used as its manual showed.

@@ -205,7 +205,7 @@ fn between_equal_cardinalities_the_queries_decide() {
         ["/customerId", "/cartId", "/id"].map(|key| number(&report.key(key)["fan_out_share"])),
         [0.12, 0.3, 0.6]
     );
-    assert_eq!(report.key("/modified")["verdict"], "fail");
+    assert_eq!(finding(report.key("/modified"), "unsuitable-key")["severity"], "warning");
 }
 
 #[test]

@@ -40,6 +40,13 @@ pub enum Role {
     System,
 }
 
+impl Role {
+    /// Whether callers can be expected to know such a value.
+    pub(crate) fn suits_a_key(self) -> bool {
+        matches!(self, Self::Identifier | Self::Category)
+    }
+}
+
 /// Why a path has its role.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RoleEvidence {

@@ -1,8 +1,6 @@
 //! Orders of levels in which each level helps to route some request.
 
-use std::cmp::Reverse;
-
-use super::{Chain, divides, has_unique_level, whole_rate_pinning};
+use super::{Chain, divides, has_unique_level, sort_by_falling};
 use crate::cosmos::limits::KEY_LEVELS;
 use crate::data::Path;
 use crate::infer::{Inferences, InferredPath};
@@ -21,7 +19,7 @@ pub fn that_route<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<Ch
         longest = longest.iter().flat_map(|chain| extensions(chain, &pinned, inferences, workload)).collect();
         chains.extend(longest.iter().cloned());
     }
-    chains.sort_by_cached_key(|chain| Reverse(worth(chain, workload)));
+    sort_by_falling(&mut chains, |chain| worth(chain, workload));
 
     // Assumed rates can justify only one family of hierarchies, and only its natural members.
     if workload.is_assumed
@@ -44,7 +42,7 @@ fn pinned_paths<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<&'a 
         .filter(|path| workload.rate_pinning(&[path]) > 0.0)
         .filter(|path| !workload.operations.iter().any(|operation| operation.changes(path)))
         .collect();
-    pinned.sort_by_cached_key(|path| Reverse(whole_rate_pinning(path, workload)));
+    sort_by_falling(&mut pinned, |path| workload.rate_pinning(&[path]));
     pinned.truncate(MOST_PINNED_PATHS);
     pinned
 }
@@ -62,9 +60,9 @@ fn extensions<'a>(
     longer.filter(|longer| workload.rate_pinning(longer) > 0.0).collect()
 }
 
-fn worth(chain: &Chain, workload: &Workload) -> u64 {
+fn worth(chain: &Chain, workload: &Workload) -> f64 {
     let narrowed: f64 = (2..=chain.len()).map(|levels| workload.rate_pinning(&chain[..levels])).sum();
-    (workload.rate_pinning(&chain[..1]) + NARROWING_WORTH * narrowed) as u64
+    workload.rate_pinning(&chain[..1]) + NARROWING_WORTH * narrowed
 }
 
 /// Whether a chain goes from a tenant straight to a session, say, when there is a user between them.

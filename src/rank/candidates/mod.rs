@@ -11,6 +11,7 @@ mod dividers;
 mod singles;
 mod synthetic;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::cosmos::limits::KEY_LEVELS;
@@ -70,9 +71,10 @@ fn divides(next: &Path, chain: &[&Path], inferences: &Inferences) -> bool {
     !chain.iter().any(|path| inferences.determines(path, next))
 }
 
-/// The requests a second that pin a path. Whole ones are enough to sort by, and leave ties in document order.
-fn whole_rate_pinning(path: &Path, workload: &Workload) -> u64 {
-    workload.rate_pinning(&[path]) as u64
+/// Ties keep their order. Numbers that are not negative sort as their bits do, and the lower precision takes the
+/// rounding out of sums that should be equal.
+fn sort_by_falling<T>(items: &mut [T], rate: impl Fn(&T) -> f64) {
+    items.sort_by_cached_key(|item| Reverse((rate(item).abs() as f32).to_bits()));
 }
 
 fn without_repeats<T: Ord + Clone>(mut items: Vec<T>) -> Vec<T> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::whole_rate_pinning;
+use super::sort_by_falling;
 use crate::data::Path;
 use crate::infer::{Inferences, InferredPath, Role};
 use crate::workload::Workload;
@@ -34,8 +34,12 @@ pub fn worth_trying<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<
     chosen.extend(
         with_role(&others, Role::Time).find(|path| path.is_whole_days && path.facts.is_mostly_filled()),
     );
+    // A path that only spreads well is there to show why not, so it needs an id to lose to.
+    if inferences.id.is_none() {
+        chosen.retain(|path| path.role.suits_a_key() || workload.rate_pinning(&[path.path()]) > 0.0);
+    }
     if chosen.is_empty() {
-        chosen.extend(others.iter().take(MOST_LAST_RESORTS));
+        chosen.extend(inferences.paths.iter().take(MOST_LAST_RESORTS));
     }
     chosen.into_iter().map(InferredPath::path).collect()
 }
@@ -45,7 +49,7 @@ fn named_by_workload<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec
     let mentions = workload.mentions();
     let mut named: Vec<&InferredPath> =
         inferences.paths.iter().filter(|path| mentions.contains(path.path())).collect();
-    named.sort_by_cached_key(|path| Reverse(whole_rate_pinning(path.path(), workload)));
+    sort_by_falling(&mut named, |path| workload.rate_pinning(&[path.path()]));
     named.truncate(MOST_NAMED);
     named
 }

@@ -2,7 +2,7 @@
 
 use super::{Chain, dividers};
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
-use crate::data::{Grouping, Key, Level, Path, Period};
+use crate::data::{Grouping, Key, Level, MOST_SUFFIXES, Path, Period};
 use crate::infer::Inferences;
 use crate::model::{Conditions, point_charge};
 use crate::units::{YEAR_DAYS, round_numbers};
@@ -14,7 +14,6 @@ const LEAST_TOP_DOCUMENTS: u64 = 10;
 const SUFFIXES_FOR_EACH_PARTITION_OF_LOAD: f64 = 10.0;
 /// This leaves each suffix a third full.
 const SUFFIXES_FOR_EACH_PARTITION_OF_DATA: f64 = 3.0;
-const MOST_SUFFIXES: f64 = 1e6;
 
 /// What a path's commonest value would ask of one partition, as multiples of the limits.
 struct LimitShares {
@@ -31,13 +30,15 @@ pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: 
     }
     let second_parts = [
         partner(path, chains, inferences, conditions).map(|partner| Level::Path(partner.clone())),
-        suffix(path, &shares, inferences),
+        Some(suffix(&shares)),
         time_bucket(&shares, inferences),
     ];
     second_parts
         .into_iter()
         .flatten()
-        .map(|second| Key::synthetic(vec![Level::Path(path.clone()), second]))
+        .filter_map(|second| {
+            inferences.complete_key(&Key::synthetic(vec![Level::Path(path.clone()), second]))
+        })
         .collect()
 }
 
@@ -84,23 +85,17 @@ fn partner<'a>(
     partners.find(|partner| !inferences.is_unique(partner))
 }
 
-/// The suffix is computed from the id, or else from the finest identifier with twice as many values as suffixes.
-fn suffix(path: &Path, shares: &LimitShares, inferences: &Inferences) -> Option<Level> {
+fn suffix(shares: &LimitShares) -> Level {
     let needed = (SUFFIXES_FOR_EACH_PARTITION_OF_LOAD * shares.heat)
         .max(SUFFIXES_FOR_EACH_PARTITION_OF_DATA * shares.size);
-    let count = round_numbers(7).find(|&count| count >= needed).unwrap_or(MOST_SUFFIXES);
-    let finest = inferences
-        .lookups()
-        .into_iter()
-        .rfind(|other| other.path() != path && other.values() as f64 > 2.0 * count);
-    let source = inferences.id_path().or(finest.map(|finest| finest.path()))?;
-    Some(Level::Suffix(source.clone(), count as u32))
+    let count = round_numbers(6).find(|&count| count >= needed);
+    Level::Suffix(Path::default(), count.map_or(MOST_SUFFIXES, |count| count as u32))
 }
 
 /// The longest period that keeps a value small. All of a moment's writes share it, so it cannot cure heat.
 fn time_bucket(shares: &LimitShares, inferences: &Inferences) -> Option<Level> {
     let is_cool = !shares.is_moving && shares.heat < WARNING_SHARE;
-    let timeline = inferences.timeline.as_ref().filter(|timeline| timeline.is_unambiguous && is_cool)?;
+    let timeline = inferences.timeline.as_ref().filter(|_| is_cool)?;
     let history_days = timeline.span_days();
     let mut periods = [(Period::Month, YEAR_DAYS / 12.0), (Period::Day, 1.0)].into_iter();
     let (period, _) = periods.find(|(_, days)| shares.size * days / history_days < WARNING_SHARE)?;

@@ -1,7 +1,7 @@
 //! A path of the key is something that callers do not know, or that changes.
 
 use crate::data::Path;
-use crate::infer::Role;
+use crate::infer::{InferredPath, Role};
 use crate::rules::check::{Check, KeyLevel, ValueNames};
 use crate::rules::{Finding, Severity};
 
@@ -16,7 +16,8 @@ pub struct UnsuitableKey {
 impl Check for UnsuitableKey {
     const MEANING: &str = "The path looks like a measure, a time, text, personal data or a system property. \
         Such paths spread well, but callers do not know them, or they change. This is a guess from the \
-        values and the name, so it is only a warning for a key that you name.";
+        values and the name, so it is a warning, which ranks the key behind the sound ones. It is an \
+        error for a system property, and if the data has no identifier or category at all.";
     const REMEDY: &str = "Choose an identifier. If callers do ask by this path, give that query with \
         --query, which overrides the guess.";
 
@@ -32,9 +33,10 @@ impl Check for UnsuitableKey {
             // As a later level, a time only divides what the earlier levels have placed.
             Role::Time if level.depth > 0 => return None,
             Role::Category => Severity::Note,
-            // The user may know better than our guess.
-            Role::Time | Role::Measure | Role::Text | Role::Personal if level.is_asked => Severity::Warning,
-            Role::Time | Role::Measure | Role::Text | Role::Personal => Severity::Error,
+            // Where nothing suits, a warning would leave this key recommended for want of a better one.
+            _ if !level.inferences.paths.iter().any(may_be_a_key) => Severity::Error,
+            // The user may know better than our guess, so it stops no audit.
+            Role::Time | Role::Measure | Role::Text | Role::Personal => Severity::Warning,
         };
         Some(Finding::new(
             severity,
@@ -65,6 +67,10 @@ impl Check for UnsuitableKey {
             Self::REMEDY.into()
         }
     }
+}
+
+fn may_be_a_key(path: &InferredPath) -> bool {
+    path.role.suits_a_key() && path.values() > 1
 }
 
 #[cfg(test)]
