@@ -86,6 +86,7 @@ pub fn check_statements(measured: &Measured, options: &Options) -> Result<()> {
 fn unranked_input<'a>(measured: &'a Measured, options: &'a Options) -> rules::Input<'a> {
     rules::Input {
         is_crowded: measured.profile.is_crowded,
+        is_audited: options.audit.is_some(),
         stated: options.scenario.stated(),
         inferences: &measured.inferences,
         conditions: &measured.conditions,

@@ -93,6 +93,8 @@ pub struct Container<'a> {
 pub struct Input<'a> {
     /// There were too many paths, and only the common ones were kept.
     pub is_crowded: bool,
+    /// An audit follows, whose exact counts replace what the profile suggests of the documents.
+    pub is_audited: bool,
     pub stated: Stated<'a>,
     pub inferences: &'a Inferences,
     pub conditions: &'a Conditions,

@@ -44,7 +44,7 @@ pub fn check_key(evaluation: &Evaluation, inferences: &Inferences, conditions: &
 
     let container = Container { evaluation, conditions, id_path: inferences.id_path() };
     findings.extend(every_rule().filter_map(|rule| (rule.check_container)(&container)));
-    findings.sort_by_key(|finding| finding.severity);
+    findings.sort_by_key(|finding| (finding.severity, finding.rests_on.len()));
     findings
 }
 
@@ -54,7 +54,8 @@ pub fn check_input(notes: &[Note], input: &Input) -> Vec<Finding> {
     for note in notes {
         findings.extend(every_rule().filter_map(|rule| (rule.check_note)(note)));
     }
-    findings.extend(every_rule().flat_map(|rule| (rule.check_input)(input)));
+    let not_counted = every_rule().filter(|rule| !input.is_audited || rule.audit.is_none());
+    findings.extend(not_counted.flat_map(|rule| (rule.check_input)(input)));
     findings.sort_by_key(|finding| finding.severity);
     findings
 }

@@ -3,12 +3,13 @@
 use crate::audit::Test;
 use crate::cosmos::limits::ITEM_BYTES;
 use crate::rules::Finding;
-use crate::rules::check::{AuditCheck, Check, ValueNames};
+use crate::rules::check::{AuditCheck, Check, Input, ValueNames};
 use crate::units::bytes;
 
 #[derive(Clone, Debug)]
 pub struct ItemTooLarge {
     largest_bytes: u32,
+    is_audited: bool,
 }
 
 impl Check for ItemTooLarge {
@@ -16,12 +17,22 @@ impl Check for ItemTooLarge {
     const REMEDY: &str = "Split the document, or move its bulk to Blob Storage and keep a link.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_where(|row| batch.document(row).bytes > ITEM_BYTES)),
-        finding: |audited| Finding::error(Self { largest_bytes: audited.input.largest_document }),
+        finding: |audited| {
+            Finding::error(Self { largest_bytes: audited.input.largest_document, is_audited: true })
+        },
     });
+
+    fn check_input(input: &Input) -> Vec<Finding> {
+        let largest_bytes = input.conditions.input.largest_document;
+        Vec::from_iter(
+            (largest_bytes > ITEM_BYTES).then(|| Finding::warning(Self { largest_bytes, is_audited: false })),
+        )
+    }
 
     fn message(&self, _: &dyn ValueNames) -> String {
         format!(
-            "over {} (the largest is {}), so the write is refused.",
+            "{}over {} (the largest is {}), so the write is refused.",
+            if self.is_audited { "" } else { "A document is " },
             bytes(ITEM_BYTES.into()),
             bytes(self.largest_bytes.into())
         )
@@ -42,6 +53,7 @@ mod tests {
     #[test]
     fn one_byte_over_two_megabytes_is_too_large() {
         assert_eq!(with_a_document_of((2 << 20) + 1).audited(RULE, "/shopId"), Some((Error, 1)));
+        assert_eq!(with_a_document_of((2 << 20) + 1).severity(RULE, ""), Some(Warning));
     }
 
     #[test]

@@ -2,14 +2,17 @@
 
 use crate::audit::{Id, Test};
 use crate::data::Path;
-use crate::infer::InferredPath;
+use crate::infer::{Inferences, InferredPath};
 use crate::rules::Finding;
-use crate::rules::check::{AuditCheck, AuditContext, Check, ValueNames};
+use crate::rules::check::{AuditCheck, Check, Input, ValueNames};
+use crate::units::plural;
 
 #[derive(Clone, Debug)]
 pub struct MissingId {
     /// The path that the id could be copied from.
     source: Option<Path>,
+    /// How many documents lack one, in a ranking. An audit gives its own count.
+    documents: Option<u64>,
 }
 
 impl Check for MissingId {
@@ -18,11 +21,29 @@ impl Check for MissingId {
     const REMEDY: &str = "Copy the source's own identifier to id, as a string.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_where(|row| batch.id(row) == Id::Absent)),
-        finding: |audited| Finding::error(Self { source: source(audited).cloned() }),
+        finding: |audited| {
+            Finding::error(Self { source: source(audited.inferences).cloned(), documents: None })
+        },
     });
 
+    /// Most exports from other databases have no id yet, and no key changes that, so it is only a note.
+    fn check_input(input: &Input) -> Vec<Finding> {
+        let id = input.inferences.path(&Path::top("id"));
+        let lacking = id.map_or(input.conditions.input.weight.documents, |id| id.facts.missing);
+        let facts = Self { source: source(input.inferences).cloned(), documents: Some(lacking) };
+        Vec::from_iter((lacking > 0).then(|| Finding::note(facts)))
+    }
+
     fn message(&self, _: &dyn ValueNames) -> String {
-        "there is no id, so the write is refused.".into()
+        match self.documents {
+            Some(documents) => {
+                format!(
+                    "There is no id in {}, which an audit refuses under any key.",
+                    plural(documents as f64, "document")
+                )
+            }
+            None => "there is no id, so the write is refused.".into(),
+        }
     }
 
     fn remedy(&self) -> String {
@@ -34,8 +55,7 @@ impl Check for MissingId {
 }
 
 /// What the user stated comes first, then another system's spelling of the id, and then our guess.
-fn source<'a>(audited: &AuditContext<'a>) -> Option<&'a Path> {
-    let inferences = audited.inferences;
+fn source(inferences: &Inferences) -> Option<&Path> {
     let stated = inferences.id.iter().filter(|id| id.is_stated()).map(|id| &id.path);
     let spelt_like_id =
         inferences.paths.iter().map(InferredPath::path).filter(|path| path.is_spelt_like_id());
@@ -52,6 +72,7 @@ mod tests {
     fn documents_without_an_id_are_counted() {
         let case = Case::shops().removing(7, "id");
         assert_eq!(case.audited(RULE, "/shopId"), Some((Error, 7)));
+        assert_eq!(case.severity(RULE, ""), Some(Note));
     }
 
     #[test]

@@ -2,16 +2,16 @@
 
 use crate::audit::Test;
 use crate::data::{Path, ValueKind};
-use crate::infer::InferredPath;
+use crate::infer::{Inferences, InferredPath};
 use crate::rules::check::{AuditCheck, AuditContext, Blamed, Check, KeyLevel, ValueNames};
 use crate::rules::finer_key::FILL_GAPS;
 use crate::rules::{Finding, Severity};
-use crate::units::percent;
+use crate::units::{percent, plural};
 
 use super::unknown_path::spelling_advice;
 
 /// One document in a hundred is 20 GB of a 2 TB container.
-const NOTABLE_SHARE: f64 = 0.01;
+pub(super) const NOTABLE_SHARE: f64 = 0.01;
 /// A first level that half of the documents lack does not partition them at all.
 const FATAL_SHARE: f64 = 0.5;
 
@@ -28,6 +28,14 @@ pub enum MissingKey {
         null: u64,
         share: f64,
     },
+    Rarely {
+        path: Path,
+        absent: u64,
+    },
+    InsideArray {
+        path: Path,
+        array: Path,
+    },
     Audited {
         paths: Blamed,
         other_spelling: Option<Path>,
@@ -36,12 +44,17 @@ pub enum MissingKey {
 
 impl Check for MissingKey {
     const MEANING: &str = "Documents lack a path of the key. They are accepted, and all share one logical \
-        partition with the usual 20 GB cap. In a ranking, absent and null values together are a warning from \
-        1% of the documents and an error from half.";
+        partition with the usual 20 GB cap. An audit refuses even one. In a ranking they are a warning, and an \
+        error if half of the documents have no value at the first level. From 1%, nulls are counted with them.";
     const REMEDY: &str = FILL_GAPS;
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::Absent)),
         finding: |audited| {
+            if let Some(inside) =
+                audited.key.paths().into_iter().find_map(|path| inside_array(path, audited.inferences))
+            {
+                return Finding::error(inside);
+            }
             let paths = audited.blame(|path| path.missing > 0);
             Finding::error(Self::Audited { paths, other_spelling: other_spelling(audited) })
         },
@@ -51,14 +64,18 @@ impl Check for MissingKey {
         let path = level.path.clone();
         let Some(found) = level.found else {
             let nearest = level.inferences.nearest_path(&path).cloned();
-            return Some(Finding::error(Self::Everywhere { path, nearest }));
+            let inside = inside_array(&path, level.inferences);
+            return Some(Finding::error(inside.unwrap_or(Self::Everywhere { path, nearest })));
         };
         let absent = found.facts.missing;
         let null = found.facts.count(ValueKind::Null);
         let share = (absent + null) as f64 / found.facts.documents() as f64;
         let severity =
             if share >= FATAL_SHARE && level.depth == 0 { Severity::Error } else { Severity::Warning };
-        (share >= NOTABLE_SHARE).then(|| Finding::new(severity, Self::Partly { path, absent, null, share }))
+        if share >= NOTABLE_SHARE {
+            return Some(Finding::new(severity, Self::Partly { path, absent, null, share }));
+        }
+        (absent > 0).then(|| Finding::warning(Self::Rarely { path, absent }))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
@@ -77,6 +94,15 @@ impl Check for MissingKey {
                     percent(*share)
                 )
             }
+            Self::Rarely { path, absent } => {
+                format!(
+                    "{path} is absent from {}, which an audit refuses.",
+                    plural(*absent as f64, "document")
+                )
+            }
+            Self::InsideArray { path, array } => {
+                format!("{path} is inside the array {array}, and a key cannot be.")
+            }
             Self::Audited { paths, .. } => {
                 format!("{paths} is absent, so they all pile up under one key value.")
             }
@@ -89,9 +115,27 @@ impl Check for MissingKey {
             Self::Audited { other_spelling: Some(other), .. } => {
                 format!("Some documents have {other} instead; paths are case-sensitive. Use one name in all.")
             }
-            Self::Partly { .. } | Self::Audited { other_spelling: None, .. } => Self::REMEDY.into(),
+            Self::InsideArray { .. } => {
+                "Choose a path outside arrays, or store each element as a document of its own.".into()
+            }
+            Self::Partly { .. } | Self::Rarely { .. } | Self::Audited { other_spelling: None, .. } => {
+                Self::REMEDY.into()
+            }
         }
     }
+}
+
+/// An object's members have paths of their own, so what holds no scalar and has none under it is an array.
+fn inside_array(path: &Path, inferences: &Inferences) -> Option<MissingKey> {
+    let mut parent = Path::default();
+    for name in &path.names()[..path.names().len() - 1] {
+        parent = parent.child(name);
+        let has_members = inferences.paths.iter().any(|known| known.path().is_within(&parent));
+        if inferences.is_non_scalar(&parent) && !has_members && inferences.path(path).is_none() {
+            return Some(MissingKey::InsideArray { path: path.clone(), array: parent });
+        }
+    }
+    None
 }
 
 /// A path with nearly the name of one of the key's, in no more documents than lack that one.
@@ -114,8 +158,8 @@ mod tests {
     const RULE: Rule = Rule::MissingKey;
 
     #[test]
-    fn gaps_warn_from_one_percent_and_fail_from_half() {
-        for (absent, severity) in [(9, None), (10, Some(Warning)), (499, Some(Warning)), (500, Some(Error))] {
+    fn gaps_warn_from_one_document_and_fail_from_half() {
+        for (absent, severity) in [(0, None), (1, Some(Warning)), (499, Some(Warning)), (500, Some(Error))] {
             assert_eq!(Case::shops().removing(absent, "shopId").severity(RULE, "--key /shopId"), severity);
         }
     }
@@ -123,6 +167,17 @@ mod tests {
     #[test]
     fn gaps_in_a_later_level_only_warn() {
         assert_eq!(Case::shops().removing(900, "shopId").severity(RULE, "--key /id,/shopId"), Some(Warning));
+    }
+
+    #[test]
+    fn a_path_inside_an_array_is_not_called_absent() {
+        let case = Case::shops().with("lines", |_| json!([{"sku": 1}])).with("buyer", |_| json!({"name": 1}));
+        let message = |key| case.finding(RULE, key).unwrap().message;
+        assert_eq!(
+            message("--key /lines/sku"),
+            "/lines/sku is inside the array /lines, and a key cannot be."
+        );
+        assert!(message("--key /buyer/sku").starts_with("No document has"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
-//! A hierarchical key ends with the document's own id.
+//! A key ends with the document's own id.
 
-use crate::data::{KeyKind, Path};
+use crate::data::Path;
 use crate::rules::check::{Check, Constraints, ValueNames};
 use crate::rules::{Finding, Subject};
 
@@ -20,15 +20,17 @@ impl Check for SingleDocumentTransactions {
     fn check_constraints(constraints: &Constraints) -> Option<Finding> {
         let Constraints { key, inferences, .. } = constraints;
         let last = key.last_path();
-        let ends_with_id =
-            key.kind() == KeyKind::Hierarchical && inferences.is_id(last) && inferences.is_unique(last);
+        let ends_with_id = !key.is_synthetic() && inferences.is_id(last) && inferences.is_unique(last);
         // If a declared transaction is split, that error says it all.
         let is_news = ends_with_id && SplitTransaction::check_constraints(constraints).is_none();
         is_news.then(|| Finding::note(Self { id: last.clone() }).about(Subject::Path(last.clone())))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
-        format!("With {} last, a batch, stored procedure or trigger reaches only one document.", self.id)
+        format!(
+            "With {} in the key, a batch, stored procedure or trigger reaches only one document.",
+            self.id
+        )
     }
 }
 
@@ -44,7 +46,8 @@ mod tests {
     }
 
     #[test]
-    fn the_id_alone_is_not() {
-        assert_eq!(Case::shops().severity(RULE, "--key /id"), None);
+    fn so_is_the_id_alone_and_a_key_without_it_is_not() {
+        assert_eq!(Case::shops().severity(RULE, "--key /id"), Some(Note));
+        assert_eq!(Case::shops().severity(RULE, "--key /shopId"), None);
     }
 }

@@ -18,7 +18,16 @@ impl Check for UnusualPath {
         // A synthetic key is written to a property of its own, with a plain name.
         let is_in_definition = level.found.is_some() && !level.key.is_synthetic();
         let is_plain = level.path.names().iter().all(|name| Path::is_plain(name));
-        (is_in_definition && !is_plain).then(|| Finding::note(Self { path: level.path.clone() }))
+        (is_in_definition && !is_plain).then(|| Finding::warning(Self { path: level.path.clone() }))
+    }
+
+    fn remedy(&self) -> String {
+        let is_kept = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let plain = self.path.name().replace(|c| !is_kept(c), "_");
+        if !plain.contains(|c: char| c.is_ascii_alphabetic()) {
+            return Self::REMEDY.into();
+        }
+        format!("Copy the value to a property with a plain name, such as /{plain}, and use that as the key.")
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
@@ -35,7 +44,7 @@ mod tests {
     #[test]
     fn a_hyphen_is_unusual() {
         let case = Case::shops().with("cart-id", |number| json!(number % 100));
-        assert_eq!(case.severity(RULE, "--key /cart-id"), Some(Note));
+        assert_eq!(case.severity(RULE, "--key /cart-id"), Some(Warning));
     }
 
     #[test]
