@@ -10,7 +10,7 @@ use std::io::{BufRead, BufReader};
 
 use sweep::{Population, Score};
 
-const DOCUMENTS: usize = 2_000_000;
+const DOCUMENTS: usize = 1_000_000;
 const SEEDS: u64 = 20;
 
 fn real(file: &str) -> Vec<Population> {
@@ -32,20 +32,20 @@ fn real(file: &str) -> Vec<Population> {
 
 fn main() {
     let tables = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
-    let populations: Vec<Population> =
-        sweep::made_up(DOCUMENTS).into_iter().chain(tables.flat_map(|file| real(&file))).collect();
+    let held_out =
+        sweep::held_out(DOCUMENTS).into_iter().chain(tables.flat_map(|file| real(&file))).collect();
     println!(
         "| Population | Sample | Range holds | Within 2x | Median high/low | Wrongly passed |\n|---|--:|--:|--:|--:|--:|"
     );
-    for rate in [0.001, 0.01, 0.1] {
-        let mut all = Score::default();
-        for population in &populations {
-            let score = population.score(rate, if rate > 0.05 { SEEDS / 4 } else { SEEDS });
-            if rate == 0.01 {
-                println!("| {} | 1% | {score} |", population.name);
+    for (group, populations) in [("Fitted", sweep::made_up(DOCUMENTS)), ("Held out", held_out)] {
+        for rate in [0.001, 0.01, 0.1, 0.5] {
+            let mut all = Score::default();
+            for population in &populations {
+                let score = population.score(rate, if rate > 0.05 { SEEDS / 2 } else { SEEDS });
+                println!("| {} | {}% | {score} |", population.name, rate * 100.0);
+                all.trials.extend(score.trials);
             }
-            all.trials.extend(score.trials);
+            println!("| **{group}** | **{}%** | {all} |", rate * 100.0);
         }
-        println!("| **All** | **{}%** | {all} |", rate * 100.0);
     }
 }

@@ -60,6 +60,41 @@ pub fn made_up(documents: usize) -> Vec<Population> {
     ]
 }
 
+/// Shapes that the estimator's constants were not chosen on.
+pub fn held_out(documents: usize) -> Vec<Population> {
+    let rng = &mut StdRng::seed_from_u64(7);
+    let count = documents as u32;
+    let mut groups_of = |size: &dyn Fn(&mut StdRng) -> f64| -> Vec<u32> {
+        (0..)
+            .flat_map(|group| vec![group; (size(rng) as usize).clamp(1, documents / 5)])
+            .take(documents)
+            .collect()
+    };
+    let pareto = groups_of(&|rng| 8.0 * rng.random::<f64>().powf(-1.0 / 1.3));
+    let geometric = groups_of(&|rng| 1.0 - 40.0 * rng.random::<f64>().ln());
+    let two_kinds = groups_of(&|rng| if rng.random_bool(0.002) { 3000.0 } else { 3.0 });
+    let plain = |rng: &mut StdRng| rng.random_range(60..400);
+    let long_tailed = |rng: &mut StdRng| (60.0 * rng.random::<f64>().powf(-1.0 / 1.8)).min(2e5) as u32;
+    let mut population = |name: &str, row: &dyn Fn(&mut StdRng, usize) -> (u32, u32)| Population {
+        name: name.into(),
+        rows: (0..documents).map(|number| row(rng, number)).collect(),
+        is_id: name.starts_with("unique"),
+    };
+    vec![
+        population("Pareto groups", &|rng, row| (pareto[row], plain(rng))),
+        population("geometric groups", &|rng, row| (geometric[row], plain(rng))),
+        population("a few large among many tiny", &|rng, row| (two_kinds[row], plain(rng))),
+        population("twelve equal values", &|rng, _| (rng.random_range(0..12), plain(rng))),
+        population("size follows the value", &|rng, _| {
+            let value = rng.random_range(0..count / 300);
+            (value, plain(rng) * (1 + value % 97 / 96 * 9))
+        }),
+        population("long-tailed documents", &|rng, _| (rng.random_range(0..500), long_tailed(rng))),
+        population("pairs", &|rng, row| (row as u32 / 2, plain(rng))),
+        population("unique, long-tailed", &|rng, row| (row as u32, long_tailed(rng))),
+    ]
+}
+
 impl Population {
     pub fn score(&self, rate: f64, seeds: u64) -> Score {
         let mut totals = HashMap::<u32, (f64, f64)>::new();
@@ -91,7 +126,7 @@ impl Population {
     fn advise(&self, file: &std::path::Path, documents: f64) -> KeyAdvice {
         let mut options = Options::default();
         options.scenario.keys = vec![vec![Path::top(if self.is_id { "id" } else { "key" })]];
-        options.scenario.size = Some(Size::Documents(documents));
+        options.scenario.size = Some(Size::Documents(documents.max(self.rows.len() as f64)));
         let report = pkadvise::advise(&[file.to_string_lossy()], &options).expect("a report");
         report.keys.into_iter().find(|key| key.asked).expect("the key")
     }

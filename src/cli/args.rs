@@ -154,7 +154,7 @@ pub enum SamplingArg {
 #[derive(Args)]
 #[command(next_help_heading = "The full data set")]
 pub struct ScaleArgs {
-    /// Its size as JSON, such as 2TB [default: the input, or 100GB if that is larger]
+    /// Its size as JSON, such as 2TB [default: what the growth and --ttl come to, or else 100GB; never less than the input]
     #[arg(long, value_parser = units::parse_bytes)]
     pub size: Option<f64>,
     /// Its number of documents, such as 4000000000 or 250M
@@ -172,7 +172,7 @@ pub struct ScaleArgs {
     /// How long a document is kept, such as 90d
     #[arg(long, value_name = "PERIOD", value_parser = units::parse_days)]
     pub ttl: Option<f64>,
-    /// Fail a key that fills a partition within this time, such as 5y
+    /// Fail a key that fills a partition within this time, such as 5y [default: look 3 years ahead]
     #[arg(long, value_name = "PERIOD", value_parser = units::parse_days)]
     pub horizon: Option<f64>,
 }

@@ -52,6 +52,14 @@ impl WorkloadArgs {
             regions: self.regions.unwrap_or(file.regions),
             ru: self.ru.map(|ru| ru as u64).or(file.ru),
         };
+        let is_flagged = self.regions.is_some_and(|regions| regions > 1) || self.ru.is_some();
+        if is_flagged && workload.account.is_contradictory() {
+            return Err(Error::new(
+                ErrorKind::InvalidOptions,
+                "a serverless account has one region and no RU/s to buy",
+            )
+            .help("leave out --regions and --ru, or choose another --capacity"));
+        }
         Ok(workload)
     }
 }

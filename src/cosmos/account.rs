@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::limits::{PARTITION_RU, SERVERLESS_PARTITION_RU};
+use super::limits::{CONTAINER_RU, MANUAL_RU_PER_NEW_PARTITION, PARTITION_RU, SERVERLESS_PARTITION_RU};
 use crate::units::GB;
 
 /// The account's settings.
@@ -52,6 +52,18 @@ pub enum Consistency {
     Eventual,
 }
 
+impl Account {
+    /// A serverless account has one region.
+    pub(crate) fn billed_regions(&self) -> f64 {
+        if self.capacity == Capacity::Serverless { 1.0 } else { self.regions.into() }
+    }
+
+    /// Whether it is serverless, and has a setting that a serverless account cannot.
+    pub(crate) fn is_contradictory(&self) -> bool {
+        self.capacity == Capacity::Serverless && (self.regions > 1 || self.ru.is_some())
+    }
+}
+
 impl Consistency {
     /// The two strongest levels read from two replicas.
     pub(crate) fn read_multiplier(self) -> f64 {
@@ -69,6 +81,16 @@ impl Capacity {
             Self::Manual | Self::Autoscale => PARTITION_RU,
             Self::Serverless => SERVERLESS_PARTITION_RU,
         }
+    }
+
+    /// A new container gets one physical partition for each of these, or part of it.
+    pub(crate) fn new_partition_ru(self) -> f64 {
+        if self == Self::Manual { MANUAL_RU_PER_NEW_PARTITION } else { PARTITION_RU }
+    }
+
+    /// How many physical partitions a container that is created at its quota gets.
+    pub(crate) fn most_new_partitions(self) -> f64 {
+        (CONTAINER_RU / self.new_partition_ru()).ceil()
     }
 
     /// The least setting of at least `ru` that the service accepts. The minimums are those of

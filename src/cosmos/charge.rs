@@ -70,7 +70,12 @@ impl Charges {
 
     /// A delete costs the same.
     pub fn create(&self) -> f64 {
-        self.write + RU_PER_INDEX_TERM * TERMS_PER_LEAF * self.leaves
+        self.write + self.indexing()
+    }
+
+    /// The part of a create's charge that is for the index.
+    pub fn indexing(&self) -> f64 {
+        RU_PER_INDEX_TERM * TERMS_PER_LEAF * self.leaves
     }
 
     pub fn replace(&self, changed_terms: f64) -> f64 {

@@ -99,10 +99,6 @@ impl Key {
         self.levels[0].source()
     }
 
-    pub(crate) fn last_path(&self) -> &Path {
-        self.levels[self.levels.len() - 1].source()
-    }
-
     pub(crate) fn grouping(&self) -> Grouping {
         Grouping::new(&self.levels)
     }

@@ -8,6 +8,8 @@ use crate::workload::Busy;
 const TELLING_ROWS: u64 = 5;
 /// A load that is spread over more values than this is as good as even.
 const MOST_VALUES: usize = 256;
+/// This stands for a level's value that the sample does not show. It has to hash somewhere, and any place will do.
+const UNSEEN: &str = "?";
 
 /// The values of some leading levels of a key, and the share of all requests that goes to them.
 #[derive(Clone, Debug)]
@@ -19,24 +21,39 @@ pub struct BusyKeyValue {
 impl Inferences {
     pub fn follow_busy_value(&self, busy: &Busy, key: &Key) -> Vec<BusyKeyValue> {
         let busy_level = Level::Path(busy.path.clone());
-        // Levels after the busy path divide its load as they divide its documents.
-        let levels =
-            key.prefixes().find(|levels| levels.last() == Some(&busy_level)).unwrap_or(key.first_prefix());
-        let rows = self.rows_holding(busy);
-        if rows.is_empty() && levels == [busy_level] {
-            return vec![BusyKeyValue { values: vec![busy.value.clone()], share: busy.share }];
-        }
+        let follows =
+            |level: &Level| level.plain_path().is_some_and(|path| self.determines(&busy.path, path));
+        // Levels after those that the busy path settles divide its load as they divide its documents.
+        let settled = key.prefixes().filter(|levels| levels.iter().all(follows)).last();
+        let holding = key.prefixes().find(|levels| levels.contains(&busy_level));
+        let levels = settled
+            .into_iter()
+            .chain(holding)
+            .max_by_key(|levels| levels.len())
+            .unwrap_or(key.first_prefix());
 
+        let rows = self.rows_holding(busy);
         let sample = &self.sample;
         let documents: u64 = rows.iter().map(|&row| sample.weights[row].documents).sum();
-        let has_one_value = matches!(levels, [only] if self.determines(&busy.path, only.source()));
+        let is_one_value = levels.iter().all(follows);
+        let is_coarse = |level: &Level| {
+            level.plain_path().is_some_and(|path| *path == busy.path || !self.is_unique(path))
+        };
+        // Too few rows cannot show that other levels divide it, so it is taken to stay together.
+        if documents < TELLING_ROWS && (is_one_value || (holding.is_some() && levels.iter().all(is_coarse))) {
+            let stand_in = |level: &Level| {
+                if *level == busy_level { busy.value.clone() } else { Value::String(UNSEEN.into()) }
+            };
+            let values = match rows.first() {
+                Some(&row) => sample.values(levels, row),
+                None => levels.iter().map(stand_in).collect(),
+            };
+            return vec![BusyKeyValue { values, share: busy.share }];
+        }
         sample
             .commonest_among(&sample.hashes(&Grouping::new(levels)), rows.iter().copied())
             .into_iter()
-            .filter(|value| {
-                value.weight.documents >= TELLING_ROWS
-                    || (has_one_value && value.weight.documents == documents)
-            })
+            .filter(|value| value.weight.documents >= TELLING_ROWS)
             .take(MOST_VALUES)
             .map(|value| BusyKeyValue {
                 values: sample.values(levels, value.row),
@@ -46,7 +63,7 @@ impl Inferences {
     }
 
     /// The values are compared as text, because a CSV file has no numbers.
-    fn rows_holding(&self, busy: &Busy) -> Vec<usize> {
+    pub(super) fn rows_holding(&self, busy: &Busy) -> Vec<usize> {
         let Some(column) = self.sample.column(&busy.path) else { return Vec::new() };
         let text = busy.value.text();
         (0..self.sample.rows()).filter(|&row| column.value_in(row).rounded().text() == text).collect()

@@ -1,7 +1,9 @@
-//! The paths that a synthetic key's computed part is made from, which its name does not say.
+//! A synthetic key's computed part: the path that it is made from, which its name does not say, and how it divides.
 
 use super::Inferences;
-use crate::data::{Key, Level, Path};
+use crate::data::{Grouping, Key, Level, Path};
+use crate::profile::SampledGroup;
+use crate::sketch::poisson::{self, CAUTIOUS_Z};
 
 /// A source needs this many values for each suffix to spread over them evenly.
 const VALUES_FOR_EACH_SUFFIX: u64 = 2;
@@ -19,6 +21,25 @@ impl Inferences {
             _ => return Some(key.clone()),
         };
         Some(Key::synthetic(vec![Level::Path(first.clone()), computed]))
+    }
+
+    /// The top of the range for the largest share of the data that one value of a path has, divided among the
+    /// suffixes. Only a unique source is sure to divide it evenly.
+    pub fn most_share_with_suffix(&self, grouping: &Grouping) -> Option<f64> {
+        let [Level::Path(path), Level::Suffix(source, suffixes)] = grouping.levels() else { return None };
+        if !self.is_unique(source) {
+            return None;
+        }
+        let all_bytes: u64 = self.sample.weights.iter().map(|weight| weight.bytes).sum();
+        let all_documents = self.sample.documents() as f64;
+        let most_share = |value: SampledGroup| {
+            let documents = value.weight.documents as f64;
+            let share = (value.weight.bytes as f64 / all_bytes as f64).max(documents / all_documents);
+            share * poisson::upper(documents, CAUTIOUS_Z) / documents
+        };
+        let most =
+            self.sample.commonest(&Grouping::of_path(path)).into_iter().map(most_share).reduce(f64::max)?;
+        Some(most / f64::from(*suffixes))
     }
 
     /// The id, or else the finest identifier with enough values.

@@ -1,16 +1,33 @@
-//! Whether a key's values keep gaining documents, as tenants and devices do, or end, as orders and visits do.
+//! How a key's values grow: they last, as tenants do; they end, as orders do; or they follow the calendar.
+//!
+//! This is decided for the grouping from all of its values, because one value's burst is not its end.
 
-use super::Inferences;
+use super::{Inferences, Timeline};
+use crate::data::{Grouping, Level};
 use crate::profile::LogicalPartitions;
 use crate::sketch::ByHash;
+use crate::units::DAY_SECONDS;
 
 /// A value, or a whole grouping, needs this many sampled rows that repeat before its times say anything.
 const TELLING_ROWS: usize = 8;
+/// The chance of a value's closing silence averages a half if values last, and next to nothing if they end.
+const LEAST_MEAN_CHANCE_IF_LASTING: f64 = 0.25;
+/// A value of a calendar outlasts it if it spans this many periods, as the one for a missing date does.
+const PERIODS_OUTLASTED: f64 = 2.0;
+/// Bursts are measured on this many values and stretches. A dispersion under this one may be chance.
+const BURST_VALUES: usize = 31;
+const BURST_STRETCHES: usize = 32;
+const LEAST_BURSTY: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lifetime {
+    /// A value keeps its share of the writes.
     Lasting,
-    Ending,
+    /// A value ends, and more data makes more values.
+    Bounded,
+    /// A value takes the writes of one period, so its size follows the rate of writes.
+    Calendar { days: f64 },
+    /// Nothing shows it, so it is taken to last.
     Unknown,
 }
 
@@ -18,64 +35,177 @@ pub enum Lifetime {
 pub struct Lifetimes {
     /// That of the grouping's values, taken together.
     pub overall: Lifetime,
-    /// That of each listed value. One with few sampled rows is taken to be like the rest.
+    /// That of each listed value. It differs only for one that lasts among values that end, as null can.
     pub listed: Vec<Lifetime>,
+    /// The values seem to end, but none was seen whole, or they are named as users are, and users come back.
+    pub may_last: bool,
+    /// How many documents of a lasting value come together, as those of one visit do. They count as one draw.
+    pub burst_documents: f64,
+    /// The time that the input spans.
+    pub span_days: Option<f64>,
 }
 
 /// Where a value's rows fall in the timeline, counted in rows.
 #[derive(Clone, Copy)]
-struct Span {
-    first: usize,
-    last: usize,
-    rows: usize,
+pub(super) struct Span {
+    pub first: usize,
+    pub last: usize,
+    pub rows: usize,
+}
+
+impl Lifetime {
+    pub fn ends(self) -> bool {
+        matches!(self, Self::Bounded | Self::Calendar { .. })
+    }
 }
 
 impl Lifetimes {
     pub fn unknown(partitions: &LogicalPartitions) -> Self {
-        Self { overall: Lifetime::Unknown, listed: vec![Lifetime::Unknown; partitions.listed.len()] }
+        let listed = vec![Lifetime::Unknown; partitions.listed.len()];
+        Self { overall: Lifetime::Unknown, listed, may_last: false, burst_documents: 1.0, span_days: None }
     }
 }
 
 impl Inferences {
     pub fn lifetimes(&self, partitions: &LogicalPartitions) -> Lifetimes {
-        let Some(timeline) =
-            self.timeline.as_ref().filter(|timeline| timeline.last_seconds() > timeline.first_seconds())
-        else {
-            return Lifetimes::unknown(partitions);
+        let Some(timeline) = self.passing_time() else { return Lifetimes::unknown(partitions) };
+        let grouping = &partitions.grouping;
+        let spans = self.spans(grouping, timeline);
+        let (period_days, others) = self.split_calendar(grouping);
+        let overall = match period_days {
+            None => judge(&spans, timeline),
+            Some(_) if !others.is_empty() && self.is_bounded_by(&others) => Lifetime::Bounded,
+            Some(days) => Lifetime::Calendar { days },
         };
+
+        let of_listed = |hash| match spans.get(hash) {
+            Some(span) if overall.ends() && span.outlasts(period_days, timeline) => Lifetime::Lasting,
+            _ => overall,
+        };
+        let is_of_owners = grouping.levels().iter().all(|level| self.is_owner(level));
+        Lifetimes {
+            overall,
+            listed: partitions.listed.iter().map(|listed| of_listed(&listed.hash)).collect(),
+            may_last: match overall {
+                Lifetime::Bounded => is_of_owners,
+                Lifetime::Calendar { .. } => {
+                    grouping.levels().iter().any(|level| self.has_unknown_period(level))
+                }
+                Lifetime::Lasting | Lifetime::Unknown => false,
+            },
+            burst_documents: if overall == Lifetime::Lasting {
+                self.burst_documents(partitions, timeline)
+            } else {
+                1.0
+            },
+            span_days: Some(timeline.span_days()),
+        }
+    }
+
+    /// Counts in equal stretches vary as much as their mean if documents come singly, and `b` times as much if
+    /// they come `b` at a time. The middle one of the largest values speaks for all, so a newcomer does not.
+    fn burst_documents(&self, partitions: &LogicalPartitions, timeline: &Timeline) -> f64 {
         let hashes = self.sample.hashes(&partitions.grouping);
-        let all_rows = timeline.rows.len();
-        let mut spans = ByHash::<Span>::with_capacity_and_hasher(all_rows, Default::default());
+        let largest = partitions.listed.iter().take(BURST_VALUES);
+        let mut counts: ByHash<[f64; BURST_STRETCHES]> =
+            largest.map(|listed| (listed.hash, Default::default())).collect();
+        for (place, timed) in timeline.rows.iter().enumerate() {
+            if let Some(counts) = counts.get_mut(&hashes[timed.row]) {
+                counts[place * BURST_STRETCHES / timeline.rows.len()] += 1.0;
+            }
+        }
+        let dispersion = |counts: &[f64; BURST_STRETCHES]| {
+            let mean = counts.iter().sum::<f64>() / BURST_STRETCHES as f64;
+            let variance =
+                counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>() / (BURST_STRETCHES - 1) as f64;
+            if mean > 0.0 { variance / mean } else { 1.0 }
+        };
+        let mut dispersions: Vec<f64> = counts.values().map(dispersion).collect();
+        dispersions.sort_by(f64::total_cmp);
+        let in_sample = dispersions[(dispersions.len() - 1) / 2];
+        // The row sample thins each burst, and its noise must not be multiplied with it.
+        let sampled_share = self.sample.documents() as f64 / self.documents as f64;
+        if in_sample < LEAST_BURSTY { 1.0 } else { 1.0 + (in_sample - 1.0) / sampled_share }
+    }
+
+    /// The timeline, unless all of its rows are of one moment.
+    pub(super) fn passing_time(&self) -> Option<&Timeline> {
+        self.timeline.as_ref().filter(|timeline| timeline.last_seconds() > timeline.first_seconds())
+    }
+
+    /// The shortest period among a grouping's calendar levels, and its other levels.
+    pub(super) fn split_calendar(&self, grouping: &Grouping) -> (Option<f64>, Vec<Level>) {
+        let periods: Vec<Option<f64>> =
+            grouping.levels().iter().map(|level| self.period_days(level)).collect();
+        let others = grouping.levels().iter().zip(&periods).filter(|(_, days)| days.is_none());
+        (periods.iter().flatten().copied().reduce(f64::min), others.map(|(level, _)| level.clone()).collect())
+    }
+
+    pub(super) fn values_end(&self, grouping: &Grouping) -> bool {
+        let Some(timeline) = self.passing_time() else { return false };
+        judge(&self.spans(grouping, timeline), timeline) == Lifetime::Bounded
+    }
+
+    /// Whether these levels keep a value small by themselves, whatever calendar stands beside them.
+    fn is_bounded_by(&self, levels: &[Level]) -> bool {
+        let grouping = Grouping::new(levels);
+        grouping.plain_paths().any(|path| self.is_unique(path))
+            || (!levels.iter().all(|level| self.is_owner(level)) && self.values_end(&grouping))
+    }
+
+    /// A suffix divides an owner's documents, and ends nothing.
+    fn is_owner(&self, level: &Level) -> bool {
+        level.plain_path().is_none_or(|path| self.path(path).is_some_and(|path| path.hint.is_owner()))
+    }
+
+    pub(super) fn spans(&self, grouping: &Grouping, timeline: &Timeline) -> ByHash<Span> {
+        let hashes = self.sample.hashes(grouping);
+        let mut spans = ByHash::<Span>::with_capacity_and_hasher(timeline.rows.len(), Default::default());
         for (place, timed) in timeline.rows.iter().enumerate() {
             let span = spans.entry(hashes[timed.row]).or_insert(Span { first: place, last: place, rows: 0 });
             span.last = place;
             span.rows += 1;
         }
-
-        let overall =
-            judge(spans.values().filter(|span| span.rows > 1), all_rows).unwrap_or(Lifetime::Unknown);
-        let listed = partitions
-            .listed
-            .iter()
-            .map(|listed| judge(spans.get(&listed.hash), all_rows).unwrap_or(overall));
-        Lifetimes { overall, listed: listed.collect() }
+        spans
     }
 }
 
-/// Were a value's `n` rows scattered over the whole period, they would span `(n - 1) / (n + 1)` of it on
-/// average, which is the expected range of `n` uniform draws. Values that span under half of that have ended.
-fn judge<'a>(spans: impl IntoIterator<Item = &'a Span>, all_rows: usize) -> Option<Lifetime> {
-    let mut rows = 0;
-    let mut spanned = 0;
-    let mut expected = 0;
-    for span in spans {
-        rows += span.rows;
-        spanned += span.last - span.first;
-        expected += all_rows * (span.rows - 1) / (span.rows + 1);
+impl Span {
+    pub fn length(self) -> usize {
+        self.last - self.first
     }
-    (rows >= TELLING_ROWS).then_some(if spanned * 2 >= expected {
+
+    fn outlasts(self, period_days: Option<f64>, timeline: &Timeline) -> bool {
+        let days = (timeline.rows[self.last].seconds - timeline.rows[self.first].seconds) / DAY_SECONDS;
+        self.rows >= TELLING_ROWS
+            && self.length() * 2 >= timeline.rows.len()
+            && period_days.is_none_or(|period_days| days > PERIODS_OUTLASTED * period_days)
+    }
+
+    /// Were the value still going, its rows after the first would be scattered up to the end of the timeline.
+    /// This is the chance that they would all come as early as they do.
+    fn chance_of_silence(self, all_rows: usize) -> f64 {
+        (self.length() as f64 / (all_rows - 1 - self.first) as f64).powi(self.rows as i32 - 1)
+    }
+}
+
+/// Values last if either of two signs says so. One is that they are still going at the end, which holds for
+/// values that arrived late. The other is that they span much of the time, which holds for those that come in
+/// bursts: `n` rows scattered over a period span `(n - 1) / (n + 1)` of it on average.
+fn judge(spans: &ByHash<Span>, timeline: &Timeline) -> Lifetime {
+    let all_rows = timeline.rows.len();
+    let mut repeating: Vec<Span> = spans.values().copied().filter(|span| span.rows > 1).collect();
+    if repeating.iter().map(|span| span.rows).sum::<usize>() < TELLING_ROWS {
+        return Lifetime::Unknown;
+    }
+    // A sum of floats depends on its order, and a map's order on its capacity.
+    repeating.sort_unstable_by_key(|span| span.first);
+    let chances: f64 = repeating.iter().map(|span| span.chance_of_silence(all_rows)).sum();
+    let spanned: usize = repeating.iter().map(|span| span.length()).sum();
+    let expected: usize = repeating.iter().map(|span| all_rows * (span.rows - 1) / (span.rows + 1)).sum();
+    if chances >= LEAST_MEAN_CHANCE_IF_LASTING * repeating.len() as f64 || spanned * 2 >= expected {
         Lifetime::Lasting
     } else {
-        Lifetime::Ending
-    })
+        Lifetime::Bounded
+    }
 }

@@ -9,17 +9,19 @@
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
 //! The rest are estimated from the row sample, given those: which paths follow from which (`dependency.rs`),
-//! how long values last (`lifetime.rs`), and where a moment's writes and a busy value's requests go (`moment.rs`,
-//! `heat_map.rs`, `busy.rs`).
+//! how values grow (`lifetime.rs`, `calendar.rs`, `leaders.rs`), where a moment's writes and a busy value's requests
+//! go (`moment.rs`, `heat_map.rs`, `busy.rs`), and what a synthetic key is computed from (`computed.rs`).
 //!
 //! The thresholds in this folder are our own judgement, unless they say otherwise. They were set by trying
 //! them on the stories in `tests/suite/` and on public tables, and were not fitted statistically.
 
 mod busy;
+mod calendar;
 mod computed;
 mod dependency;
 mod heat_map;
 mod id;
+mod leaders;
 mod lexicon;
 mod lifetime;
 mod lookups;
@@ -35,6 +37,7 @@ use std::sync::Arc;
 
 pub use busy::BusyKeyValue;
 pub use id::{IdEvidence, IdPath};
+pub use leaders::{Lead, Leader};
 pub use lifetime::{Lifetime, Lifetimes};
 pub use names::Hint;
 pub use role::{InferredPath, Role, RoleEvidence};

@@ -3,6 +3,7 @@
 use super::{Inferences, TimedRow, Timeline};
 use crate::data::{Grouping, Key, Level};
 use crate::sketch::{ByHash, poisson};
+use crate::workload::Busy;
 
 const MOST_WINDOWS: usize = 64;
 /// A value with less than this share of a window's writes is not worth calling hot.
@@ -19,7 +20,7 @@ impl Inferences {
     /// A clock has one value at a time, and a suffix divides it evenly. What the other levels do is measured
     /// in windows of the sample: their heat moves if the busiest value of the median window has more of it
     /// than chance would give to the busiest value of all time.
-    pub fn moment_share(&self, key: &Key) -> Option<f64> {
+    pub fn moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
         let timeline = self.timeline.as_ref()?;
         let mut has_clock = false;
         let mut suffixes = 1.0;
@@ -38,12 +39,15 @@ impl Inferences {
 
         let hashes = self.sample.hashes(&Grouping::new(&other_levels));
         let all_time_share = top_share(&timeline.rows, &hashes);
+        let declared = self.busiest_declared(&other_levels, busy).filter(|_| has_clock);
+        let declared_share = declared.map_or(0.0, |busiest| busiest.share);
         if let Some(share) = moving_share(timeline, &hashes, all_time_share) {
-            return Some(share / suffixes);
+            return Some(share.max(declared_share) / suffixes);
         }
         // The commonest value of a thin sample is mostly luck, so its share is taken at its lower bound.
         let rows = timeline.rows.len() as f64;
-        has_clock.then(|| poisson::lower(all_time_share * rows, STEADY_Z) / rows / suffixes)
+        has_clock
+            .then(|| (poisson::lower(all_time_share * rows, STEADY_Z) / rows).max(declared_share) / suffixes)
     }
 }
 

@@ -19,6 +19,7 @@ const STEPS_FOR_EACH_FALL: usize = 20;
 const SPARSE_SERIALS: f64 = 0.3;
 const DENSE_SERIALS: f64 = 0.9;
 const LEAST_FILLED_SHARE: f64 = 0.9;
+const LEAST_FILLED_IF_WHOLE: f64 = 0.999;
 /// A fair sample catches small values in ones and twos. The values are whole if under one in five is so short.
 const GLIMPSED_ROWS: usize = 2;
 const VALUES_FOR_EACH_GLIMPSE: usize = 5;
@@ -57,7 +58,12 @@ impl Inferences {
     /// Whether the sample has every document of each value of this grouping that it has at all.
     pub fn has_whole_values(&self, grouping: &Grouping, sampling: &Sampling) -> bool {
         let Some(sampled_by) = sampling.sampled_by() else { return false };
-        grouping.plain_paths().any(|path| self.determines(path, sampled_by))
+        // The documents that lack a path share one value of it, whichever group they are from.
+        let is_filled =
+            |path| self.path(path).is_some_and(|path| path.facts.filled_share() > LEAST_FILLED_IF_WHOLE);
+        grouping
+            .plain_paths()
+            .any(|path| path == sampled_by || (is_filled(path) && self.determines(path, sampled_by)))
     }
 
     pub fn sorted_head(&self) -> Option<SortedHead> {

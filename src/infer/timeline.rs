@@ -6,6 +6,7 @@ use super::{InferredPath, Role, names};
 use crate::data::Path;
 use crate::data::time::{self, DateOrder};
 use crate::profile::Sample;
+use crate::sketch::poisson::{self, CAUTIOUS_Z};
 use crate::units::DAY_SECONDS;
 
 /// Fewer rows in a window would show chance, or one order's lines, as heat.
@@ -13,6 +14,12 @@ const LEAST_WINDOW_ROWS: usize = 100;
 /// A clock is compared with the time path on this many rows, and may run against it on one in two hundred.
 const CLOCK_ROWS: usize = 400;
 const ROWS_FOR_EACH_OPPOSED: usize = 200;
+/// One row in this many at each end of the timeline may hold a wrong time, if that stretches it by this much.
+const ROWS_FOR_EACH_STRAY: usize = 50;
+const STRETCHED_MULTIPLE: f64 = 1.5;
+/// A quarter of this holds a whole week, so weekends do not look like a trend.
+const LEAST_DAYS_FOR_A_TREND: f64 = 28.0;
+const LEAST_SPEEDING: f64 = 1.1;
 
 /// Why a path is taken to say when a document was written.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +103,34 @@ impl Timeline {
     pub fn span_days(&self) -> f64 {
         let ticks = self.rows.chunk_by(|a, b| a.seconds == b.seconds).count() as f64;
         (self.last_seconds() - self.first_seconds()) * ticks / (ticks - 1.0).max(1.0) / DAY_SECONDS
+    }
+
+    /// The days that the input would span, had it all been written as fast as its latest quarter. A container
+    /// whose writes have picked up goes on at the new pace. One whose writes have slowed may only be in a lull.
+    pub fn days_at_latest_pace(&self) -> f64 {
+        let strays = self.rows.len() / ROWS_FOR_EACH_STRAY;
+        let inner = &self.rows[strays..self.rows.len() - strays];
+        let (first, last) = (inner[0].seconds, inner[inner.len() - 1].seconds);
+        let inner_days = (last - first) / DAY_SECONDS * self.rows.len() as f64 / inner.len() as f64;
+        // A placeholder such as 1900-01-01 would stretch the history, and so hide the growth.
+        let is_stretched = inner_days > 0.0 && self.span_days() > STRETCHED_MULTIPLE * inner_days;
+        let days = if is_stretched { inner_days } else { self.span_days() };
+
+        let latest_rows =
+            inner.len() - inner.partition_point(|timed| timed.seconds <= last - (last - first) / 4.0);
+        let speeding = |rows: f64| 4.0 * rows / inner.len() as f64;
+        let has_picked_up = days >= LEAST_DAYS_FOR_A_TREND
+            && speeding(poisson::lower(latest_rows as f64, CAUTIOUS_Z)) > LEAST_SPEEDING;
+        if has_picked_up { days / speeding(latest_rows as f64) } else { days }
+    }
+
+    /// The times that a path holds in the sample, in rising order.
+    pub(super) fn seconds_at(&self, sample: &Sample, path: &Path) -> Option<Vec<f64>> {
+        let other = if *path == self.path { None } else { Some(Times::read(sample, path, usize::MAX)?.rows) };
+        let mut seconds: Vec<f64> =
+            other.as_ref().unwrap_or(&self.rows).iter().map(|timed| timed.seconds).collect();
+        seconds.sort_by(f64::total_cmp);
+        Some(seconds)
     }
 
     /// The date this many days after the newest document.

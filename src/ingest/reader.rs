@@ -135,6 +135,9 @@ impl<'a, 'k> Pass<'a, 'k> {
                 first: placed(&files[file as usize], fault).message,
             });
         }
+        if self.input.reads_only_heads(coverage) {
+            notes.push(Note::ReadFromHeads);
+        }
         Ok(Reading { share, notes })
     }
 

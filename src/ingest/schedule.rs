@@ -59,6 +59,19 @@ impl Files {
             .flat_map(move |(index, file)| spread.parts(file).into_iter().map(move |part| (index, part)));
         Box::new(parts)
     }
+
+    /// Whether a spread leaves out all but the start of something. A sorted file's start is not like its rest.
+    pub(super) fn reads_only_heads(&self, coverage: Coverage) -> bool {
+        let Coverage::Spread(budget) = coverage else { return false };
+        let is_probed = |file: &DataFile| match &file.format {
+            Format::Empty | Format::Json(_, Entry::Exact(_)) | Format::Csv(_, Entry::Exact(_)) => true,
+            Format::Json(_, Entry::Guessed) | Format::Csv(_, Entry::Guessed) => {
+                file.located.bytes.is_some_and(|length| length > budget)
+            }
+            Format::Json(..) | Format::Csv(..) | Format::Bson | Format::Parquet(_) => false,
+        };
+        !self.files.iter().all(is_probed)
+    }
 }
 
 /// Spends a budget of bytes evenly over the input. Passing over some of it earns credit, and a part that is

@@ -46,10 +46,7 @@ pub struct Reading {
 #[derive(Clone, Debug)]
 pub enum Note {
     /// A step that the reader took to get at the documents, and in how many files if there are several.
-    Dialect {
-        step: String,
-        files: Option<usize>,
-    },
+    Dialect { step: String, files: Option<usize> },
     /// A step that only reading the input could show, as a sentence.
     Remark(&'static str),
     /// Only what a Delta log lists as live was read.
@@ -57,16 +54,16 @@ pub enum Note {
     /// The names of markers, manifests and hidden files that were not read.
     Markers(Vec<String>),
     /// Malformed records were left out. `first` gives the place and the fault of the first.
-    Skipped {
-        records: u64,
-        first: String,
-    },
-    PartlyRead {
-        share: f64,
-    },
+    Skipped { records: u64, first: String },
+    /// A spread could read only the start of some compressed files or row groups.
+    ReadFromHeads,
 }
 
 impl Reading {
+    pub fn is_from_heads(&self) -> bool {
+        self.notes.iter().any(|note| matches!(note, Note::ReadFromHeads))
+    }
+
     /// How many malformed records were left out, and the place and the fault of the first.
     pub fn skipped(&self) -> Option<(u64, &str)> {
         self.notes.iter().find_map(|note| match note {

@@ -1,14 +1,10 @@
-//! How to create and fill the container, after Microsoft's `scaling-provisioned-throughput-best-practices`.
-//!
-//! This sizes the container at its creation, by that guide's formula. [`super::throughput`] sizes it when it
-//! is full, after splits and after any ranges that a hot partition calls for, and so may count more.
+//! The load: what to create the container with, what to buy while it fills, and how long that takes. It
+//! follows Microsoft's `scaling-provisioned-throughput-best-practices`.
 
-use super::{Conditions, Evaluation};
+use super::creation::{self, Contents};
+use super::{Conditions, ValueTree};
 use crate::cosmos::account::Capacity;
-use crate::cosmos::limits::{
-    CONTAINER_RU, MANUAL_RU_PER_NEW_PARTITION, PARTITION_RU, PLANNED_PARTITION_BYTES,
-};
-use crate::cosmos::price::Prices;
+use crate::cosmos::limits::{CONTAINER_RU, PARTITION_RU};
 use crate::units::HOUR_SECONDS;
 
 /// A load that is over this soon is not worth more throughput.
@@ -18,56 +14,130 @@ const SHORT_LOAD_SECONDS: f64 = 600.0;
 const TOLERATED_EXCESS: f64 = 0.5;
 const LEAST_TOLERATED_CLUSTERING: f64 = 0.02;
 const MOST_TOLERATED_CLUSTERING: f64 = 0.1;
+/// Skew is named as the bottleneck if the load can use less than this share of the RU/s.
+const LEAST_USED_SHARE: f64 = 0.7;
 
-/// What is to be loaded, and into what.
-#[derive(Clone, Copy)]
-struct LoadInputs {
-    stored_bytes: f64,
-    /// The RU that writing every document costs.
-    total_charge: f64,
-    /// What the workload needs afterwards, or zero if that is not known.
-    steady_ru: f64,
-    /// The largest share of the documents that starts on one partition.
-    top_share: f64,
-    capacity: Capacity,
-    prices: Prices,
-    regions: f64,
-}
-
-/// The figures of the load plan. In a serverless account, the three settings do not apply.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The figures of the load plan. In a serverless account, the two settings do not apply.
+#[derive(Clone, Copy, Debug)]
 pub struct BulkLoad {
     pub stored_bytes: f64,
+    /// The physical partitions that `create_ru` gives.
     pub partitions: f64,
+    /// Those that there are when the load ends.
+    pub partitions_after: f64,
     pub create_ru: f64,
+    /// The most that is bought. Until there are partitions enough to serve it, less is.
     pub load_ru: f64,
-    pub settle_ru: f64,
-    /// Whether `settle_ru` serves a known workload, rather than being only the least that is allowed.
-    pub is_workload_known: bool,
     pub hours: f64,
+    /// The time that it would take if RU/s were raised after every split, as far as the quota.
+    pub hours_if_raised: f64,
+    /// The time that it would take at `create_ru`, and the least RU/s that would then be allowed.
+    pub hours_if_not_raised: f64,
+    pub least_ru_if_not_raised: f64,
     pub usd: f64,
+    pub bottleneck: Bottleneck,
+}
+
+/// What keeps the load from going faster.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bottleneck {
+    /// It is over in minutes.
+    Nothing,
+    /// Every partition is at its limit.
+    Partitions,
+    /// The container is at its quota of RU/s.
+    Quota,
+    /// The partition that holds the largest first-level value is at its limit, and the others are not.
+    LargestValue,
+}
+
+/// A part of the load during which the partitions stay about the same.
+struct Stage {
+    share_of_load: f64,
+    partitions: f64,
+    /// The share of the writes that the busiest partition takes.
+    busiest_share: f64,
+}
+
+/// How long a load takes, and what is bought meanwhile.
+#[derive(Default)]
+struct Run {
+    hours: f64,
+    ru_hours: f64,
+}
+
+impl Run {
+    /// RU/s is divided evenly, so the load goes as fast as its busiest partition can on its part.
+    fn of(stages: &[Stage], total_charge: f64, most_ru: f64, capacity: Capacity) -> Self {
+        let mut run = Self::default();
+        for stage in stages {
+            let bought_ru = most_ru.min(stage.partitions * capacity.partition_ru());
+            let used_ru = bought_ru / stage.partitions / stage.busiest_share;
+            let hours = total_charge * stage.share_of_load / used_ru / HOUR_SECONDS;
+            run.hours += hours;
+            run.ru_hours += hours * bought_ru;
+        }
+        run
+    }
 }
 
 impl BulkLoad {
-    /// Plans for the full size if the user gave one, and otherwise for the input.
-    pub fn new(evaluation: &Evaluation, conditions: &Conditions) -> Self {
-        let Conditions { scale, workload, .. } = conditions;
-        let share_loaded = if scale.is_assumed { 1.0 / scale.factor } else { 1.0 };
-        let steady_ru = match workload.account.ru {
-            Some(bought_ru) => bought_ru as f64,
-            None if evaluation.throughput.fits && !workload.is_assumed => evaluation.needed_ru().round(),
-            None => 0.0,
+    /// `steady_ru` is what the workload needs once the load is in, or zero if that is not known.
+    pub(super) fn new(contents: &Contents, ranges: usize, steady_ru: f64, conditions: &Conditions) -> Self {
+        let Conditions { scale, workload, charges, .. } = conditions;
+        let capacity = workload.account.capacity;
+        let stored_bytes = contents.loaded.stored_bytes();
+        let total_charge = scale.documents * scale.loaded_share() * charges.create();
+        let partitions = (ranges as f64).min(capacity.most_new_partitions());
+        let create_ru = if ranges == 1 {
+            capacity.setting(steady_ru.min(capacity.new_partition_ru()), 0.0, 0.0)
+        } else {
+            (partitions * capacity.new_partition_ru()).min(CONTAINER_RU)
         };
-        let inputs = LoadInputs {
-            stored_bytes: scale.stored_bytes() * share_loaded,
-            total_charge: scale.documents * share_loaded * conditions.charges.create(),
-            steady_ru,
-            top_share: evaluation.first_level().top_share,
-            capacity: workload.account.capacity,
-            prices: workload.prices,
-            regions: workload.account.regions.into(),
+
+        let stages = stages(contents.loaded, ranges);
+        let partitions_after = stages[0].partitions;
+        let is_staged = creation::is_staged(contents.first_level, conditions);
+        let usable_partitions = if is_staged {
+            (1.0 / contents.first_level.top_share).round().min(partitions_after)
+        } else {
+            partitions
         };
-        inputs.plan()
+        let usable_ru = (usable_partitions * PARTITION_RU).min(CONTAINER_RU);
+        let enough_ru = total_charge / SHORT_LOAD_SECONDS;
+        let load_ru = capacity.setting(usable_ru.min(enough_ru).max(create_ru), stored_bytes, 0.0);
+
+        let most_ru = if capacity == Capacity::Serverless { f64::INFINITY } else { load_ru };
+        let Run { hours, ru_hours } = Run::of(&stages, total_charge, most_ru, capacity);
+        let used_ru_hours = total_charge / HOUR_SECONDS;
+        let billed_ru_hours = match capacity {
+            Capacity::Manual | Capacity::Autoscale => ru_hours + (hours.ceil() - hours) * load_ru,
+            Capacity::Serverless => used_ru_hours,
+        };
+        let bottleneck = if enough_ru <= usable_ru {
+            Bottleneck::Nothing
+        } else if is_staged || used_ru_hours < LEAST_USED_SHARE * ru_hours {
+            Bottleneck::LargestValue
+        } else if load_ru >= CONTAINER_RU {
+            Bottleneck::Quota
+        } else {
+            Bottleneck::Partitions
+        };
+        let hours_at = |most_ru| Run::of(&stages, total_charge, most_ru, capacity).hours;
+        let usd = workload.prices.hour(capacity, billed_ru_hours) * workload.account.billed_regions();
+        Self {
+            stored_bytes,
+            partitions,
+            partitions_after,
+            create_ru,
+            load_ru,
+            hours,
+            hours_if_raised: hours_at(most_ru.max(CONTAINER_RU)),
+            hours_if_not_raised: hours_at(create_ru),
+            least_ru_if_not_raised: capacity.setting(0.0, stored_bytes, create_ru),
+            usd,
+            bottleneck,
+        }
     }
 
     /// `clustering` is the chance that two documents close together in the input go to one partition,
@@ -76,88 +146,28 @@ impl BulkLoad {
         let tolerated = TOLERATED_EXCESS / self.partitions;
         clustering > tolerated.clamp(LEAST_TOLERATED_CLUSTERING, MOST_TOLERATED_CLUSTERING)
     }
-
-    /// Whether loading at full speed would take more RU/s than a container may have.
-    pub fn exceeds_quota(&self) -> bool {
-        self.partitions * PARTITION_RU > CONTAINER_RU
-    }
 }
 
-impl LoadInputs {
-    fn plan(&self) -> BulkLoad {
-        let for_storage = self.stored_bytes / PLANNED_PARTITION_BYTES;
-        let partitions = for_storage.max(self.steady_ru / PARTITION_RU).ceil().max(1.0);
-        let load_ru = self.load_ru(partitions);
-        let hours = self.total_charge / self.usable_ru(partitions, load_ru) / HOUR_SECONDS;
-        let usd_in_one_region = match self.capacity {
-            Capacity::Manual | Capacity::Autoscale => self.prices.hour(self.capacity, load_ru) * hours.ceil(),
-            Capacity::Serverless => self.prices.hour(self.capacity, self.total_charge / HOUR_SECONDS),
-        };
-        BulkLoad {
-            stored_bytes: self.stored_bytes,
-            partitions,
-            create_ru: self.create_ru(partitions),
-            load_ru,
-            settle_ru: self.capacity.setting(self.steady_ru, self.stored_bytes, load_ru),
-            is_workload_known: self.steady_ru > 0.0,
-            hours,
-            usd: usd_in_one_region * self.regions,
+/// The last half of the load, the quarter before it, and so on back to the first split. Each is taken at its
+/// end, where it has the most partitions to pay for.
+fn stages(loaded: &ValueTree, ranges: usize) -> Vec<Stage> {
+    let mut stages = Vec::new();
+    let mut share_in = 1.0;
+    loop {
+        let values = loaded.resized(share_in);
+        let partitions = values.physical_partitions(ranges);
+        let count = partitions.len() as f64;
+        let unlucky_share = values.unluckiest_light_share(ranges) * ranges as f64 / count;
+        let shares = partitions.iter().map(|partition| partition.contents.charge_share);
+        let has_split = partitions.len() > ranges;
+        stages.push(Stage {
+            share_of_load: if has_split { share_in / 2.0 } else { share_in },
+            partitions: count,
+            busiest_share: shares.fold(unlucky_share, f64::max).min(1.0),
+        });
+        if !has_split {
+            return stages;
         }
-    }
-
-    /// The RU/s that a container is created with decides how many partitions it starts with.
-    fn create_ru(&self, partitions: f64) -> f64 {
-        let each_ru =
-            if self.capacity == Capacity::Manual { MANUAL_RU_PER_NEW_PARTITION } else { PARTITION_RU };
-        if partitions == 1.0 {
-            self.capacity.setting(self.steady_ru.min(each_ru), self.stored_bytes, 0.0)
-        } else {
-            (partitions * each_ru).min(CONTAINER_RU)
-        }
-    }
-
-    /// This is the most that the partitions serve without splitting, unless the load is small.
-    fn load_ru(&self, partitions: f64) -> f64 {
-        if partitions == 1.0 {
-            let enough_ru = (self.total_charge / SHORT_LOAD_SECONDS).max(self.steady_ru);
-            self.capacity.setting(enough_ru.min(PARTITION_RU), self.stored_bytes, 0.0)
-        } else {
-            (partitions * PARTITION_RU).min(CONTAINER_RU)
-        }
-    }
-
-    /// A load goes no faster than its largest first-level value can be written to one partition.
-    fn usable_ru(&self, partitions: f64, load_ru: f64) -> f64 {
-        let limit_ru = self.capacity.partition_ru();
-        let available_ru = match self.capacity {
-            Capacity::Manual | Capacity::Autoscale => load_ru,
-            // A serverless container starts on one partition, and gains more only by filling. The k-th part
-            // of the load runs on k partitions, and the sum of 1/k is about 1 + ln(n).
-            Capacity::Serverless => limit_ru * partitions / (1.0 + partitions.ln()),
-        };
-        available_ru.min(limit_ru / self.top_share)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::units::GB;
-
-    #[test]
-    fn a_terabyte_follows_microsofts_worked_example() {
-        let inputs = LoadInputs {
-            stored_bytes: 1000.0 * GB,
-            total_charge: 1e9 * 10.0,
-            steady_ru: 0.0,
-            top_share: 1e-9,
-            capacity: Capacity::Manual,
-            prices: Prices::default(),
-            regions: 1.0,
-        };
-        let BulkLoad { partitions, create_ru, load_ru, settle_ru, hours, .. } = inputs.plan();
-        assert_eq!((partitions, create_ru, load_ru, settle_ru), (25.0, 150_000.0, 250_000.0, 2500.0));
-        assert!((hours - 11.1).abs() < 0.05, "{hours}");
-        assert_eq!(LoadInputs { capacity: Capacity::Autoscale, ..inputs }.plan().create_ru, 250_000.0);
+        share_in /= 2.0;
     }
 }

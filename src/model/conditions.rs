@@ -1,6 +1,6 @@
 //! The figures that are the same whichever key is chosen.
 
-use super::{ContainerGrowth, Outlook, Scale};
+use super::{GrowthRate, Life, Outlook, Pace, Scale};
 use crate::cosmos::charge::Charges;
 use crate::infer::Sampling;
 use crate::profile::Totals;
@@ -15,8 +15,9 @@ pub struct Conditions {
     pub workload: Workload,
     /// What each kind of request costs on an average document.
     pub charges: Charges,
+    pub outlook: Outlook,
     /// This is `None` when nothing gives a rate of growth.
-    pub growth: Option<ContainerGrowth>,
+    pub life: Option<Life>,
 }
 
 impl Conditions {
@@ -27,14 +28,33 @@ impl Conditions {
         workload: Workload,
         outlook: Outlook,
     ) -> Self {
+        let rate = GrowthRate::new(outlook, &input, scale, &sampling, &workload);
+        let life = rate.map(|rate| Life::new(rate, outlook, scale.loaded_bytes));
+        let steady_bytes = life.filter(|_| scale.is_assumed).and_then(|life| life.steady_bytes());
         Self {
             charges: Charges::of_mix(&input.by_size, input.mean_leaves()),
-            growth: ContainerGrowth::new(outlook, &input, scale, &sampling, &workload),
+            scale: steady_bytes.map_or(scale, |bytes| scale.implied(bytes)),
+            outlook,
+            life,
             input,
-            scale,
             sampling,
             workload,
         }
+    }
+
+    /// The container at its largest before the horizon, as a multiple of the full size.
+    pub fn peak_multiple(&self, pace: Pace) -> f64 {
+        self.life.map_or(1.0, |life| life.peak_bytes(pace) / self.scale.bytes)
+    }
+
+    /// Whether the container's life says more than the full size does. One that we assumed may never be reached.
+    pub fn looks_ahead(&self) -> bool {
+        self.life.is_some() && (!self.scale.is_assumed || self.peak_multiple(Pace::Likely) >= 1.0)
+    }
+
+    /// The most that any rule supposes the container to store.
+    pub fn most_stored_bytes(&self) -> f64 {
+        self.scale.stored_bytes() * self.peak_multiple(Pace::Most).max(1.0)
     }
 
     /// The most RU/s that one physical partition serves in this account.

@@ -31,14 +31,19 @@ pub struct Demand {
     results_ru: f64,
     /// What point reads and writes pay, which follows the documents' number and their sizes.
     points_ru: f64,
-    /// The part of `points_ru` that makes new documents, which all carry the time of their moment.
+    /// What makes new documents, which all carry the time of their moment, those of busy values too.
     pub(super) creates_ru: f64,
     pub(super) named: Vec<NamedLoad>,
 }
 
 impl NamedLoad {
     pub fn total_ru(&self) -> f64 {
-        self.each_partition_ru + self.shared_ru
+        self.on_each_of(1)
+    }
+
+    /// What each of the partitions that hold it is asked for.
+    pub fn on_each_of(&self, holders: usize) -> f64 {
+        self.each_partition_ru + self.shared_ru / holders as f64
     }
 }
 
@@ -124,7 +129,6 @@ impl Demand {
         }
         self.results_ru *= rest;
         self.points_ru *= rest;
-        self.creates_ru *= rest;
     }
 
     fn visits_ru_fixing(&self, levels: RangeInclusive<usize>) -> f64 {

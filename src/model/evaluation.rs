@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use super::ceilings::Ceilings;
+use super::course::{Course, FORECAST_MULTIPLES, Point};
+use super::creation::{self, VALUES_FOR_EACH_PARTITION};
 use super::demand::Demand;
-use super::growth::Filling;
+use super::filling::{self, Filling};
 use super::placement::partitions_holding;
+use super::projection::rows_needed;
 use super::routing::RoutedOperation;
-use super::throughput::{ContainerLoad, Layout, Throughput};
-use super::{Conditions, Projection, Route, Throttling, ValueTree};
+use super::throughput::{ContainerLoad, HotSpot, Layout};
+use super::{Conditions, Pace, Projection, Route, Simulation, ValueTree};
+use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
 use crate::data::{Key, KeyKind, KeyValue};
 use crate::infer::BusyKeyValue;
+use crate::sketch::Estimate;
 
-/// Hashed values collide, so spreading a load takes a few of them for each partition's worth of it. Three is
-/// our own allowance.
-const VALUES_FOR_EACH_PARTITION: f64 = 3.0;
+/// A busiest partition within this multiple of the average is as even as the modelled charges can tell.
+const EVEN_SKEW: f64 = 1.1;
 
 /// What the input says about one key.
 pub struct KeyMeasurements {
@@ -47,12 +51,9 @@ pub struct Evaluation {
     /// These are in the workload's order.
     pub operations: Vec<OperationCost>,
     pub demand: Demand,
-    pub throughput: Throughput,
-    /// What to provision, with the service's minimum and steps. It is `None` if no amount is enough.
-    pub required_ru: Option<f64>,
-    pub monthly_usd: Option<f64>,
-    /// What suffers, if the RU/s that the user means to buy is too little.
-    pub throttling: Option<Throttling>,
+    pub container: Simulation,
+    /// The most that one logical partition stores before the horizon.
+    pub worst_stored_bytes: Estimate,
     pub ceilings: Ceilings,
     /// This is `None` without a rate of growth, and for a key that gains values rather than bytes.
     pub filling: Option<Filling>,
@@ -73,25 +74,29 @@ impl Evaluation {
             .collect();
         let demand = Demand::new(&key, &routed, busy);
 
-        let load = ContainerLoad::new(&values, &demand, moment_share, conditions);
-        let throughput = load.throughput(&key, first_level, full_key);
-        let required_ru = throughput.required_ru(workload.account.capacity, scale.stored_bytes());
+        let hot_spot = HotSpot::find(&key, full_key, &values, &demand, moment_share);
+        let load = ContainerLoad::new(&demand, moment_share, hot_spot, conditions);
+        let container = Simulation::run(&key, &values, first_level, load, conditions);
+        let courses = Course::all(&key, full_key, conditions);
         Self {
-            operations: operation_costs(&routed, &throughput.layout),
-            required_ru,
-            monthly_usd: required_ru.map(|ru| throughput.monthly_usd(ru, workload, scale.stored_bytes())),
-            throttling: workload
-                .account
-                .ru
-                .and_then(|ru| Throttling::find(&key, &load, throughput.hot_spot.ru, ru as f64)),
-            ceilings: Ceilings::new(&key, first_level, full_key, &load, &throughput.layout, scale.bytes),
-            filling: conditions.growth.as_ref().and_then(|growth| growth.filling(full_key, *scale)),
+            operations: operation_costs(&routed, &container.layout),
+            ceilings: Ceilings::new(
+                &key,
+                first_level,
+                full_key,
+                &demand,
+                moment_share,
+                &container,
+                conditions,
+            ),
+            worst_stored_bytes: filling::largest_stored_bytes(&courses, full_key, conditions),
+            filling: conditions.life.and_then(|life| Filling::new(&courses, full_key, &life, conditions)),
             key,
             projections,
             moment_share,
             values,
             demand,
-            throughput,
+            container,
         }
     }
 
@@ -111,17 +116,17 @@ impl Evaluation {
     }
 
     pub fn physical_partitions(&self) -> usize {
-        self.throughput.layout.partitions.len()
+        self.container.full.partitions
     }
 
     /// The index, in hash order, of the physical partition that a logical partition is on.
     pub fn partition_holding(&self, value: &KeyValue) -> usize {
-        partitions_holding(&self.throughput.layout.partitions, &self.key.positions(&value.values)).start
+        partitions_holding(&self.container.layout.partitions, &self.key.positions(&value.values)).start
     }
 
     /// The RU/s that keys are compared by, before the service's minimum and steps.
     pub fn needed_ru(&self) -> f64 {
-        self.throughput.layout.needed_ru()
+        self.container.full.needed_ru
     }
 
     /// The share of the requests that take this route.
@@ -151,9 +156,52 @@ impl Evaluation {
             && (self.first_level().distinct.value as f64) < VALUES_FOR_EACH_PARTITION * partitions_needed
     }
 
+    /// Whether a hierarchical key has so few first-level values that its load has to wait for splits.
+    pub fn is_loaded_in_stages(&self, conditions: &Conditions) -> bool {
+        self.key.kind() == KeyKind::Hierarchical
+            && creation::is_staged(self.first_level(), conditions)
+            && VALUES_FOR_EACH_PARTITION * (self.first_level().distinct.value as f64)
+                < self.container.when_loaded.partitions as f64
+    }
+
+    /// The first-level value that is the largest at full size.
+    pub fn largest_first_level_value(&self) -> KeyValue {
+        self.key.value(self.first_level().top_values(self.key.first_prefix()))
+    }
+
+    /// The days until a logical partition is full, if that can be within the horizon. They are at the likely
+    /// pace of growth, or at the fastest if only that fills it in time.
+    pub fn days_to_fill(&self, conditions: &Conditions) -> Option<f64> {
+        let (filling, life) = self.filling.as_ref().zip(conditions.life)?;
+        [filling.days, filling.soonest_days].into_iter().flatten().find(|&days| days <= life.horizon_days)
+    }
+
+    /// How many sampled rows would settle whether the largest partition fits until the horizon, if these do not.
+    pub fn rows_needed_for_life(&self, conditions: &Conditions) -> Option<f64> {
+        let Conditions { input, scale, sampling, .. } = conditions;
+        // More rows show nothing new of values that may come back, or of how writes vary from period to period.
+        let partitions = self.logical_partitions();
+        let is_a_matter_of_rows = !partitions.lifetime().ends() && scale.factor > 1.0;
+        // No number of rows takes away the margin on what is yet to be written.
+        let margin = FORECAST_MULTIPLES[Point::High as usize];
+        let worst = Estimate {
+            value: (self.worst_stored_bytes.value as f64 * margin) as u64,
+            ..self.worst_stored_bytes
+        };
+        let multiple = conditions.peak_multiple(Pace::Likely) * margin;
+        rows_needed(worst, multiple, input, *scale, sampling)
+            .filter(|_| is_a_matter_of_rows && worst.value as f64 <= LOGICAL_PARTITION_BYTES)
+    }
+
+    /// Whether the load is even and nothing fans out, so that no key could need much less RU/s.
+    pub fn is_unbeatable(&self) -> bool {
+        let fans_out = self.physical_partitions() > 1 && self.share_routed(Route::FanOut) > 0.0;
+        !fans_out && self.container.layout.skew() < EVEN_SKEW
+    }
+
     /// Whether more data would relieve the key, by splitting its first-level values over partitions.
     pub fn is_relieved_by_splits(&self, limit_ru: f64) -> bool {
-        self.key.kind() == KeyKind::Hierarchical && self.throughput.hot_spot.ru <= limit_ru
+        self.key.kind() == KeyKind::Hierarchical && self.container.hot_spot.ru <= limit_ru
     }
 }
 

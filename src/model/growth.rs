@@ -1,21 +1,20 @@
-//! When a logical partition fills, as the container grows.
+//! How fast the container grows, and how sure that is.
 
 use std::str::FromStr;
 
-use super::{Projection, Scale};
-use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
-use crate::infer::{Lifetime, SHORT_HISTORY_DAYS, Sampling};
+use super::Scale;
+use crate::infer::{SHORT_HISTORY_DAYS, Sampling};
 use crate::profile::Totals;
-use crate::sketch::Weight;
-use crate::units::{self, DAY_SECONDS, YEAR_DAYS};
+use crate::units::{self, DAY_SECONDS};
 use crate::workload::{OperationKind, Workload};
 
-const DEFAULT_HORIZON_DAYS: f64 = 3.0 * YEAR_DAYS;
-/// A tally lists at least its 32 heaviest values. While under half of those fill, the list has all that do.
-const FULLY_LISTED_VALUES: f64 = 16.0;
+/// A workload's rates are peaks, and the average is taken to be this share of the peak at least.
+const LEAST_SHARE_OF_PEAK: f64 = 0.1;
+/// An average far over the peak is not of the same traffic, and so says nothing of it.
+const MOST_MULTIPLE_OF_PEAK: f64 = 2.0;
 
 /// How fast the container grows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Growth {
     /// Bytes of JSON a day.
     Steady(f64),
@@ -49,7 +48,7 @@ pub struct Outlook {
     pub stated_growth: Option<Growth>,
     pub ttl_days: Option<f64>,
     pub horizon_days: Option<f64>,
-    /// The time that the input's documents span, if they have a time path.
+    /// The time that the input's documents took to write, at their latest pace, if they have a time path.
     pub history_days: Option<f64>,
 }
 
@@ -57,36 +56,30 @@ pub struct Outlook {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GrowthBasis {
     Stated,
-    /// The workload's creates, less its deletes.
+    /// The workload's creates, upserts and transactions, less its deletes.
     Writes,
     /// The times in the documents.
     Data,
 }
 
+/// A point in the range of a rate of growth.
 #[derive(Clone, Copy, Debug)]
-pub struct ContainerGrowth {
-    pub rate: Growth,
+pub enum Pace {
+    Least,
+    Likely,
+    Most,
+}
+
+/// A rate of growth. Only one from a workload's writes has a range.
+#[derive(Clone, Copy, Debug)]
+pub struct GrowthRate {
     pub basis: GrowthBasis,
-    pub ttl_days: Option<f64>,
-    pub horizon_days: f64,
-    pub is_horizon_stated: bool,
-    /// An assumed size is somewhere to rank keys, not a claim about today, so this may be less.
-    today_bytes: f64,
-    /// The size that projections are made for.
-    ranked_bytes: f64,
+    least: Growth,
+    likely: Growth,
+    most: Growth,
 }
 
-/// When a key's largest logical partition reaches its limit.
-#[derive(Clone, Copy, Debug)]
-pub struct Filling {
-    /// This is `None` if the time to live stops it short.
-    pub days: Option<f64>,
-    /// The days that it would take without system properties and the index.
-    pub days_before_overhead: Option<f64>,
-    pub values_within_horizon: f64,
-}
-
-impl ContainerGrowth {
+impl GrowthRate {
     /// Takes the rate that the user stated, or else that of the workload, or else that of the data.
     pub(super) fn new(
         outlook: Outlook,
@@ -95,94 +88,55 @@ impl ContainerGrowth {
         sampling: &Sampling,
         workload: &Workload,
     ) -> Option<Self> {
-        let (rate, basis) = if let Some(stated) = outlook.stated_growth {
-            (stated, GrowthBasis::Stated)
-        } else if let Some(daily_bytes) = daily_bytes_written(workload, input) {
-            (Growth::Steady(daily_bytes), GrowthBasis::Writes)
-        } else {
-            let daily_bytes = daily_bytes_in_history(outlook.history_days?, input, scale, sampling)?;
-            (Growth::Steady(daily_bytes), GrowthBasis::Data)
-        };
-        Some(Self {
-            rate,
-            basis,
-            ttl_days: outlook.ttl_days,
-            horizon_days: outlook.horizon_days.unwrap_or(DEFAULT_HORIZON_DAYS),
-            is_horizon_stated: outlook.horizon_days.is_some(),
-            today_bytes: if scale.is_assumed { input.weight.bytes as f64 } else { scale.bytes },
-            ranked_bytes: scale.bytes,
-        })
-    }
-
-    /// The container's size after some days, as a multiple of the size that projections are made for.
-    ///
-    /// Under a time to live, today's documents expire evenly over one such period, and the new ones stop
-    /// adding to the size after it. A percentage is taken as the growth that is left after expiry.
-    pub fn multiple_after(&self, days: f64) -> f64 {
-        let bytes = match (self.rate, self.ttl_days) {
-            (Growth::Compound(daily), _) => self.today_bytes * daily.powf(days),
-            (Growth::Steady(daily), None) => self.today_bytes + daily * days,
-            (Growth::Steady(daily), Some(ttl)) => {
-                self.today_bytes * (1.0 - days / ttl).max(0.0) + daily * days.min(ttl)
-            }
-        };
-        bytes / self.ranked_bytes
-    }
-
-    /// The days until a partition that is projected at `bytes` is full. This inverts [`Self::multiple_after`].
-    pub(super) fn days_to_fill(&self, bytes: f64) -> Option<f64> {
-        let today = self.today_bytes;
-        let when_full = self.ranked_bytes * LOGICAL_PARTITION_BYTES / bytes;
-        if when_full <= today {
-            return Some(0.0);
+        let exactly = |rate, basis| Self { basis, least: rate, likely: rate, most: rate };
+        if let Some(stated) = outlook.stated_growth {
+            return Some(exactly(stated, GrowthBasis::Stated));
         }
-        match (self.rate, self.ttl_days) {
-            (Growth::Compound(daily), _) => Some((when_full / today).ln() / daily.ln()),
-            (Growth::Steady(daily), None) => Some((when_full - today) / daily),
-            (Growth::Steady(daily), Some(ttl)) => {
-                let steady = daily * ttl;
-                (when_full <= steady).then(|| ttl * (when_full - today) / (steady - today))
-            }
-        }
+        let in_history =
+            outlook.history_days.and_then(|days| daily_bytes_in_history(days, input, scale, sampling));
+        // A container that is at its steady size turns over once in each time to live.
+        let in_turnover = outlook.ttl_days.filter(|_| !scale.is_assumed).map(|days| scale.bytes / days);
+        Self::of_writes(workload, input, [in_history, in_turnover])
+            .or(in_history.map(|daily_bytes| exactly(Growth::Steady(daily_bytes), GrowthBasis::Data)))
     }
 
-    /// This is `None` for a key that gains values rather than bytes for each value.
-    pub(super) fn filling(&self, full_key: &Projection, scale: Scale) -> Option<Filling> {
-        if !full_key.grows_with_container || full_key.top_lifetime() == Lifetime::Ending {
+    /// The writes may run at their peak all day. The first of `averages` that agrees with them is likelier.
+    /// Assumed rates say nothing of growth.
+    fn of_writes(workload: &Workload, input: &Totals, averages: [Option<f64>; 2]) -> Option<Self> {
+        let daily_bytes = |kind| workload.documents_per_second(kind) * input.mean_bytes() * DAY_SECONDS;
+        let surely_added = daily_bytes(OperationKind::Create) - daily_bytes(OperationKind::Delete);
+        // These may all be to documents that exist.
+        let peak =
+            surely_added + daily_bytes(OperationKind::Upsert) + daily_bytes(OperationKind::Transaction);
+        if workload.is_assumed || peak <= 0.0 {
             return None;
         }
-        Some(Filling {
-            days: self.days_to_fill(full_key.largest_stored_bytes.value as f64),
-            days_before_overhead: self.days_to_fill(full_key.largest_bytes.value as f64),
-            values_within_horizon: self.values_that_fill(full_key, scale),
+        let least = LEAST_SHARE_OF_PEAK * surely_added.max(0.0);
+        let plausible = LEAST_SHARE_OF_PEAK * peak..=MOST_MULTIPLE_OF_PEAK * peak;
+        let average = averages.into_iter().flatten().find(|average| plausible.contains(average));
+        let average = average.map(|average| average.min(peak));
+        Some(Self {
+            basis: GrowthBasis::Writes,
+            least: Growth::Steady(average.unwrap_or(least)),
+            likely: Growth::Steady(average.unwrap_or(peak)),
+            most: Growth::Steady(peak),
         })
     }
 
-    fn values_that_fill(&self, full_key: &Projection, scale: Scale) -> f64 {
-        let fills = |weight: &Weight| {
-            let multiplied = scale.stored(weight.bytes as f64, weight.documents as f64) * scale.factor;
-            let stored_bytes = multiplied.min(full_key.largest_stored_bytes.value as f64);
-            self.days_to_fill(stored_bytes).is_some_and(|days| days <= self.horizon_days)
-        };
-        let partitions = full_key.in_input();
-        let listed = partitions.listed.iter().filter(|listed| fills(&listed.weight)).count() as f64;
-        let sampled = partitions.sample.iter().filter(|weight| fills(weight)).count() as f64;
-        if listed < FULLY_LISTED_VALUES { listed } else { listed.max(sampled / partitions.sampling_rate) }
+    pub fn at(&self, pace: Pace) -> Growth {
+        match pace {
+            Pace::Least => self.least,
+            Pace::Likely => self.likely,
+            Pace::Most => self.most,
+        }
     }
-}
-
-/// What the stated creates add in a day, if they outnumber the deletes. Assumed rates say nothing of growth.
-fn daily_bytes_written(workload: &Workload, input: &Totals) -> Option<f64> {
-    let added = workload.documents_per_second(OperationKind::Create)
-        - workload.documents_per_second(OperationKind::Delete);
-    (!workload.is_assumed && added > 0.0).then(|| added * input.mean_bytes() * DAY_SECONDS)
 }
 
 /// A window holds all the writes of its time. Any other sample holds some of a longer history, which gives a
 /// rate only if its full size is known and it is long enough to be the whole history.
 fn daily_bytes_in_history(days: f64, input: &Totals, scale: Scale, sampling: &Sampling) -> Option<f64> {
     if *sampling == Sampling::Window {
-        (days > 0.0).then(|| input.weight.bytes as f64 / days)
+        (days > 0.0).then(|| input.weight.bytes as f64 / scale.reach.share / days)
     } else {
         (!scale.is_assumed && days >= SHORT_HISTORY_DAYS).then(|| scale.bytes / days)
     }

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::throughput::ContainerLoad;
 use super::*;
+use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, PHYSICAL_PARTITION_BYTES};
 use crate::data::{Document, Grouping, Key, Level, Value};
 use crate::infer::{BusyKeyValue, Lifetimes, Sampling};
@@ -67,7 +68,7 @@ impl Population {
             .map(|row| Document { bytes: row.bytes, leaves: 8, ..Document::default() })
             .collect();
         let totals = Totals::of(&documents);
-        let scale = Scale::new(totals.weight, 1.0, Some(Size::Bytes(self.full_bytes)), false);
+        let scale = Scale::new(totals.weight, Reach::WHOLE, Some(Size::Bytes(self.full_bytes)), false);
         Conditions::new(totals, scale, Sampling::Random, workload, outlook)
     }
 
@@ -97,9 +98,11 @@ impl Population {
             LogicalPartitions::from_summary(grouping, tally.summarise(conditions.input.weight, &[]), 1.0);
         let observed = Observed {
             lifetimes: Lifetimes::unknown(&partitions),
+            leaders: Vec::new(),
             partitions: Arc::new(partitions),
             includes_id: levels.iter().any(|level| level.source().is_id()),
             has_whole_values: false,
+            most_share_with_suffix: None,
         };
         Arc::new(Projection::new(observed, &conditions.input, conditions.scale, &conditions.sampling))
     }
@@ -174,7 +177,7 @@ fn a_physical_partition_overfills_only_for_want_of_a_place_to_cut() {
         let evaluation = population.evaluate(key, &population.under_load(100.0));
         let largest_value =
             evaluation.values.logical_partitions().map(|node| node.contents.stored_bytes).fold(0.0, f64::max);
-        for partition in &evaluation.throughput.layout.partitions {
+        for partition in &evaluation.container.layout.partitions {
             assert!(partition.contents.stored_bytes <= PHYSICAL_PARTITION_BYTES + largest_value, "{case}");
         }
     });
@@ -187,9 +190,9 @@ fn more_load_never_needs_fewer_ru_of_the_same_ranges() {
         let by_load = [100.0, 110.0, 2000.0, 50_000.0].map(|per_second| {
             let conditions = population.under_load(per_second);
             let evaluation = population.evaluate(key, &conditions);
-            let load = ContainerLoad::new(&evaluation.values, &evaluation.demand, None, &conditions);
-            let hot_spot_ru = evaluation.throughput.hot_spot.ru;
-            [1, 7, 100].map(|ranges| load.layout(ranges, hot_spot_ru).needed_ru())
+            let hot_spot = evaluation.container.hot_spot.clone();
+            let load = ContainerLoad::new(&evaluation.demand, None, hot_spot, &conditions);
+            [1, 7, 100].map(|ranges| load.layout(&evaluation.values, ranges).needed_ru(Capacity::Manual))
         });
         for pair in by_load.windows(2) {
             assert!(pair[0].iter().zip(&pair[1]).all(|(lighter, heavier)| lighter < heavier), "{case}");
@@ -222,7 +225,7 @@ fn equal_groupings_have_equal_hot_values() {
                 second.logical_partitions().largest_stored_bytes,
                 "{case}"
             );
-            assert_close(first.throughput.hot_spot.ru, second.throughput.hot_spot.ru, 1e-6, &case);
+            assert_close(first.container.hot_spot.ru, second.container.hot_spot.ru, 1e-6, &case);
             assert_eq!(first.ceilings.container_ru, second.ceilings.container_ru, "{case}");
         }
     }
@@ -237,7 +240,7 @@ fn a_busy_value_moves_load_and_adds_none() {
         let even = population.evaluate(key, &conditions);
         let skewed = population.evaluate_with_busy(key, &conditions, vec![busy]);
         assert_close(skewed.demand.total_ru(), even.demand.total_ru(), 1e-9, case);
-        assert!(skewed.throughput.busiest_when_new_ru >= 0.4 * even.demand.routed_ru(), "{case}");
+        assert!(skewed.container.busiest_when_new_ru >= 0.4 * even.demand.routed_ru(), "{case}");
     });
 }
 
@@ -253,17 +256,20 @@ fn a_container_needs_at_least_what_its_requests_are_charged() {
 #[test]
 fn a_partition_is_full_on_the_day_that_it_is_said_to_fill() {
     let population = Population { full_bytes: 10.0 * GB, ..Population::new(0) };
-    let futures =
-        [(Growth::Steady(GB), None), (Growth::Steady(GB), Some(90.0)), (Growth::Compound(1.01), None)];
+    let futures = [
+        (Growth::Steady(GB), None),
+        (Growth::Steady(100.0 * GB), Some(90.0)),
+        (Growth::Compound(1.01), None),
+    ];
     for (rate, ttl_days) in futures {
         let outlook = Outlook { stated_growth: Some(rate), ttl_days, ..Outlook::default() };
-        let growth = population.conditions(Workload::default(), outlook).growth.unwrap();
-        let days = growth.days_to_fill(5.0 * GB).unwrap();
-        assert_close(
-            5.0 * GB * growth.multiple_after(days),
-            LOGICAL_PARTITION_BYTES,
-            1e-9,
-            &format!("{outlook:?}"),
-        );
+        let conditions = population.conditions(Workload::default(), outlook);
+        let filling = population.evaluate("/tenant", &conditions).filling.unwrap();
+        let days = filling.days.unwrap();
+        let until_then = Outlook { horizon_days: Some(days), ..outlook };
+        let worst = population
+            .evaluate("/tenant", &population.conditions(Workload::default(), until_then))
+            .worst_stored_bytes;
+        assert_close(worst.value as f64, LOGICAL_PARTITION_BYTES, 1e-6, &format!("{outlook:?}"));
     }
 }

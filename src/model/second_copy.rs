@@ -45,7 +45,7 @@ impl SecondCopy {
         let stored_bytes = conditions.scale.stored_bytes();
         let saved_usd = workload.prices.month(workload.account.capacity, saves_ru, 0.0);
         let spent_usd = workload.prices.month(Capacity::Autoscale, costs_ru, stored_bytes);
-        let monthly_usd_saved = (saved_usd - spent_usd) * f64::from(workload.account.regions);
+        let monthly_usd_saved = (saved_usd - spent_usd) * workload.account.billed_regions();
         Self { served, saves_ru, costs_ru, stored_bytes, monthly_usd_saved }
     }
 }

@@ -1,8 +1,8 @@
 //! What is throttled when the user buys less RU/s than a key needs.
 
+use super::ValueTree;
 use super::placement::partitions_holding;
 use super::throughput::{ContainerLoad, Layout};
-use crate::cosmos::limits::PARTITION_RU;
 use crate::data::{Key, KeyValue, Value};
 
 // These three only decide what the report names, and are our own choice.
@@ -37,8 +37,13 @@ struct Resident<'a> {
 }
 
 impl Throttling {
-    pub(super) fn find(key: &Key, load: &ContainerLoad, hot_spot_ru: f64, bought_ru: f64) -> Option<Self> {
-        let layout = load.layout(load.fewest_ranges(bought_ru / PARTITION_RU), hot_spot_ru);
+    pub(super) fn find(
+        key: &Key,
+        values: &ValueTree,
+        load: &ContainerLoad,
+        layout: &Layout,
+        bought_ru: f64,
+    ) -> Option<Self> {
         let allowance_ru = (bought_ru / layout.partitions.len() as f64).min(load.limit_ru);
         if layout.busiest_ru <= allowance_ru {
             return None;
@@ -47,7 +52,7 @@ impl Throttling {
         let is_moving =
             load.moment_share.is_some() && layout.busiest_ru > MOVING_HEAT_RATIO * layout.loads_ru[index];
 
-        let mut residents = residents(load, &layout, index);
+        let mut residents = residents(values, load, layout, index);
         let stands_out = residents.first().is_some_and(|first| first.ru > CAUSE_SHARE * layout.busiest_ru);
         if is_moving || !stands_out {
             residents.clear();
@@ -66,10 +71,14 @@ impl Throttling {
 }
 
 /// The heavy first-level values and the named values on one partition, busiest first.
-fn residents<'a>(load: &ContainerLoad<'a>, layout: &Layout, index: usize) -> Vec<Resident<'a>> {
+fn residents<'a>(
+    values: &'a ValueTree,
+    load: &ContainerLoad<'a>,
+    layout: &Layout,
+    index: usize,
+) -> Vec<Resident<'a>> {
     let demand = load.demand;
-    let mut residents: Vec<Resident> = load
-        .values
+    let mut residents: Vec<Resident> = values
         .first_level_values_on(&layout.partitions[index])
         .map(|node| Resident {
             values: &node.values,

@@ -7,18 +7,11 @@ use super::demand::{Demand, NamedLoad};
 use super::placement::{PhysicalPartition, partitions_holding};
 use super::{Conditions, Projection, ValueTree};
 use crate::cosmos::account::Capacity;
-use crate::cosmos::limits::{AUTOSCALE_LEAST_SHARE, KEY_LEVELS, PLANNED_PARTITION_BYTES};
+use crate::cosmos::limits::{AUTOSCALE_LEAST_SHARE, KEY_LEVELS};
 use crate::data::{Key, KeyValue};
+use crate::infer::Lead;
 use crate::model::index_of_largest;
 use crate::workload::Workload;
-
-/// The largest container that is modelled needs about this many partitions for its JSON.
-const MOST_PARTITIONS: usize = 300_000;
-/// The search for a layout that fits adds about 8% more ranges at each step. It gives up at eight times
-/// what the load calls for, and 200 more. These bound its time; they are not the service's figures.
-const SEARCH_STEP_DIVISOR: usize = 12;
-const SEARCH_MULTIPLE: usize = 8;
-const SEARCH_EXTRA_RANGES: usize = 200;
 
 /// The load that no number of partitions can divide.
 #[derive(Clone, Debug)]
@@ -37,7 +30,7 @@ pub enum HotSpotCause {
     FanOut,
 }
 
-/// The physical partitions of a full container, and the load on each.
+/// The physical partitions of a container at one size, and the load on each.
 pub struct Layout {
     /// These are in hash order.
     pub partitions: Vec<PhysicalPartition>,
@@ -47,33 +40,46 @@ pub struct Layout {
     pub busiest_ru: f64,
 }
 
-pub struct Throughput {
-    pub layout: Layout,
-    /// Whether some number of partitions keeps each within its limit.
-    pub fits: bool,
-    pub hot_spot: HotSpot,
-    /// The most that one partition is asked for in a new container, where no first-level value has split.
-    pub busiest_when_new_ru: f64,
-}
-
-/// The data and the load that a container has to carry.
+/// The load that a container has to carry, whatever its size.
 pub(super) struct ContainerLoad<'a> {
-    pub values: &'a ValueTree,
     pub demand: &'a Demand,
     pub moment_share: Option<f64>,
-    pub stored_bytes: f64,
+    pub hot_spot: HotSpot,
     /// The most that one physical partition serves.
     pub limit_ru: f64,
 }
 
 impl Layout {
-    pub fn needed_ru(&self) -> f64 {
-        self.busiest_ru * self.partitions.len() as f64
+    /// A serverless account pays for each request, and so not for skew.
+    pub fn needed_ru(&self, capacity: Capacity) -> f64 {
+        match capacity {
+            Capacity::Manual | Capacity::Autoscale => self.busiest_ru * self.partitions.len() as f64,
+            Capacity::Serverless => self.charged_ru(),
+        }
+    }
+
+    /// What all the requests are charged.
+    pub fn charged_ru(&self) -> f64 {
+        self.loads_ru.iter().sum()
+    }
+
+    /// Throughput and storage, in every region.
+    pub(super) fn monthly_usd(&self, required_ru: f64, workload: &Workload, stored_bytes: f64) -> f64 {
+        let account = workload.account;
+        let billed_ru = match account.capacity {
+            Capacity::Manual | Capacity::Serverless => required_ru,
+            // Dynamic scaling bills each partition for its own peak.
+            Capacity::Autoscale => {
+                let least_ru = AUTOSCALE_LEAST_SHARE * required_ru / self.loads_ru.len() as f64;
+                self.loads_ru.iter().map(|load_ru| load_ru.max(least_ru)).sum()
+            }
+        };
+        workload.prices.month(account.capacity, billed_ru, stored_bytes) * account.billed_regions()
     }
 
     /// The busiest partition's load as a multiple of the average.
     pub fn skew(&self) -> f64 {
-        self.needed_ru() / self.loads_ru.iter().sum::<f64>()
+        self.busiest_ru * self.partitions.len() as f64 / self.charged_ru()
     }
 
     /// The first of the partitions with the largest load.
@@ -95,64 +101,29 @@ impl Layout {
 
 impl<'a> ContainerLoad<'a> {
     pub fn new(
-        values: &'a ValueTree,
         demand: &'a Demand,
         moment_share: Option<f64>,
+        hot_spot: HotSpot,
         conditions: &Conditions,
     ) -> Self {
-        Self {
-            values,
-            demand,
-            moment_share,
-            stored_bytes: conditions.scale.stored_bytes(),
-            limit_ru: conditions.partition_limit_ru(),
-        }
+        Self { demand, moment_share, hot_spot, limit_ru: conditions.partition_limit_ru() }
     }
 
-    pub fn throughput(&self, key: &Key, first_level: &Projection, full_key: &Projection) -> Throughput {
-        let hot_spot = self.hot_spot(key, full_key);
-        let layout = self.layout_that_fits(hot_spot.ru);
+    /// The most that one partition is asked for in a new container, where no first-level value has split.
+    pub fn busiest_when_new_ru(&self, first_level: &Projection) -> f64 {
         let busiest_named_ru = self.demand.named.iter().map(NamedLoad::total_ru).fold(0.0, f64::max);
-        let busiest_when_new_ru = self
-            .demand
-            .on_share(first_level.top_share)
-            .max(self.demand.fan_out_ru() + busiest_named_ru)
-            .max(hot_spot.ru);
-        Throughput { fits: layout.busiest_ru <= self.limit_ru, layout, hot_spot, busiest_when_new_ru }
+        let busiest_ru =
+            self.demand.on_share(first_level.top_share).max(self.demand.fan_out_ru() + busiest_named_ru);
+        busiest_ru.max(self.hot_spot.ru)
     }
 
-    /// Starts with the fewest ranges that could hold the data and serve the load, and adds more until the
-    /// busiest partition is within its limit. If none does, this is the layout that it started with.
-    fn layout_that_fits(&self, hot_spot_ru: f64) -> Layout {
-        let fewest = self.fewest_ranges(self.demand.routed_ru() / self.limit_ru);
-        let first = self.layout(fewest, hot_spot_ru);
-        if first.busiest_ru <= self.limit_ru || hot_spot_ru > self.limit_ru {
-            return first;
-        }
-        let most = (SEARCH_MULTIPLE * fewest + SEARCH_EXTRA_RANGES).min(MOST_PARTITIONS);
-        let mut ranges = fewest;
-        while ranges < most {
-            ranges += 1 + ranges / SEARCH_STEP_DIVISOR;
-            let finer = self.layout(ranges, hot_spot_ru);
-            if finer.busiest_ru <= self.limit_ru {
-                return finer;
-            }
-        }
-        first
-    }
-
-    pub fn fewest_ranges(&self, for_load: f64) -> usize {
-        let for_storage = self.stored_bytes / PLANNED_PARTITION_BYTES;
-        (for_storage.max(for_load).ceil() as usize).clamp(1, MOST_PARTITIONS)
-    }
-
-    /// The container at full size, if it is created with this many equal ranges of the hash space.
-    pub fn layout(&self, ranges: usize, hot_spot_ru: f64) -> Layout {
-        let partitions = self.values.physical_partitions(ranges);
+    /// The container that holds these values, if it was created with this many equal ranges of the hash space.
+    pub fn layout(&self, values: &ValueTree, ranges: usize) -> Layout {
+        let partitions = values.physical_partitions(ranges);
         let mut loads_ru: Vec<f64> = partitions.iter().map(|partition| self.demand.on(partition)).collect();
         for named in &self.demand.named {
             let holders = &mut loads_ru[partitions_holding(&partitions, &named.positions)];
-            let each_ru = named.each_partition_ru + named.shared_ru / holders.len() as f64;
+            let each_ru = named.on_each_of(holders.len());
             for load_ru in holders {
                 *load_ru += each_ru;
             }
@@ -160,19 +131,26 @@ impl<'a> ContainerLoad<'a> {
 
         let even_share = 1.0 / partitions.len() as f64;
         // Splits divide a range's light values among its partitions.
-        let unlucky_share = self.values.unluckiest_light_share(ranges) * (ranges as f64 * even_share);
+        let unlucky_share = values.unluckiest_light_share(ranges) * (ranges as f64 * even_share);
         let moment_ru = self.moment_share.map_or(0.0, |share| {
             self.demand.on_share(even_share) + self.demand.creates_ru * share * (1.0 - even_share)
         });
-        let unplaced_ru = self.demand.on_share(unlucky_share).max(moment_ru).max(hot_spot_ru);
+        let unplaced_ru = self.demand.on_share(unlucky_share).max(moment_ru).max(self.hot_spot.ru);
         let busiest_ru = loads_ru.iter().copied().fold(unplaced_ru, f64::max);
         Layout { partitions, loads_ru, busiest_ru }
     }
+}
 
+impl HotSpot {
     /// A logical partition is never split, and all the writes of a moment may carry one value. The hot spot
     /// is whichever of those asks for most, with the fan-out that every partition pays besides.
-    fn hot_spot(&self, key: &Key, full_key: &Projection) -> HotSpot {
-        let demand = self.demand;
+    pub(super) fn find(
+        key: &Key,
+        full_key: &Projection,
+        placed_values: &ValueTree,
+        demand: &Demand,
+        moment_share: Option<f64>,
+    ) -> Self {
         let fan_out_ru = demand.fan_out_ru();
         let of_value = |ru, values| HotSpot { ru, cause: HotSpotCause::Value(key.value(values)) };
 
@@ -180,16 +158,20 @@ impl<'a> ContainerLoad<'a> {
         let commonest_ru = demand.on_share(full_key.top_share) * (1.0 - 1e-9);
         let mut candidates = vec![of_value(commonest_ru, full_key.top_values(key.levels()))];
 
-        let placed = self.values.logical_partitions().map(|node| (demand.on_contents(node.contents), node));
+        let placed = placed_values.logical_partitions().map(|node| (demand.on_contents(node.contents), node));
         if let Some((ru, node)) = placed.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            candidates.push(of_value(ru, node.values.clone()));
+            candidates.push(of_value(ru, node.values.to_vec()));
         }
         for named in demand.named.iter().filter(|named| named.positions.len() == key.hashed_levels()) {
-            let placed = self.values.logical_partitions().find(|node| node.values == named.values);
+            let placed = placed_values.logical_partitions().find(|node| *node.values == named.values[..]);
             let from_data_ru = placed.map_or(fan_out_ru, |node| demand.on_contents(node.contents));
             candidates.push(of_value(from_data_ru + named.total_ru(), named.values.clone()));
         }
-        if let Some(share) = self.moment_share {
+        for newcomer in full_key.leaders().iter().filter(|leader| leader.lead == Lead::Lately) {
+            let cause = HotSpotCause::Value(newcomer.value.clone());
+            candidates.push(HotSpot { ru: fan_out_ru + demand.creates_ru * newcomer.share, cause });
+        }
+        if let Some(share) = moment_share {
             candidates.push(HotSpot {
                 ru: fan_out_ru + demand.creates_ru * share,
                 cause: HotSpotCause::Moment { share },
@@ -203,30 +185,5 @@ impl<'a> ContainerLoad<'a> {
         } else {
             hottest
         }
-    }
-}
-
-impl Throughput {
-    /// What to provision, with the service's minimum and steps applied.
-    pub(super) fn required_ru(&self, capacity: Capacity, stored_bytes: f64) -> Option<f64> {
-        let needed_ru = match capacity {
-            Capacity::Manual | Capacity::Autoscale => self.layout.needed_ru(),
-            Capacity::Serverless => self.layout.loads_ru.iter().sum(),
-        };
-        self.fits.then(|| capacity.setting(needed_ru, stored_bytes, 0.0))
-    }
-
-    /// Throughput and storage, in every region.
-    pub(super) fn monthly_usd(&self, required_ru: f64, workload: &Workload, stored_bytes: f64) -> f64 {
-        let account = workload.account;
-        let billed_ru = match account.capacity {
-            Capacity::Manual | Capacity::Serverless => required_ru,
-            // Dynamic scaling bills each partition for its own peak.
-            Capacity::Autoscale => {
-                let least_ru = AUTOSCALE_LEAST_SHARE * required_ru / self.layout.loads_ru.len() as f64;
-                self.layout.loads_ru.iter().map(|load_ru| load_ru.max(least_ru)).sum()
-            }
-        };
-        workload.prices.month(account.capacity, billed_ru, stored_bytes) * f64::from(account.regions)
     }
 }

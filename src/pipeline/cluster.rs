@@ -96,8 +96,11 @@ impl Driver {
         }
         let share_read = Some(partial.documents() as f64 / self.documents.max(1) as f64);
         threads::pool(self.options.threads, &[])?.install(|| {
-            let measured =
-                self.passes.accept(partial, Extent { share_read, share_of_full_pass: 1.0 }, &self.options)?;
+            let measured = self.passes.accept(
+                partial,
+                Extent { share_read, share_of_full_pass: 1.0, is_from_heads: false },
+                &self.options,
+            )?;
             Ok(measured.map(|measured| conclusion::conclude(&measured, &self.options)))
         })
     }

@@ -7,7 +7,6 @@ use super::{Options, record};
 use crate::audit::Counts;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::{Note, Source};
-use crate::model::BulkLoad;
 use crate::rank::{JudgedKey, Ranking};
 use crate::report::{AuditOutcome, Masking, Outcome, Report};
 use crate::rules::{self, Finding, Rule, Subject};
@@ -39,14 +38,11 @@ pub fn conclude(measured: &Measured, options: &Options) -> Report {
 fn outcome<'a>(
     measured: &'a Measured,
     ranking: &'a Ranking,
-    mut notes: Vec<Note>,
+    notes: Vec<Note>,
     inputs: Vec<String>,
     options: &Options,
 ) -> Outcome<'a> {
-    let Measured { inferences, conditions, share_read, .. } = measured;
-    if *share_read < 1.0 {
-        notes.push(Note::PartlyRead { share: *share_read });
-    }
+    let Measured { inferences, conditions, .. } = measured;
     let input = rules::Input {
         best: ranking.keys.first().map(|best| &best.evaluation),
         rival: ranking.rival().map(|rival| &rival.evaluation),
@@ -63,7 +59,6 @@ fn outcome<'a>(
         ranking,
         findings: rules::check_input(&notes, &input),
         planned,
-        bulk_load: planned.map(|planned| BulkLoad::new(&planned.evaluation, conditions)),
         remedies: ranking.remedies(inferences, conditions),
         skipped_records: 0,
         audit: None,

@@ -28,7 +28,8 @@ pub fn check(measured: &Measured, options: &Options) -> Result<()> {
 /// Scaling the input down would pass a key that the input itself overfills.
 fn check_size(measured: &Measured, size: Option<Size>) -> Result<()> {
     let input = &measured.profile.totals;
-    let input_bytes = input.weight.bytes as f64 / measured.share_read;
+    let reach = measured.conditions.scale.reach;
+    let input_bytes = input.weight.bytes as f64 / reach.share;
     let stated_bytes = match size {
         None => return Ok(()),
         Some(Size::Bytes(bytes)) => bytes,
@@ -37,7 +38,7 @@ fn check_size(measured: &Measured, size: Option<Size>) -> Result<()> {
     if stated_bytes > MOST_BYTES {
         return Err(invalid("so many documents come to more than 10 PB".into()).help("give fewer"));
     }
-    let least_share = if measured.share_read < 1.0 { ESTIMATED_SHARE } else { ROUNDED_SHARE };
+    let least_share = if reach.share < 1.0 { ESTIMATED_SHARE } else { ROUNDED_SHARE };
     if stated_bytes >= least_share * input_bytes {
         return Ok(());
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Options;
 use crate::data::{Grouping, Key};
 use crate::infer::{Inferences, Timeline};
-use crate::model::{Conditions, Evaluation, KeyMeasurements, Observed, Outlook, Projection, Scale};
+use crate::model::{Conditions, Evaluation, KeyMeasurements, Observed, Outlook, Projection, Reach, Scale};
 use crate::profile::Profile;
 use crate::rank::{self, JudgedKey, Ranking};
 use crate::rules;
@@ -19,24 +19,20 @@ pub struct Measured {
     pub conditions: Conditions,
     /// The keys that this profile's row sample says are worth measuring.
     pub shortlist: Vec<Key>,
-    /// The share of the input that the profile saw.
-    pub share_read: f64,
 }
 
 impl Measured {
-    /// If the share that was read is not known, what was read stands for all of it.
-    pub fn new(profile: Profile, share_read: Option<f64>, options: &Options) -> Self {
-        let share_read = share_read.filter(|&share| share > 0.0).unwrap_or(1.0);
+    pub fn new(profile: Profile, reach: Reach, options: &Options) -> Self {
         let inferences = Inferences::new(&profile, options.scenario.stated());
-        let conditions = conditions(&profile, &inferences, share_read, options);
+        let conditions = conditions(&profile, &inferences, reach, options);
         let shortlist = shortlist(&inferences, &conditions, options);
-        Self { profile, inferences, conditions, shortlist, share_read }
+        Self { profile, inferences, conditions, shortlist }
     }
 
     /// The keys that would be worth measuring if a survey has been misled by seeing only a short stretch.
     pub fn wary_shortlist(&self, options: &Options) -> Vec<Key> {
         let wary = self.inferences.wary();
-        let conditions = conditions(&self.profile, &wary, self.share_read, options);
+        let conditions = conditions(&self.profile, &wary, self.conditions.scale.reach, options);
         shortlist(&wary, &conditions, options)
     }
 
@@ -63,12 +59,18 @@ impl Measured {
     }
 
     fn project(&self, grouping: &Grouping) -> Option<Projection> {
-        let Conditions { input, scale, sampling, .. } = &self.conditions;
+        let Conditions { input, scale, sampling, workload, .. } = &self.conditions;
         let partitions = self.profile.partitions(grouping)?;
+        let lifetimes = self.inferences.lifetimes(partitions);
         let observed = Observed {
-            lifetimes: self.inferences.lifetimes(partitions),
+            leaders: self.inferences.leaders(grouping, lifetimes.overall, &workload.busy),
+            lifetimes,
             includes_id: grouping.plain_paths().any(|path| self.inferences.is_id(path)),
             has_whole_values: self.inferences.has_whole_values(grouping, sampling),
+            most_share_with_suffix: self
+                .inferences
+                .most_share_with_suffix(grouping)
+                .filter(|_| sampling.sampled_by().is_none()),
             partitions: partitions.clone(),
         };
         Some(Projection::new(observed, input, *scale, sampling))
@@ -80,11 +82,11 @@ impl Measured {
         projections: &BTreeMap<Grouping, Arc<Projection>>,
     ) -> Option<KeyMeasurements> {
         let of_prefixes = key.prefixes().map(|levels| projections.get(&Grouping::new(levels)).cloned());
-        let busy = self.conditions.workload.busy.iter();
+        let busy = &self.conditions.workload.busy;
         Some(KeyMeasurements {
             projections: of_prefixes.collect::<Option<_>>()?,
-            moment_share: self.inferences.moment_share(key),
-            busy: busy.flat_map(|busy| self.inferences.follow_busy_value(busy, key)).collect(),
+            moment_share: self.inferences.moment_share(key, busy),
+            busy: busy.iter().flat_map(|busy| self.inferences.follow_busy_value(busy, key)).collect(),
         })
     }
 }
@@ -98,14 +100,14 @@ fn shortlist(inferences: &Inferences, conditions: &Conditions, options: &Options
     rank::shortlist(&completed(&options.scenario.listed_keys(), inferences), inferences, conditions)
 }
 
-fn conditions(profile: &Profile, inferences: &Inferences, share_read: f64, options: &Options) -> Conditions {
+fn conditions(profile: &Profile, inferences: &Inferences, reach: Reach, options: &Options) -> Conditions {
     let scenario = &options.scenario;
-    let scale = Scale::new(profile.totals.weight, share_read, scenario.size, profile.has_system_properties());
+    let scale = Scale::new(profile.totals.weight, reach, scenario.size, profile.has_system_properties());
     let outlook = Outlook {
         stated_growth: scenario.growth,
         ttl_days: scenario.ttl_days,
         horizon_days: scenario.horizon_days,
-        history_days: inferences.timeline.as_ref().map(Timeline::span_days),
+        history_days: inferences.timeline.as_ref().map(Timeline::days_at_latest_pace),
     };
     let workload = inferences.complete_workload(&options.workload);
     Conditions::new(profile.totals.clone(), scale, scenario.sampling.clone(), workload, outlook)

@@ -40,11 +40,11 @@ pub struct Scenario {
     pub synthetic_keys: Vec<Key>,
     /// More keys to list whatever their rank. Nothing is planned for them.
     pub also_list: Vec<Key>,
-    /// With none, the larger of the input and 100 GB is assumed.
+    /// With none, it is what the growth and the time to live come to, or else 100 GB, and never less than the input.
     pub size: Option<Size>,
     /// How the input was drawn from the whole.
     pub sampling: Sampling,
-    /// With none, it comes from the workload's creates or the data's own times.
+    /// With none, it comes from the workload's writes or the data's own times.
     pub growth: Option<Growth>,
     /// How many days a document is kept.
     pub ttl_days: Option<f64>,

@@ -12,6 +12,7 @@ use super::measured::Measured;
 use super::{Options, conflicts};
 use crate::data::Grouping;
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::Reach;
 use crate::profile::{Partial, Plan, Profile};
 
 /// The first full pass nearly always suffices, and the second nearly always after it. Paths that have not
@@ -39,6 +40,7 @@ pub struct Extent {
     pub share_read: Option<f64>,
     /// The share that a full pass reads, which is less than all of it for a quick look.
     pub share_of_full_pass: f64,
+    pub is_from_heads: bool,
 }
 
 pub struct Passes {
@@ -82,7 +84,7 @@ impl Passes {
                 return Err(Error::new(ErrorKind::NoDocuments, "there are no documents in the input")
                     .help("check that the export finished, and that this is its data"));
             }
-            Stage::Measure => Measured::new(Profile::new(partial, &self.plan), extent.share_read, options),
+            Stage::Measure => Measured::new(Profile::new(partial, &self.plan), extent.reach(), options),
             Stage::Refine(mut measured) => {
                 measured.profile.extend(partial)?;
                 *measured
@@ -104,7 +106,7 @@ impl Passes {
     /// A survey that met no document leaves the plan as it is, so the first full pass serves as the survey.
     fn plan_from_survey(&mut self, partial: Partial, extent: Extent, options: &Options) {
         if partial.documents() > 0 {
-            let surveyed = Measured::new(Profile::new(partial, &self.plan), extent.share_read, options);
+            let surveyed = Measured::new(Profile::new(partial, &self.plan), extent.reach(), options);
             let groupings =
                 Grouping::behind(surveyed.shortlist.iter().chain(&surveyed.wary_shortlist(options)));
             self.plan = self.plan.next(&surveyed.profile, groupings, extent.share_of_next_pass());
@@ -140,6 +142,14 @@ impl Passes {
 }
 
 impl Extent {
+    /// If the share that was read is not known, what was read stands for all of it.
+    pub fn reach(self) -> Reach {
+        match self.share_read {
+            Some(share) if share > 0.0 && share < 1.0 => Reach { share, is_from_heads: self.is_from_heads },
+            _ => Reach::WHOLE,
+        }
+    }
+
     /// The share of the next full pass that this one saw, or zero if that is not known.
     fn share_of_next_pass(self) -> f64 {
         (self.share_read.unwrap_or(0.0) / self.share_of_full_pass).min(1.0)

@@ -68,7 +68,11 @@ pub fn read(source: &dyn Source, options: &Options) -> Result<Read> {
             // To take an unknown share for the whole would pass a key on a part of its data.
             Coverage::Spread(_) => Some(reading.share.ok_or_else(size_is_unknown)?),
         };
-        let extent = Extent { share_read, share_of_full_pass: full_pass.share };
+        let extent = Extent {
+            share_read,
+            share_of_full_pass: full_pass.share,
+            is_from_heads: reading.is_from_heads(),
+        };
         let accepted = passes.accept(Partial::merge_all(partials), extent, options);
         if let Some(measured) = accepted.map_err(|error| explained(error, source, &reading))? {
             return Ok(Read { measured, reading, early_audit });
@@ -134,7 +138,8 @@ fn likely_audited_key(source: &dyn Source, plan: &Plan, options: &Options) -> Re
     if partial.documents() == 0 {
         return Ok(None);
     }
-    let ranking = Measured::new(Profile::new(partial, &plan), reading.share, options).rank(options);
+    let extent = Extent { share_read: reading.share, share_of_full_pass: 1.0, is_from_heads: false };
+    let ranking = Measured::new(Profile::new(partial, &plan), extent.reach(), options).rank(options);
     let audited = ranking.keys.into_iter().find(|key| key.is_asked || named.is_none());
     Ok(audited.map(|audited| audited.evaluation.key))
 }

@@ -23,7 +23,7 @@ pub use path_counters::MOST_PATHS;
 pub use paths::PathProfile;
 pub use plan::Plan;
 pub use row_sample::SAMPLED_VALUE_BYTES;
-pub use sample::Sample;
+pub use sample::{Sample, SampledGroup};
 pub use totals::Totals;
 
 use crate::data::{Grouping, Path};

@@ -10,14 +10,14 @@ mod standing;
 mod tie_breaks;
 
 pub use candidates::shortlist;
-pub use reason::{FanOut, Reason};
+pub use reason::{Dearer, FanOut, Reason};
 pub use remedies::Remedy;
 pub use tie_breaks::TieBreak;
 
 use crate::infer::{Inferences, Role};
-use crate::model::{Conditions, Evaluation};
+use crate::model::{Conditions, Evaluation, Point};
 use crate::rules::{Finding, Rule, Severity, Verdict};
-use standing::{Bound, Standing, Tier};
+use standing::{Standing, Tier};
 
 /// Another key is worth moving to for its room only if it lasts this many times as long.
 const ROOMIER_MULTIPLE: f64 = 2.0;
@@ -51,10 +51,6 @@ impl JudgedKey {
         self.verdict() == Verdict::Fail
     }
 
-    fn has(&self, severity: Severity, rule: Rule) -> bool {
-        self.findings.iter().any(|finding| finding.is(severity, rule))
-    }
-
     /// The rules that it has errors under.
     fn errors(&self) -> impl Iterator<Item = Rule> {
         self.findings.iter().filter(|finding| finding.severity == Severity::Error).map(Finding::rule)
@@ -81,7 +77,7 @@ impl Ranking {
         let near_tie = standing::near_tie_ratio(conditions);
 
         let mut unranked_standings: Vec<Standing> =
-            unranked.iter().map(|key| Standing::new(key, Bound::Expected, inferences, conditions)).collect();
+            unranked.iter().map(|key| Standing::new(key, Point::Value, inferences, conditions)).collect();
         let mut keys: Vec<JudgedKey> = Vec::new();
         let mut standings = Vec::new();
         while let Some(index) = standing::best(&unranked_standings, near_tie) {
@@ -95,7 +91,7 @@ impl Ranking {
 
         let reasons = (0..keys.len()).map(|rank| match rank {
             0 if !keys[0].fails() => Reason::Recommended,
-            _ => Reason::for_losing(&keys[rank], &standings[rank], &standings[0], near_tie),
+            _ => Reason::for_losing(&keys[rank], &standings[rank], &keys[0], &standings[0], near_tie),
         });
         Self { reasons: reasons.collect(), rival: rival(&keys, inferences, conditions), keys }
     }
@@ -137,16 +133,14 @@ impl Ranking {
 
 /// The key that would come first if the sample had flattered the best one, or had wronged the others.
 fn rival(keys: &[JudgedKey], inferences: &Inferences, conditions: &Conditions) -> Option<usize> {
-    [(Bound::High, Bound::Expected), (Bound::Expected, Bound::Low)].into_iter().find_map(
-        |(of_first, of_others)| {
-            let bounds = std::iter::once(of_first).chain(std::iter::repeat(of_others));
-            let standings: Vec<Standing> = keys
-                .iter()
-                .zip(bounds)
-                .map(|(key, bound)| Standing::new(key, bound, inferences, conditions))
-                .collect();
-            let winner = standing::best(&standings, standing::near_tie_ratio(conditions))?;
-            (winner > 0 && standings[winner].tier != Tier::Failed).then_some(winner)
-        },
-    )
+    [(Point::High, Point::Value), (Point::Value, Point::Low)].into_iter().find_map(|(of_first, of_others)| {
+        let points = std::iter::once(of_first).chain(std::iter::repeat(of_others));
+        let standings: Vec<Standing> = keys
+            .iter()
+            .zip(points)
+            .map(|(key, point)| Standing::new(key, point, inferences, conditions))
+            .collect();
+        let winner = standing::best(&standings, standing::near_tie_ratio(conditions))?;
+        (winner > 0 && standings[winner].tier != Tier::Failed).then_some(winner)
+    })
 }

@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::{JudgedKey, Ranking};
+use crate::cosmos::account::Capacity;
 use crate::data::Key;
 use crate::infer::Inferences;
-use crate::model::{Conditions, Route, SecondCopy};
-use crate::rules::{Rule, Verdict};
+use crate::model::{Conditions, Growth, Pace, Route, SecondCopy};
+use crate::rules::{Finding, Rule, Severity};
 
 const MOST_COPIES: usize = 3;
+/// This is about four times the charge for a small document.
+const DEAR_WRITE_RU: f64 = 30.0;
 /// A copy is read-only, so what the workload declares of its writes does not bind the copy's key.
 const WAIVED_FOR_A_COPY: [Rule; 3] = [Rule::SplitTransaction, Rule::UnenforcedUniqueness, Rule::MutableKey];
 
@@ -18,9 +21,18 @@ pub enum Remedy {
     /// Nothing tells the documents apart, so there is no finest level to end a key with.
     AddId,
     SplitContainer,
+    /// A serverless container has too few partitions for its workload.
+    Provision,
     /// A time to live of less than this keeps the largest value under the limit.
     Expiry {
         days: f64,
+    },
+    /// The RU of writing an average document, and the part of that which is for the index.
+    CheaperWrites {
+        charge: f64,
+        index_charge: f64,
+        document_bytes: f64,
+        indexed_values: f64,
     },
     SecondCopy {
         key: Key,
@@ -32,12 +44,19 @@ impl Ranking {
     pub fn remedies(&self, inferences: &Inferences, conditions: &Conditions) -> Vec<Remedy> {
         let Some(best) = self.keys.first() else { return Vec::new() };
         let mut remedies = Vec::from_iter(self.synthetic_key(best));
-        if inferences.id.is_none() && best.verdict() != Verdict::Pass {
+        let container = &best.evaluation.container;
+        let lacks_partitions = conditions.workload.account.capacity == Capacity::Serverless
+            && !container.when_loaded.fits()
+            && container.hot_spot.ru <= conditions.partition_limit_ru();
+        if lacks_partitions {
+            remedies.push(Remedy::Provision);
+        } else if inferences.id.is_none() && best.findings.iter().any(is_cured_by_an_id) {
             remedies.push(Remedy::AddId);
         } else if best.fails() {
             remedies.push(Remedy::SplitContainer);
         }
         remedies.extend(expiry(best, conditions));
+        remedies.extend(cheaper_writes(best, conditions));
         if !conditions.workload.is_assumed && best.evaluation.physical_partitions() > 1 {
             remedies.extend(self.second_copies(best, conditions));
         }
@@ -75,9 +94,38 @@ impl Ranking {
     }
 }
 
-/// Only with no stated size does the container start about empty, which makes the days to fill a time to live.
+fn is_cured_by_an_id(finding: &Finding) -> bool {
+    let rules = [Rule::LogicalPartitionLimit, Rule::PartitionFills, Rule::HotPartition, Rule::UnsuitableKey];
+    finding.severity == Severity::Error
+        || (finding.severity == Severity::Warning && rules.contains(&finding.rule()))
+}
+
+/// Nothing expires before one time to live has passed, so the days to fill are also the longest that would do.
 fn expiry(best: &JudgedKey, conditions: &Conditions) -> Option<Remedy> {
-    let days = best.evaluation.filling?.days?;
-    let fills = best.findings.iter().any(|finding| finding.rule() == Rule::PartitionFills);
-    (fills && conditions.scale.is_assumed).then_some(Remedy::Expiry { days })
+    let is_steady = matches!(conditions.life?.rate.at(Pace::Most), Growth::Steady(_));
+    best.evaluation.days_to_fill(conditions)?;
+    let days = best.evaluation.filling.as_ref()?.soonest_days?;
+    (is_steady && days >= 1.0).then_some(Remedy::Expiry { days })
+}
+
+/// A key only decides where a write goes. What it costs is down to the document and the index.
+fn cheaper_writes(best: &JudgedKey, conditions: &Conditions) -> Option<Remedy> {
+    let Conditions { workload, charges, input, .. } = conditions;
+    let evaluation = &best.evaluation;
+    let writes = workload
+        .operations
+        .iter()
+        .zip(&evaluation.operations)
+        .filter(|(operation, _)| operation.kind.is_write() && operation.ru.is_none());
+    let writes_ru: f64 = writes.map(|(_, cost)| cost.per_second * cost.charge).sum();
+    let is_short = evaluation.container.throttling.is_some() || !evaluation.container.full.fits();
+    let matters = !workload.is_assumed
+        && writes_ru * 2.0 > evaluation.container.layout.charged_ru()
+        && (charges.create() > DEAR_WRITE_RU || (is_short && evaluation.is_unbeatable()));
+    matters.then(|| Remedy::CheaperWrites {
+        charge: charges.create(),
+        index_charge: charges.indexing(),
+        document_bytes: input.mean_bytes(),
+        indexed_values: input.mean_leaves(),
+    })
 }

@@ -4,8 +4,8 @@ use super::JudgedKey;
 use super::tie_breaks::{Contender, TIE_BREAKS};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
 use crate::infer::Inferences;
-use crate::model::{Conditions, Evaluation};
-use crate::rules::{Rule, Severity};
+use crate::model::{Conditions, Evaluation, Point};
+use crate::rules::{Rule, Setback, Severity};
 
 /// RU/s within this ratio of the least are a tie, because the modelled charges are good to about a tenth.
 pub const NEAR_TIE_RATIO: f64 = 1.1;
@@ -17,18 +17,9 @@ const NOISE_ERRORS: f64 = 2.0;
 /// A key in an earlier tier beats any key in a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
-    Sound,
-    /// It would fail, were our assumptions facts.
-    Doubtful,
+    /// It has no error, and this is the worst that its warnings hold it back.
+    Usable(Setback),
     Failed,
-}
-
-/// Which point of its ranges a key is judged at.
-#[derive(Clone, Copy)]
-pub enum Bound {
-    Low,
-    Expected,
-    High,
 }
 
 pub struct Standing {
@@ -39,49 +30,38 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn new(key: &JudgedKey, bound: Bound, inferences: &Inferences, conditions: &Conditions) -> Self {
+    /// `point` is where in its ranges the key is judged.
+    pub fn new(key: &JudgedKey, point: Point, inferences: &Inferences, conditions: &Conditions) -> Self {
         let evaluation = &key.evaluation;
-        let largest = evaluation.logical_partitions().largest_stored_bytes;
         let noise = || relative_noise(evaluation, conditions.input.weight.documents);
-        let (largest_stored_bytes, ru_multiple) = match bound {
-            Bound::Low => (largest.low, 1.0 - noise()),
-            Bound::Expected => (largest.value, 1.0),
-            Bound::High => (largest.high, 1.0 + noise()),
+        let ru_multiple = match point {
+            Point::Low => 1.0 - noise(),
+            Point::Value => 1.0,
+            Point::High => 1.0 + noise(),
         };
-        let contender = Contender { evaluation, inferences, is_size_assumed: conditions.scale.is_assumed };
+        let contender = Contender { evaluation, inferences, conditions };
         Self {
-            tier: tier(key, largest_stored_bytes as f64, conditions),
+            tier: tier(key, point, conditions),
             ru: evaluation.needed_ru() * ru_multiple,
             tie_breaks: TIE_BREAKS.iter().map(|entry| (entry.measure)(&contender)).collect(),
         }
     }
 }
 
-fn tier(key: &JudgedKey, largest_stored_bytes: f64, conditions: &Conditions) -> Tier {
-    let evaluation = &key.evaluation;
-    let is_size_assumed = conditions.scale.is_assumed;
-    let fails = if is_size_assumed {
-        key.fails()
-    } else {
-        // The rule judged the best figure, and this may be another point of the range.
-        largest_stored_bytes > LOGICAL_PARTITION_BYTES
-            || key.errors().any(|rule| rule != Rule::LogicalPartitionLimit)
-    };
-    let is_clearly_too_large =
-        evaluation.logical_partitions().largest_bytes.low as f64 > LOGICAL_PARTITION_BYTES;
-    let is_doubtful = (is_size_assumed && is_clearly_too_large)
-        || !evaluation.throughput.fits
-        || (!conditions.workload.is_assumed
-            && evaluation.has_few_first_level_values(conditions.partition_limit_ru()))
-        || key.has(Severity::Warning, Rule::PartitionFills)
-        || key.has(Severity::Warning, Rule::UnsuitableKey);
-    if fails {
-        Tier::Failed
-    } else if is_doubtful {
-        Tier::Doubtful
-    } else {
-        Tier::Sound
+fn tier(key: &JudgedKey, point: Point, conditions: &Conditions) -> Tier {
+    // The rule about size judged the best figure, and this may be another point of the range.
+    let is_rejudged = conditions.scale.is_loaded_whole();
+    let largest_bytes = point.of(key.evaluation.logical_partitions().largest_stored_bytes);
+    if is_rejudged && largest_bytes > LOGICAL_PARTITION_BYTES {
+        return Tier::Failed;
     }
+    let findings =
+        key.findings.iter().filter(|finding| !is_rejudged || finding.rule() != Rule::LogicalPartitionLimit);
+    let tiers = findings.map(|finding| match finding.severity {
+        Severity::Error => Tier::Failed,
+        Severity::Warning | Severity::Note => Tier::Usable(finding.setback),
+    });
+    tiers.max().unwrap_or(Tier::Usable(Setback::None))
 }
 
 /// How far another sample could move the RU/s, as a share of it.
@@ -89,7 +69,7 @@ fn tier(key: &JudgedKey, largest_stored_bytes: f64, conditions: &Conditions) -> 
 /// The heavy values on the busiest partition have a share `p` of `n` sampled documents, which has a standard
 /// error of about `sqrt(p / n)`. That much of the routed load could move onto the partition, or off it.
 fn relative_noise(evaluation: &Evaluation, sampled_documents: u64) -> f64 {
-    let layout = &evaluation.throughput.layout;
+    let layout = &evaluation.container.layout;
     let busiest = &layout.partitions[layout.busiest_index()];
     let heavy_share: f64 =
         evaluation.values.first_level_values_on(busiest).map(|node| node.contents.request_share).sum();

@@ -1,15 +1,15 @@
 //! What settles a near tie in RU/s. This table is the product's policy: to change it, reorder it.
 
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
-use crate::data::KeyKind;
+use crate::data::{KeyKind, Level};
 use crate::infer::{Inferences, Role};
-use crate::model::{Evaluation, Route};
+use crate::model::{Conditions, Evaluation, Route};
 
 /// The way in which a key lost. `report::wording` has a sentence for each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TieBreak {
     FansOutMore,
-    NearLimitAtStatedSize,
+    MayFill,
     EndsWithId,
     NearLimit,
     VisitsMorePartitions,
@@ -32,7 +32,7 @@ pub struct Entry {
 pub struct Contender<'a> {
     pub evaluation: &'a Evaluation,
     pub inferences: &'a Inferences,
-    pub is_size_assumed: bool,
+    pub conditions: &'a Conditions,
 }
 
 /// Shares that are sums of the same rates can differ by this much.
@@ -45,13 +45,9 @@ pub const TIE_BREAKS: &[Entry] = &[
         measure: |key| key.evaluation.share_routed(Route::FanOut),
         slack: ROUNDING,
     },
-    // Room under the limit is worth giving up transactions for, but only if the size is the user's own.
-    Entry {
-        name: TieBreak::NearLimitAtStatedSize,
-        measure: |key| (key.is_near_limit() && !key.is_size_assumed).into(),
-        slack: 0.0,
-    },
-    Entry { name: TieBreak::EndsWithId, measure: |key| key.ends_with_unique_level().into(), slack: 0.0 },
+    // Room under the limit is worth giving up transactions for, but not at a size that we made up.
+    Entry { name: TieBreak::MayFill, measure: |key| key.may_fill().into(), slack: 0.0 },
+    Entry { name: TieBreak::EndsWithId, measure: |key| key.has_unique_level().into(), slack: 0.0 },
     Entry { name: TieBreak::NearLimit, measure: |key| key.is_near_limit().into(), slack: 0.0 },
     Entry {
         name: TieBreak::VisitsMorePartitions,
@@ -91,14 +87,29 @@ impl Contender<'_> {
         self.evaluation.logical_partitions().largest_stored_bytes.value as f64
     }
 
+    /// Whether it comes near the limit before the horizon. A range that reaches over the limit is no reason to give
+    /// up the key that callers name. But a last level that none names is there only to make room, so it has to be
+    /// shown to.
+    fn may_fill(&self) -> bool {
+        let worst = self.evaluation.worst_stored_bytes;
+        let is_named = |level: &Level| {
+            level.plain_path().is_some_and(|path| self.conditions.workload.rate_pinning(&[path]) > 0.0)
+        };
+        let only_makes_room = matches!(self.evaluation.key.levels(), [_, .., last] if !is_named(last));
+        let is_on_timeline = !self.conditions.scale.is_assumed || self.conditions.life.is_some();
+        is_on_timeline
+            && (worst.value as f64 > WARNING_SHARE * LOGICAL_PARTITION_BYTES
+                || (only_makes_room && worst.high as f64 > LOGICAL_PARTITION_BYTES))
+    }
+
     fn is_near_limit(&self) -> bool {
         self.largest_stored_bytes() > WARNING_SHARE * LOGICAL_PARTITION_BYTES
     }
 
-    fn ends_with_unique_level(&self) -> bool {
+    fn has_unique_level(&self) -> bool {
         let key = &self.evaluation.key;
-        let last_known = key.paths().into_iter().rev().find_map(|path| self.inferences.path(path));
-        key.kind() == KeyKind::Hierarchical && last_known.is_some_and(|last| last.is_unique)
+        key.kind() == KeyKind::Hierarchical
+            && key.paths().into_iter().any(|path| self.inferences.is_unique(path))
     }
 
     /// The doubt about its worst path. Not being an identifier counts for more than being a second id.

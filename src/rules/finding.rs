@@ -44,6 +44,16 @@ pub enum Verdict {
     Fail,
 }
 
+/// How far a warning holds its key back in the ranking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Setback {
+    None,
+    /// The key would fail, were our assumptions and guesses facts.
+    Doubt,
+    /// The key meets a limit of the service within the horizon.
+    Limit,
+}
+
 /// What a finding is about.
 #[derive(Clone, Debug)]
 pub enum Subject {
@@ -57,6 +67,7 @@ pub enum Subject {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub severity: Severity,
+    pub setback: Setback,
     pub subject: Subject,
     /// Without these assumptions it might not have been raised, so no gate fails on it. An error has none.
     pub rests_on: Vec<Assumption>,
@@ -66,7 +77,13 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(severity: Severity, facts: impl Into<Facts>) -> Self {
-        Self { severity, subject: Subject::Whole, rests_on: Vec::new(), facts: facts.into() }
+        Self {
+            severity,
+            setback: Setback::None,
+            subject: Subject::Whole,
+            rests_on: Vec::new(),
+            facts: facts.into(),
+        }
     }
 
     pub fn error(facts: impl Into<Facts>) -> Self {
@@ -85,11 +102,18 @@ impl Finding {
         Self { subject, ..self }
     }
 
+    pub fn with_setback(self, setback: Setback) -> Self {
+        Self { setback, ..self }
+    }
+
     /// Records an assumption, if it was made. An assumption of ours can warn but never fail, so this also
-    /// turns an error into a warning.
+    /// turns an error into a warning, and a limit that is met into a doubt.
     pub fn resting_on(mut self, assumption: Assumption, was_made: bool) -> Self {
         if was_made {
             self.rests_on.push(assumption);
+            if self.severity == Severity::Error || self.setback == Setback::Limit {
+                self.setback = Setback::Doubt;
+            }
             self.severity = self.severity.max(Severity::Warning);
         }
         self
@@ -97,10 +121,6 @@ impl Finding {
 
     pub fn rule(&self) -> Rule {
         self.facts.rule()
-    }
-
-    pub fn is(&self, severity: Severity, rule: Rule) -> bool {
-        self.severity == severity && self.rule() == rule
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::check::Container;
 use crate::cosmos::limits::KEY_LEVELS;
-use crate::data::{Path, Value};
+use crate::data::{KeyValue, Path, Value};
 
 pub const FILL_GAPS: &str = "Fill the property in before the load, or choose a path that every document has.";
 
@@ -16,9 +16,8 @@ pub enum FinerKey {
 }
 
 impl FinerKey {
-    pub fn of(container: &Container) -> Self {
+    pub fn of(largest: &KeyValue, container: &Container) -> Self {
         let key = &container.evaluation.key;
-        let largest = container.evaluation.largest_value();
         if largest.values.iter().any(|value| matches!(value, Value::Absent | Value::Null)) {
             Self::FillGaps
         } else if key.levels().len() == KEY_LEVELS || key.is_synthetic() {

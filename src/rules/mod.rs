@@ -3,6 +3,7 @@
 //! Each rule is one file of `catalog/`, and implements [`Check`]. The functions here show every rule the
 //! same things in turn, and collect what they find.
 
+mod better_sample;
 mod catalog;
 mod check;
 mod finding;
@@ -13,7 +14,9 @@ mod testing;
 
 pub use catalog::Rule;
 pub use check::{Explanation, Input, ValueNames};
-pub use finding::{Assumption, Finding, Severity, Subject, Verdict};
+pub use finding::{Assumption, Finding, Setback, Severity, Subject, Verdict};
+
+use std::cmp::Reverse;
 
 use crate::audit::{self, Counts};
 use crate::data::Key;
@@ -44,7 +47,7 @@ pub fn check_key(evaluation: &Evaluation, inferences: &Inferences, conditions: &
 
     let container = Container { evaluation, conditions, id_path: inferences.id_path() };
     findings.extend(every_rule().filter_map(|rule| (rule.check_container)(&container)));
-    findings.sort_by_key(|finding| (finding.severity, finding.rests_on.len()));
+    findings.sort_by_key(|finding| (finding.severity, Reverse(finding.setback), finding.rests_on.len()));
     findings
 }
 

@@ -22,7 +22,7 @@ fn a_giant_tenant_fails_alone_and_wins_with_its_users() {
 fn customers_get_their_id_orders_their_customer_and_readings_their_device() {
     for spelling in spellings() {
         for (documents, place) in [(customers(spelling), 1), (orders(spelling), 2), (readings(spelling), 2)] {
-            for size in [&[][..], &["--size", "500GB"]] {
+            for size in [&[][..], &["--size", "500GB", "--horizon", "1mo"]] {
                 assert_eq!(
                     advise(&documents, size).best(),
                     key_at(&documents[0], &[place]),

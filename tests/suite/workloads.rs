@@ -101,7 +101,10 @@ fn devices_that_would_fill_get_the_id_as_a_last_level() {
     assert_says(finding(report.key("/ts"), "hot-partition"), "At any moment");
     let bucketed = report.keys().iter().find(|key| key["name"] == "/deviceId + day").unwrap();
     assert_eq!((&bucketed["routes"]["history"], &bucketed["verdict"] != "fail"), (&json!("fan-out"), true));
-    assert_eq!(advise_for(&readings(PLAIN), &workload, &["--size", "300GB"]).best(), "/deviceId");
+    assert_eq!(
+        advise_for(&readings(PLAIN), &workload, &["--size", "300GB", "--ttl", "30d"]).best(),
+        "/deviceId"
+    );
 }
 
 #[test]
@@ -140,7 +143,8 @@ fn level_order_follows_the_queries() {
 #[test]
 fn five_tenants_with_heavy_writes_need_a_synthetic_key() {
     let workload = query("user", 100, "c.TenantId = @t AND c.UserId = @u") + &creates(10_000);
-    let report = advise_for(&sessions(5), &workload, &["--size", "20GB", "--key", "/TenantId,/UserId"]);
+    let report =
+        advise_for(&sessions(5), &workload, &["--size", "20GB", "--ttl", "1d", "--key", "/TenantId,/UserId"]);
     let hierarchy = report.key("/TenantId,/UserId");
     assert_eq!(finding(hierarchy, "low-cardinality-first-level")["severity"], "error");
     assert_says(finding(hierarchy, "low-cardinality-first-level"), "merge partitions");

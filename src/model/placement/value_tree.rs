@@ -20,8 +20,11 @@ const NEARLY_COMPLETE_FACTOR: f64 = 2.0;
 const ORDINARY_SIZE_RATIOS: Range<f64> = 0.5..2.0;
 
 /// A placed value, or a placed prefix of a hierarchical key.
+#[derive(Clone)]
 pub struct Node {
-    pub values: Vec<Value<'static>>,
+    pub values: Arc<[Value<'static>]>,
+    /// It keeps its share as the container grows. Any other keeps its size.
+    lasts: bool,
     pub contents: Contents,
     /// How many hashed levels it fixes.
     pub depth: usize,
@@ -31,6 +34,7 @@ pub struct Node {
     pub children: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub struct ValueTree {
     /// [`Self::ROOT`] comes first, and stands for the whole container.
     pub nodes: Vec<Node>,
@@ -54,7 +58,8 @@ impl ValueTree {
         let everything =
             Contents { stored_bytes: scale.stored_bytes(), request_share: 1.0, charge_share: 1.0 };
         let mut nodes = vec![Node {
-            values: Vec::new(),
+            values: Arc::default(),
+            lasts: true,
             contents: everything,
             depth: 0,
             position: 0.0,
@@ -64,7 +69,7 @@ impl ValueTree {
 
         for ((depth, levels), projection) in (1..).zip(key.prefixes()).zip(projections) {
             let partitions = projection.in_input();
-            for (listed, full_size) in partitions.listed.iter().zip(&projection.listed) {
+            for (place, (listed, full_size)) in partitions.listed.iter().zip(&projection.listed).enumerate() {
                 if !can_be_placed(listed, scale) {
                     continue;
                 }
@@ -79,7 +84,8 @@ impl ValueTree {
                 nodes.push(Node {
                     position: epk::position(hashed[depth - 1].key_component()),
                     contents: contents_of(full_size, input, scale, charges),
-                    values,
+                    values: values.into(),
+                    lasts: projection.lasts(place) && nodes[parent].lasts,
                     depth,
                     children: Vec::new(),
                 });
@@ -95,6 +101,22 @@ impl ValueTree {
             depth: projections.len(),
             light_collisions: light_collisions(&projections[0], input, scale),
         }
+    }
+
+    /// The same values in a container of another size. One that is only partly loaded has a part of each.
+    pub fn resized(&self, multiple: f64) -> Self {
+        let mut resized = self.clone();
+        for Node { contents, lasts, .. } in &mut resized.nodes {
+            contents.stored_bytes *= multiple;
+            if !*lasts && multiple > 1.0 {
+                *contents = Contents::default().plus(*contents, 1.0 / multiple);
+            }
+        }
+        resized
+    }
+
+    pub fn stored_bytes(&self) -> f64 {
+        self.nodes[Self::ROOT].contents.stored_bytes
     }
 
     /// The placed values of the full key.

@@ -11,7 +11,7 @@ use crate::sketch::Weight;
 use crate::sketch::mixture::Mixture;
 
 /// From this many sampled documents on, a value is simply multiplied: its count is known to about 13%.
-const HEAVY_DOCUMENTS: u64 = 60;
+pub const HEAVY_DOCUMENTS: u64 = 60;
 /// An id with fewer documents than this is a stray duplicate, provided that nine documents in ten have an id
 /// of their own. Both figures are our own judgement.
 const STRAY_DUPLICATE_DOCUMENTS: u64 = 4;
@@ -83,12 +83,30 @@ impl<'a> Estimator<'a> {
 
     /// Whether a value is as large in the input as it will ever be.
     pub fn is_complete(&self, value: SampledValue) -> bool {
-        // A repeated id is a duplicate, not a group. But documents that lack an id do pile up.
+        let ended_in_window = *self.sampling == Sampling::Window && value.lifetime.ends();
+        self.is_lone_document(value) || self.observed.has_whole_values || ended_in_window
+    }
+
+    /// A repeated id is a duplicate, not a group. But documents that lack an id do pile up.
+    pub fn is_lone_document(&self, value: SampledValue) -> bool {
         let is_stray_duplicate = self.observed.includes_id
             && value.weight.documents < STRAY_DUPLICATE_DOCUMENTS
             && self.partitions.distinct.high * 10 > self.input.weight.documents * DISTINCT_IDS_IN_TEN;
-        let ended_in_window = *self.sampling == Sampling::Window && value.lifetime == Lifetime::Ending;
-        self.is_unique || is_stray_duplicate || self.observed.has_whole_values || ended_in_window
+        self.is_unique || is_stray_duplicate
+    }
+
+    /// A window that is shorter than a calendar's period holds only a part of a value. This makes it whole.
+    pub fn rest_of_period(&self, value: SampledValue) -> f64 {
+        match (value.lifetime, self.observed.lifetimes.span_days) {
+            (Lifetime::Calendar { days }, Some(span_days))
+                if *self.sampling == Sampling::Window && !self.is_unique =>
+            {
+                (days / span_days / self.scale.reach.share)
+                    .max(1.0 / self.scale.reach.share)
+                    .min(self.scale.factor)
+            }
+            _ => 1.0,
+        }
     }
 
     /// Whether more data brings more values, rather than more documents for the values that there are.
@@ -105,16 +123,12 @@ impl<'a> Estimator<'a> {
     /// How many times larger than the sample's largest document the container's may be.
     ///
     /// If sizes have a power-law tail of index `t`, the largest of `f` times as many documents is `f^t` times
-    /// as large. Hill's estimator (1975) of `t` is the mean log ratio of the largest sizes to the least of
-    /// them. It is multiplied by `caution`, and no document passes the service's limit.
-    pub fn largest_document_multiple(&self, caution: f64) -> f64 {
+    /// as large. The result is `multiple` raised to the index, and no document passes the service's limit.
+    pub fn largest_document_multiple(&self, multiple: f64) -> f64 {
         let sample = &self.partitions.sample;
-        let tail = &sample[..sample.len().min(TAIL_DOCUMENTS)];
-        let least_bytes = tail.last().map_or(1.0, |weight| weight.bytes as f64);
-        let log_ratios = tail.iter().map(|weight| (weight.bytes as f64 / least_bytes).ln());
-        let tail_index = log_ratios.sum::<f64>() / tail.len() as f64;
+        let tail_index = tail_index(&sample[..sample.len().min(TAIL_DOCUMENTS)]);
         let to_limit = f64::from(ITEM_BYTES) / f64::from(self.input.largest_document);
-        self.scale.factor.max(1.0).powf(caution * tail_index).min(to_limit).max(1.0)
+        multiple.powf(tail_index).min(to_limit).max(1.0)
     }
 
     fn fit_light_values(&self) -> Option<LightValues> {
@@ -160,4 +174,11 @@ impl<'a> Estimator<'a> {
         }
         if pairs > 0.0 && variance > 0.0 { (excess / pairs / variance).clamp(0.0, 1.0) } else { 0.0 }
     }
+}
+
+/// Hill's estimator (1975) of a power-law tail's index: the mean log ratio of the largest sizes to the least of them.
+pub fn tail_index(largest_first: &[Weight]) -> f64 {
+    let least_bytes = largest_first.last().map_or(1.0, |weight| weight.bytes as f64);
+    let log_ratios = largest_first.iter().map(|weight| (weight.bytes as f64 / least_bytes).ln());
+    log_ratios.sum::<f64>() / largest_first.len() as f64
 }

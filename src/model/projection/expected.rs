@@ -21,11 +21,8 @@ impl Estimator<'_> {
     pub fn expected_size(&self, value: SampledValue) -> FullSize {
         let seen = value.documents();
         let factor = self.scale.factor;
-        if factor <= 1.0 {
-            return self.full_size(value.mean_bytes(), (seen * factor).max(1.0));
-        }
         if self.is_complete(value) {
-            return self.full_size(value.mean_bytes(), seen);
+            return self.full_size(value.mean_bytes(), seen * self.rest_of_period(value));
         }
         if let Some(light) = &self.light
             && let Some(expected_count) = light.expected_counts.get(value.weight.documents as usize)
@@ -49,8 +46,9 @@ impl Estimator<'_> {
     /// Where each value is one document, the largest partition is the largest document of the full data.
     pub fn largest_lone_document(&self, largest_seen: FullSize) -> Option<FullSize> {
         self.is_unique.then(|| {
-            let multiple =
-                self.largest_document_multiple(EXPECTED_TAIL_CAUTION).min(MOST_EXPECTED_DOCUMENT_MULTIPLE);
+            let multiple = self
+                .largest_document_multiple(self.scale.factor.powf(EXPECTED_TAIL_CAUTION))
+                .min(MOST_EXPECTED_DOCUMENT_MULTIPLE);
             self.full_size(largest_seen.bytes * multiple, 1.0)
         })
     }

@@ -15,11 +15,13 @@ use std::sync::Arc;
 
 use super::Scale;
 use crate::data::{Level, Value};
-use crate::infer::{Lifetime, Lifetimes, Sampling};
+use crate::infer::{Leader, Lifetime, Lifetimes, Sampling};
 use crate::model::index_of_largest;
 use crate::profile::{LogicalPartitions, Totals};
 use crate::sketch::{Estimate, Weight};
 use estimator::Estimator;
+pub(super) use estimator::HEAVY_DOCUMENTS;
+pub(super) use range::rows_needed;
 
 /// The input's leading value is named as the largest only if it is within rounding of the estimate.
 const NAMED_SHARE_OF_LARGEST: f64 = 0.99;
@@ -28,10 +30,13 @@ const NAMED_SHARE_OF_LARGEST: f64 = 0.99;
 pub struct Observed {
     pub partitions: Arc<LogicalPartitions>,
     pub lifetimes: Lifetimes,
+    pub leaders: Vec<Leader>,
     /// The grouping includes the documents' id. If it is unique, that is by design and not by luck.
     pub includes_id: bool,
     /// The sample has every document of the values that it has at all.
     pub has_whole_values: bool,
+    /// For a grouping with a suffix that is computed from the id: the most of the data that one value can have.
+    pub most_share_with_suffix: Option<f64>,
 }
 
 /// A logical partition at full size.
@@ -58,6 +63,17 @@ pub struct Projection {
     pub grows_with_container: bool,
     /// How many sampled rows would settle whether the largest partition fits, if these do not.
     pub rows_needed: Option<f64>,
+    /// The largest of the values that keep gaining documents, if any do.
+    pub lasting: Option<LastingValue>,
+    /// For values that are taken to end or to be unique, and may not: the most that one would then store.
+    pub stored_bytes_if_lasting: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LastingValue {
+    /// Its place among the input's listed partitions.
+    pub index: usize,
+    pub stored_bytes: Estimate,
 }
 
 /// The candidates for the largest logical partition, for its best figure and for each end of its range.
@@ -73,17 +89,21 @@ struct Contenders {
 impl Projection {
     pub fn new(observed: Observed, input: &Totals, scale: Scale, sampling: &Sampling) -> Self {
         let estimator = Estimator::new(&observed, input, scale, sampling);
-        let listed: Vec<FullSize> = estimator.listed().map(|value| estimator.expected_size(value)).collect();
+        let most = estimator.most_with_suffix();
+        let capped =
+            |size: FullSize| most.filter(|most| most.stored_bytes < size.stored_bytes).unwrap_or(size);
+        let listed: Vec<FullSize> =
+            estimator.listed().map(|value| capped(estimator.expected_size(value))).collect();
         let top = index_of_largest(listed.iter().map(|size| size.stored_bytes))
             .expect("an input has a logical partition");
         let top_value = estimator.listed_value(top);
 
         let unseen = [estimator.largest_light_value(), estimator.largest_lone_document(listed[top])];
         let contenders = Contenders {
-            expected: listed.iter().copied().chain(unseen.into_iter().flatten()).collect(),
+            expected: listed.iter().copied().chain(unseen.into_iter().flatten().map(capped)).collect(),
             low: estimator.lower_bound(top_value),
             typical: estimator.typical_light_value(),
-            high: estimator.upper_bounds(),
+            high: estimator.upper_bounds().into_iter().map(capped).collect(),
         };
         let most_documents = largest(&contenders.expected, |size| size.documents);
         let largest_stored_bytes = contenders.estimate(|size| size.stored_bytes, scale.stored_bytes());
@@ -93,7 +113,13 @@ impl Projection {
             distinct: estimator.distinct_values(),
             top_share: (most_documents / scale.documents).min(1.0),
             grows_with_container: !estimator.is_complete(top_value),
-            rows_needed: estimator.rows_needed(largest_stored_bytes),
+            rows_needed: rows_needed(largest_stored_bytes, 1.0, input, scale, sampling),
+            lasting: lasting_value(
+                &estimator,
+                &listed,
+                LastingValue { index: top, stored_bytes: largest_stored_bytes },
+            ),
+            stored_bytes_if_lasting: stored_bytes_if_lasting(&estimator, listed[top], largest_stored_bytes),
             top,
             listed,
             observed,
@@ -115,8 +141,31 @@ impl Projection {
         self.in_input().values(&self.in_input().listed[self.top], levels)
     }
 
-    pub fn top_lifetime(&self) -> Lifetime {
-        self.observed.lifetimes.listed[self.top]
+    pub fn is_top_ending(&self) -> bool {
+        self.observed.lifetimes.listed[self.top].ends()
+    }
+
+    /// Whether one of the listed values keeps gaining documents.
+    pub fn lasts(&self, index: usize) -> bool {
+        self.lasting.is_some() && !self.observed.lifetimes.listed[index].ends()
+    }
+
+    /// The time for which a value takes writes, if values follow the calendar.
+    pub fn period_days(&self) -> Option<f64> {
+        if let Lifetime::Calendar { days } = self.lifetime() { Some(days) } else { None }
+    }
+
+    pub fn leaders(&self) -> &[Leader] {
+        &self.observed.leaders
+    }
+
+    pub fn has_whole_values(&self) -> bool {
+        self.observed.has_whole_values
+    }
+
+    /// Whether every document has a value of its own by design, and not just in this input.
+    pub fn is_unique_by_id(&self) -> bool {
+        self.observed.includes_id && self.in_input().is_one_document_each()
     }
 
     /// Whether the grouping's values, taken together, last or come to an end.
@@ -133,6 +182,37 @@ impl Projection {
     pub fn is_top_named(&self) -> bool {
         self.listed[self.top].stored_bytes >= NAMED_SHARE_OF_LARGEST * self.largest_stored_bytes.value as f64
     }
+}
+
+fn lasting_value(estimator: &Estimator, listed: &[FullSize], top: LastingValue) -> Option<LastingValue> {
+    let lasts = |index: &usize| {
+        let value = estimator.listed_value(*index);
+        !value.lifetime.ends() && !estimator.is_lone_document(value)
+    };
+    if lasts(&top.index) {
+        return Some(top);
+    }
+    let index = (0..listed.len()).find(lasts)?;
+    let value = estimator.listed_value(index);
+    let (low, high) = (estimator.lower_bound(value), estimator.upper_bound(value));
+    let stored_bytes = Estimate::new(listed[index].stored_bytes, low.stored_bytes, high.stored_bytes);
+    Some(LastingValue { index, stored_bytes })
+}
+
+fn stored_bytes_if_lasting(
+    estimator: &Estimator,
+    top: FullSize,
+    largest_stored_bytes: Estimate,
+) -> Option<f64> {
+    let Observed { lifetimes, includes_id, .. } = estimator.observed;
+    let may_be_unique_by_luck =
+        estimator.is_unique && !lifetimes.overall.ends() && estimator.scale.factor > 1.0;
+    let may_last = !includes_id && (lifetimes.may_last || may_be_unique_by_luck);
+    // Only a window has left such values as it found them.
+    may_last.then_some(match estimator.sampling {
+        Sampling::Window => top.stored_bytes * estimator.scale.factor,
+        Sampling::Random | Sampling::Groups(_) => largest_stored_bytes.high as f64,
+    })
 }
 
 impl Contenders {

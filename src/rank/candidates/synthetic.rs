@@ -31,7 +31,7 @@ pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: 
     let second_parts = [
         partner(path, chains, inferences, conditions).map(|partner| Level::Path(partner.clone())),
         Some(suffix(&shares)),
-        time_bucket(&shares, inferences),
+        time_bucket(&shares, inferences, conditions),
     ];
     second_parts
         .into_iter()
@@ -51,9 +51,10 @@ impl LimitShares {
             return None;
         }
         let data_share = top_documents as f64 / inferences.sample.documents() as f64;
-        let moment_share = inferences.moment_share(&Key::plain([path]));
+        let moment_share = inferences.moment_share(&Key::plain([path]), &workload.busy);
         let busy_shares = workload.busy.iter().filter(|busy| busy.path == *path).map(|busy| busy.share);
-        let request_share = busy_shares.chain(moment_share).fold(data_share, f64::max);
+        let size_share = busy_shares.fold(data_share, f64::max);
+        let request_share = moment_share.map_or(size_share, |share| share.max(size_share));
 
         // A second part spreads reads and writes. It does nothing for a query that does not name it.
         let point_operations =
@@ -66,7 +67,7 @@ impl LimitShares {
             .sum();
         Some(Self {
             heat: point_ru * request_share / conditions.partition_limit_ru(),
-            size: data_share * conditions.scale.stored_bytes() / LOGICAL_PARTITION_BYTES,
+            size: size_share * conditions.most_stored_bytes() / LOGICAL_PARTITION_BYTES,
             is_moving: moment_share.is_some(),
         })
     }
@@ -93,10 +94,11 @@ fn suffix(shares: &LimitShares) -> Level {
 }
 
 /// The longest period that keeps a value small. All of a moment's writes share it, so it cannot cure heat.
-fn time_bucket(shares: &LimitShares, inferences: &Inferences) -> Option<Level> {
+fn time_bucket(shares: &LimitShares, inferences: &Inferences, conditions: &Conditions) -> Option<Level> {
     let is_cool = !shares.is_moving && shares.heat < WARNING_SHARE;
     let timeline = inferences.timeline.as_ref().filter(|_| is_cool)?;
-    let history_days = timeline.span_days();
+    let past_days = timeline.span_days() * conditions.most_stored_bytes() / conditions.scale.stored_bytes();
+    let history_days = conditions.life.map_or(past_days, |life| life.days_to_write_peak().min(past_days));
     let mut periods = [(Period::Month, YEAR_DAYS / 12.0), (Period::Day, 1.0)].into_iter();
     let (period, _) = periods.find(|(_, days)| shares.size * days / history_days < WARNING_SHARE)?;
     Some(Level::Bucket(timeline.path.clone(), period))

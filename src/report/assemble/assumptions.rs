@@ -10,7 +10,7 @@ use crate::report::{Assumptions, BusyValue, OperationDetail, OperationSummary};
 use crate::workload::Operation;
 
 pub fn assemble(conditions: &Conditions, masking: &Masking) -> Assumptions {
-    let Conditions { scale, workload, growth, .. } = conditions;
+    let Conditions { scale, workload, life, .. } = conditions;
     let timeline = masking.inferences.timeline.as_ref();
     let id = masking.inferences.id.as_ref();
     let busy = workload.busy.iter().map(|busy| BusyValue {
@@ -23,6 +23,7 @@ pub fn assemble(conditions: &Conditions, masking: &Masking) -> Assumptions {
         documents: nearest_integer(scale.documents),
         stored_bytes: nearest_integer(scale.stored_bytes()),
         size_assumed: scale.is_assumed,
+        size_implied: scale.is_implied,
         workload_assumed: workload.is_assumed,
         operations: workload.operations.iter().map(operation).collect(),
         busy: Some(busy.collect()),
@@ -31,7 +32,7 @@ pub fn assemble(conditions: &Conditions, masking: &Masking) -> Assumptions {
         time_path_evidence: timeline.map(|timeline| evidence::of_time_path(timeline.evidence).into()),
         id_path: id.map(|id| id.path.to_string()),
         id_path_evidence: id.map(|id| evidence::of_id(id.evidence).into()),
-        horizon_days: growth.map(|growth| nearest_integer(growth.horizon_days)),
+        horizon_days: life.map(|life| nearest_integer(life.horizon_days)),
         capacity: workload.account.capacity,
         partition_limit_ru: nearest_integer(conditions.partition_limit_ru()),
         prices_dated: PRICES_DATED.into(),

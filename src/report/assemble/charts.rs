@@ -1,7 +1,7 @@
 //! The series that the HTML report draws for a key, cut down to what a chart can show.
 
 use crate::data::KeyKind;
-use crate::model::{Conditions, Evaluation, ValueTree};
+use crate::model::{Conditions, Evaluation, Pace, Point, ValueTree};
 use crate::report::wording::Masking;
 use crate::report::{Branch, Charts, Heat, PhysicalPartition};
 use crate::rules::ValueNames;
@@ -24,7 +24,7 @@ pub fn assemble(evaluation: &Evaluation, conditions: &Conditions, masking: &Mask
 }
 
 fn bars(evaluation: &Evaluation) -> Vec<PhysicalPartition> {
-    let layout = &evaluation.throughput.layout;
+    let layout = &evaluation.container.layout;
     // Heat that moves with time has no partition of its own, so it is drawn on the busiest.
     let mut loads_ru = layout.loads_ru.clone();
     loads_ru[layout.busiest_index()] = layout.busiest_ru;
@@ -42,11 +42,12 @@ fn bars(evaluation: &Evaluation) -> Vec<PhysicalPartition> {
 }
 
 fn growth(evaluation: &Evaluation, conditions: &Conditions) -> Vec<f64> {
-    let Some(growth) = conditions.growth.filter(|_| evaluation.filling.is_some()) else { return Vec::new() };
-    let largest_bytes = evaluation.logical_partitions().largest_stored_bytes.value as f64;
-    let days = (0..=GROWTH_STEPS).map(|step| growth.horizon_days * step as f64 / GROWTH_STEPS as f64);
-    // Compound growth can pass any number, and JSON has no infinity.
-    days.map(|days| (growth.multiple_after(days) * largest_bytes).min(f64::MAX)).collect()
+    let Some((filling, life)) = evaluation.filling.as_ref().zip(conditions.life) else { return Vec::new() };
+    let days = (0..=GROWTH_STEPS).map(|step| life.horizon_days * step as f64 / GROWTH_STEPS as f64);
+    // The step nearest the peak is put on it, so that the chart reaches the figure that the tables give.
+    let peak_step = (life.peak_day() / life.horizon_days * GROWTH_STEPS as f64).round().max(1.0) as usize;
+    let days = days.enumerate().map(|(step, day)| if step == peak_step { life.peak_day() } else { day });
+    days.map(|day| filling.course.stored_bytes(Point::Value, Pace::Likely, day, &life)).collect()
 }
 
 fn heat(evaluation: &Evaluation, masking: &Masking) -> Option<Heat> {
@@ -67,7 +68,7 @@ fn branches(evaluation: &Evaluation, parent: usize, masking: &Masking) -> Vec<Br
 
     let mut tiles = Vec::new();
     for &child in children.iter().take(MOST_BRANCHES) {
-        let value = evaluation.key.value(nodes[child].values.clone());
+        let value = evaluation.key.value(nodes[child].values.to_vec());
         let label = match value.parts().last() {
             Some((path, own_level)) if is_hierarchical => masking.label(path, own_level),
             _ => masking.name(&value),

@@ -1,18 +1,27 @@
 //! One key's entry in the report.
 
-use super::{charts, finding, nearest_integer, significant_digits, texts};
+use super::{charts, finding, load_plan, nearest_integer, significant_digits, texts};
 use crate::model::{self, Conditions, Evaluation, Route};
 use crate::profile::Totals;
 use crate::rank::{JudgedKey, Reason};
 use crate::report::wording::{Masking, reasons};
-use crate::report::{Ceilings, Filling, KeyAdvice, LogicalPartition, Projected, Sizes, Throttling};
+use crate::report::{
+    AtHorizon, Ceilings, Filling, KeyAdvice, LogicalPartition, Projected, Sizes, Throttling,
+};
 use crate::rules::ValueNames;
 use crate::sketch::Estimate;
 
 const TOP_VALUES: usize = 10;
 
-pub fn assemble(judged: &JudgedKey, reason: Reason, conditions: &Conditions, masking: &Masking) -> KeyAdvice {
+pub fn assemble(
+    judged: &JudgedKey,
+    reason: Reason,
+    best: &Evaluation,
+    conditions: &Conditions,
+    masking: &Masking,
+) -> KeyAdvice {
     let evaluation = &judged.evaluation;
+    let container = &evaluation.container;
     let projection = evaluation.logical_partitions();
     let in_input = projection.in_input();
     let listed = |index| logical_partition(evaluation, index, &conditions.input, masking);
@@ -25,7 +34,7 @@ pub fn assemble(judged: &JudgedKey, reason: Reason, conditions: &Conditions, mas
         expression: evaluation.key.expression(),
         verdict: judged.verdict(),
         asked: judged.is_listed,
-        why: reasons::why(judged, reason, conditions, masking),
+        why: reasons::why(judged, reason, best, conditions, masking),
         decided_by: matches!(reason, Reason::WorstFinding).then(|| judged.findings[0].rule()),
         distinct: in_input.distinct,
         largest: listed(0),
@@ -49,16 +58,25 @@ pub fn assemble(judged: &JudgedKey, reason: Reason, conditions: &Conditions, mas
             empty_container_ru: evaluation.ceilings.empty_container_ru.map(nearest_integer),
             full_container_ru: evaluation.ceilings.full_container_ru.map(nearest_integer),
         },
-        growth: evaluation.filling.map(|filling| Filling {
+        growth: evaluation.filling.as_ref().map(|filling| Filling {
             days: filling.days.map(significant_digits),
+            soonest_days: filling.soonest_days.map(significant_digits),
             days_before_overhead: filling.days_before_overhead.map(significant_digits),
             date: filling.days.and_then(|days| masking.date_after(days)),
             values_within_horizon: nearest_integer(filling.values_within_horizon),
         }),
+        at_horizon: Some(AtHorizon {
+            stored_bytes: nearest_integer(container.at_horizon.stored_bytes),
+            physical_partitions: container.at_horizon.partitions as u64,
+            required_ru: container.most_required_ru().map(nearest_integer),
+            largest_stored_bytes: evaluation.worst_stored_bytes,
+        }),
+        load: Some(load_plan::cost(&container.bulk_load)),
         physical_partitions: evaluation.physical_partitions() as u64,
-        required_ru: evaluation.required_ru.map(nearest_integer),
+        required_ru: container.full.required_ru.map(nearest_integer),
         needed_ru: nearest_integer(evaluation.needed_ru()),
-        monthly_usd: evaluation
+        monthly_usd: container
+            .full
             .monthly_usd
             .filter(|_| !conditions.workload.is_assumed)
             .map(significant_digits),
@@ -66,7 +84,7 @@ pub fn assemble(judged: &JudgedKey, reason: Reason, conditions: &Conditions, mas
         moment_share: evaluation.moment_share.map(significant_digits),
         routes: operations.clone().map(|(name, cost)| (name.clone(), cost.route)).collect(),
         charges: operations.map(|(name, cost)| (name.clone(), significant_digits(cost.charge))).collect(),
-        throttling: evaluation.throttling.as_ref().map(|throttled| throttling(throttled, masking)),
+        throttling: container.throttling.as_ref().map(|throttled| throttling(throttled, masking)),
         findings: judged.findings.iter().map(|found| finding(found, masking)).collect(),
         charts: charts::assemble(evaluation, conditions, masking),
     }

@@ -2,19 +2,23 @@
 
 use super::texts;
 use crate::cosmos::account::Capacity;
-use crate::data::{Key, SYNTHETIC_PROPERTY};
-use crate::model::{BulkLoad, Conditions};
-use crate::report::{LoadPlan, wording};
+use crate::data::SYNTHETIC_PROPERTY;
+use crate::model::{BulkLoad, Conditions, Evaluation};
+use crate::report::wording::{self, Masking};
+use crate::report::{LoadCost, LoadPlan};
 use crate::units::DAY_SECONDS;
 
 /// `clustering` is the audit's measure of the input's order, if there was an audit.
 pub fn assemble(
-    key: &Key,
-    load: BulkLoad,
+    evaluation: &Evaluation,
     clustering: Option<f64>,
     conditions: &Conditions,
-    ttl_days: Option<f64>,
+    masking: &Masking,
 ) -> LoadPlan {
+    let Evaluation { key, container, .. } = evaluation;
+    let load = &container.bulk_load;
+    let least_ru = container.when_loaded.least_ru;
+    let LoadCost { hours, usd } = cost(load);
     let capacity = conditions.workload.account.capacity;
     let shuffle = clustering.map(|clustering| load.needs_shuffle(clustering));
     let is_provisioned = capacity != Capacity::Serverless;
@@ -28,16 +32,25 @@ pub fn assemble(
         expression: key.expression(),
         capacity,
         // The service takes a positive 32-bit integer.
-        ttl_seconds: ttl_days.map(|days| (days * DAY_SECONDS).clamp(1.0, i32::MAX.into()) as u64),
+        ttl_seconds: conditions
+            .outlook
+            .ttl_days
+            .map(|days| (days * DAY_SECONDS).clamp(1.0, i32::MAX.into()) as u64),
         stored_bytes: load.stored_bytes as u64,
         physical_partitions: load.partitions as u64,
         create_ru: is_provisioned.then_some(load.create_ru as u64),
         load_ru: is_provisioned.then_some(load.load_ru as u64),
-        settle_ru: is_provisioned.then_some(load.settle_ru as u64),
-        hours: (load.hours * 1000.0).round() / 1000.0,
-        usd: (load.usd * 100.0).round() / 100.0,
+        settle_ru: is_provisioned.then_some(container.full.required_ru.unwrap_or(least_ru) as u64),
+        least_ru: is_provisioned.then_some(least_ru as u64),
+        hours,
+        usd,
         shuffle,
-        steps: wording::load_plan::steps(&load, shuffle, conditions),
-        notes: wording::load_plan::notes(key, &load),
+        deadline: wording::reasons::deadline(evaluation, conditions, masking),
+        steps: wording::load_plan::steps(evaluation, shuffle, conditions, masking),
+        notes: wording::load_plan::notes(evaluation, conditions),
     }
+}
+
+pub fn cost(load: &BulkLoad) -> LoadCost {
+    LoadCost { hours: (load.hours * 1000.0).round() / 1000.0, usd: (load.usd * 100.0).round() / 100.0 }
 }

@@ -14,7 +14,7 @@ pub use audit::AuditOutcome;
 use super::wording::{self, Masking};
 use super::{Finding, InputTotals, Recommendation, Remedy, RemedyKind, Report, Run, SCHEMA_VERSION};
 use crate::infer::Inferences;
-use crate::model::{BulkLoad, Conditions};
+use crate::model::Conditions;
 use crate::rank::{self, JudgedKey, Ranking};
 use crate::rules::{self, Subject};
 use crate::units::plural;
@@ -30,8 +30,6 @@ pub struct Outcome<'a> {
     pub findings: Vec<rules::Finding>,
     /// The key that the load plan and the audit are for.
     pub planned: Option<&'a JudgedKey>,
-    /// The cost of loading the container under that key.
-    pub bulk_load: Option<BulkLoad>,
     pub remedies: Vec<rank::Remedy>,
     pub skipped_records: u64,
     pub audit: Option<AuditOutcome>,
@@ -55,11 +53,13 @@ impl Outcome<'_> {
             recommendation: recommendation(ranking, conditions, masking),
             assumptions: assumptions::assemble(conditions, masking),
             findings: self.findings.iter().map(|found| finding(found, masking)).collect(),
-            keys: keys.map(|(key, &reason)| key::assemble(key, reason, conditions, masking)).collect(),
+            keys: keys
+                .map(|(key, &reason)| {
+                    key::assemble(key, reason, &ranking.keys[0].evaluation, conditions, masking)
+                })
+                .collect(),
             remedies: self.remedies.iter().map(|each| remedy(each, &conditions.workload)).collect(),
-            load_plan: planned.zip(self.bulk_load).map(|(planned, load)| {
-                load_plan::assemble(&planned.key, load, clustering, conditions, self.run.options.ttl_days)
-            }),
+            load_plan: planned.map(|planned| load_plan::assemble(planned, clustering, conditions, masking)),
             audit: planned.zip(self.audit).map(|(planned, audit)| audit.assemble(&planned.key, masking)),
             paths: paths::assemble(inferences),
             run: Some(Run { inputs, ..self.run }),
@@ -69,8 +69,12 @@ impl Outcome<'_> {
 
 fn recommendation(ranking: &Ranking, conditions: &Conditions, masking: &Masking) -> Recommendation {
     let best = ranking.recommended().map(|best| &best.evaluation);
+    let of_interest = ranking.keys.iter().enumerate().filter(|(rank, key)| *rank == 0 || key.is_listed);
     Recommendation {
         key: best.map(|best| best.key.to_string()),
+        deadlines: of_interest
+            .filter_map(|(_, key)| wording::reasons::deadline(&key.evaluation, conditions, masking))
+            .collect(),
         reasons: best.map(|best| wording::reasons::merits(best, conditions, masking)).unwrap_or_default(),
         assumptions: wording::assumptions::sentences(conditions, best),
         would_change: best
@@ -101,9 +105,11 @@ fn finding(finding: &rules::Finding, masking: &Masking) -> Finding {
 fn remedy(remedy: &rank::Remedy, workload: &Workload) -> Remedy {
     let (kind, key, copy) = match remedy {
         rank::Remedy::SyntheticKey(key) => (RemedyKind::SyntheticKey, Some(key), None),
+        rank::Remedy::Provision => (RemedyKind::Provision, None, None),
         rank::Remedy::AddId => (RemedyKind::AddId, None, None),
         rank::Remedy::SplitContainer => (RemedyKind::SplitContainer, None, None),
         rank::Remedy::Expiry { .. } => (RemedyKind::Expiry, None, None),
+        rank::Remedy::CheaperWrites { .. } => (RemedyKind::CheaperWrites, None, None),
         rank::Remedy::SecondCopy { key, copy } => (RemedyKind::SecondCopy, Some(key), Some(copy)),
     };
     Remedy {

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use super::safe_text::shown;
-use crate::cosmos::limits::LOGICAL_PARTITION_TEXT;
+use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT};
 use crate::report::{
-    Audit, AuditFinding, Estimate, Filling, KeyAdvice, Report, Role, Route, Severity, Verdict,
+    AtHorizon, Audit, AuditFinding, Estimate, Filling, KeyAdvice, Report, Role, Route, Severity, Verdict,
 };
 use crate::units::{YEAR_DAYS, bytes, count, dollars, list, number, percent, period, plural, short_count};
 
@@ -14,6 +14,7 @@ const LISTED_KEYS: usize = 6;
 /// Of the keys of several levels that start with the same path, a short list shows this many.
 const LISTED_VARIATIONS: usize = 2;
 const NAMED_PATHS: usize = 5;
+const DECADE_DAYS: f64 = 10.0 * YEAR_DAYS;
 const CENTURY_DAYS: f64 = 100.0 * YEAR_DAYS;
 
 impl fmt::Display for Verdict {
@@ -59,27 +60,86 @@ pub fn ru_per_second(ru: f64) -> String {
     format!("{} RU/s", count(ru))
 }
 
-/// These follow a key's name and its verdict in every table of keys.
-pub const FIGURE_COLUMNS: [&str; 6] = ["Values", "Largest", "Fills at", "Hot at", "RU/s", "Fan-out"];
+/// The days that the tables look ahead, if they do. They keep to an assumed size that growth does not reach.
+fn horizon_days(report: &Report) -> Option<f64> {
+    let assumptions = &report.assumptions;
+    let peak_bytes = report.keys.first()?.at_horizon.as_ref()?.stored_bytes;
+    let looks_ahead = !assumptions.size_assumed || peak_bytes >= assumptions.stored_bytes;
+    assumptions.horizon_days.filter(|_| looks_ahead).map(|days| days as f64)
+}
 
-pub fn figures(key: &KeyAdvice) -> [String; FIGURE_COLUMNS.len()] {
+/// These follow a key's name and its verdict in every table of keys.
+pub fn figure_columns(report: &Report) -> [&'static str; 6] {
+    let fills = if horizon_days(report).is_some() { "Fills in" } else { "Fills at" };
+    ["Values", "Largest", fills, "Hot at", "RU/s", "Fan-out"]
+}
+
+pub fn figures(report: &Report, key: &KeyAdvice) -> [String; 6] {
+    let (largest, fills) = match horizon_days(report).and(key.at_horizon.as_ref()) {
+        Some(worst) => (worst.largest_stored_bytes, fills_in(key, worst)),
+        None => (key.projected.largest_stored_bytes, figure_or(key.ceilings.container_bytes, bytes, "never")),
+    };
     [
         approximate(key.distinct, if key.distinct.is_exact() { count } else { rough }),
-        bytes(key.projected.largest_stored_bytes.value as f64),
-        figure_or(key.ceilings.container_bytes, bytes, "never"),
+        bytes(largest.value as f64),
+        fills,
         figure_or(key.ceilings.ru, rough, "never"),
         figure_or(key.required_ru, short_count, "no fit"),
         percent(key.fan_out_share),
     ]
 }
 
+fn fills_in(key: &KeyAdvice, worst: &AtHorizon) -> String {
+    match key.growth.as_ref().and_then(|filling| filling.days) {
+        Some(0.0) => "the load".into(),
+        None if worst.largest_stored_bytes.value as f64 > LOGICAL_PARTITION_BYTES => "the load".into(),
+        None => "never".into(),
+        Some(CENTURY_DAYS..) => "100+ yrs".into(),
+        Some(days @ DECADE_DAYS..) => plural(days / YEAR_DAYS, "year"),
+        Some(days) => period(days),
+    }
+}
+
 pub fn legend(report: &Report) -> String {
+    let size = bytes(report.assumptions.bytes as f64);
+    let (when, fills) = match horizon_days(report) {
+        Some(days) => (format!("within {}", period(days)), "Fills in: the time until it gets there"),
+        None => (format!("at {size}"), "Fills at: the container size at which it gets there"),
+    };
     format!(
-        "Largest: the largest logical partition at {}, with its index; the limit is \
-         {LOGICAL_PARTITION_TEXT}. Fills at: the container size at which it gets there. Hot at: the container \
-         RU/s at which the busiest value throttles. RU/s: what to provision.",
-        bytes(report.assumptions.bytes as f64)
+        "Largest: the largest logical partition {when}, with its index; the limit is {LOGICAL_PARTITION_TEXT}. \
+         {fills}. Hot at: the container RU/s at which the busiest value throttles. RU/s: what to provision at {size}."
     )
+}
+
+/// A second table of keys, with what the load takes and what the container comes to.
+pub struct LifeTable {
+    pub heading: String,
+    pub columns: Vec<&'static str>,
+    /// Each row starts with a key's name.
+    pub rows: Vec<Vec<String>>,
+}
+
+/// This is `None` when only the input is loaded, which says nothing of a migration. Keys that fail are left out.
+pub fn life_table(report: &Report, keys: &[&KeyAdvice]) -> Option<LifeTable> {
+    let keys: Vec<&KeyAdvice> = keys.iter().copied().filter(|key| key.verdict != Verdict::Fail).collect();
+    if report.assumptions.size_assumed || report.assumptions.size_implied || keys.is_empty() {
+        return None;
+    }
+    let horizon_days = horizon_days(report);
+    let row = |key: &&KeyAdvice| {
+        let (load, worst) = key.load.as_ref().zip(key.at_horizon.as_ref())?;
+        let later =
+            [count(worst.physical_partitions as f64), figure_or(worst.required_ru, short_count, "no fit")];
+        let loading = [key.name.clone(), period(load.hours / 24.0), dollars(load.usd)];
+        Some(loading.into_iter().chain(later.into_iter().filter(|_| horizon_days.is_some())).collect())
+    };
+    let later = ["Partitions then", "RU/s then"].into_iter().filter(|_| horizon_days.is_some());
+    Some(LifeTable {
+        heading: horizon_days.map_or("The load".into(), |days| format!("The load, and {} on", period(days))),
+        columns: ["Key", "Load takes", "Load costs"].into_iter().chain(later).collect(),
+        rows: keys.iter().map(row).collect::<Option<_>>()?,
+    })
 }
 
 /// A short list: the leading keys without their lesser variations, and those that the user named or would try.
@@ -108,7 +168,8 @@ fn is_tempting(report: &Report, key: &KeyAdvice) -> bool {
 }
 
 /// Everything about one key that is a single figure, each with its name.
-pub fn facts(key: &KeyAdvice) -> Vec<(&'static str, String)> {
+pub fn facts(report: &Report, key: &KeyAdvice) -> Vec<(&'static str, String)> {
+    let worst = report.assumptions.horizon_days.and(key.at_horizon.as_ref());
     let ceilings = &key.ceilings;
     let percentiles =
         [key.sizes.p50_bytes, key.sizes.p90_bytes, key.sizes.p99_bytes].map(|size| bytes(size.value as f64));
@@ -118,6 +179,7 @@ pub fn facts(key: &KeyAdvice) -> Vec<(&'static str, String)> {
         ("Input sizes: p50, p90, p99", Some(percentiles.join(", "))),
         ("Largest over the mean", Some(format!("{}x", number(key.sizes.skew)))),
         ("Largest at full size", Some(with_range(key.projected.largest_stored_bytes, bytes))),
+        ("Largest before the horizon", worst.map(|worst| with_range(worst.largest_stored_bytes, bytes))),
         ("Fills at container size", Some(figure_or(ceilings.container_bytes, bytes, "never"))),
         ("Busiest value throttles at", Some(figure_or(ceilings.ru, ru_per_second, "never"))),
         ("A new container throttles at", ceilings.empty_container_ru.map(|ru| ru_per_second(ru as f64))),
@@ -127,13 +189,22 @@ pub fn facts(key: &KeyAdvice) -> Vec<(&'static str, String)> {
         ("Physical partitions", Some(count(key.physical_partitions as f64))),
         ("To provision", Some(figure_or(key.required_ru, ru_per_second, "no amount is enough"))),
         ("A month, with storage", key.monthly_usd.map(dollars)),
+        ("Physical partitions at the horizon", worst.map(|worst| count(worst.physical_partitions as f64))),
+        (
+            "To provision at the horizon",
+            worst.map(|worst| figure_or(worst.required_ru, ru_per_second, "no amount is enough")),
+        ),
+        (
+            "The load",
+            key.load.as_ref().map(|load| format!("{}, {}", period(load.hours / 24.0), dollars(load.usd))),
+        ),
     ];
     facts.into_iter().filter_map(|(name, figure)| Some((name, figure?))).collect()
 }
 
 fn when_full(filling: &Filling) -> String {
     match (filling.days, &filling.date) {
-        (None, _) => "never, with this time to live".into(),
+        (None, _) => "never".into(),
         (Some(0.0), _) => "already".into(),
         (Some(CENTURY_DAYS..), _) => "in over 100 years".into(),
         (Some(days), Some(date)) => format!("in {}, about {}", period(days), shown(date)),

@@ -137,7 +137,7 @@ fn shell_word(text: &str) -> String {
 fn remarks(plan: &LoadPlan) -> Vec<String> {
     let synthetic =
         plan.expression.iter().map(|expression| format!("Write this on every document: {expression}"));
-    plan.steps.iter().cloned().chain(synthetic).collect()
+    plan.deadline.iter().chain(&plan.steps).cloned().chain(synthetic).collect()
 }
 
 impl Container {

@@ -1,6 +1,6 @@
 //! A short report, for a pull-request comment or a job summary.
 
-use super::cells::{self, FIGURE_COLUMNS};
+use super::cells::{self, LifeTable};
 use super::safe_text::shown;
 use crate::report::{AuditFinding, Finding, KeyAdvice, Report, Severity};
 
@@ -50,16 +50,25 @@ fn audit_finding(found: &AuditFinding) -> String {
 }
 
 fn ranking(report: &Report, keys: &[&KeyAdvice]) -> String {
-    let mut table = format!(
-        "\n| Key | Verdict | {} |\n|---|---|{}\n",
-        FIGURE_COLUMNS.join(" | "),
-        "--:|".repeat(FIGURE_COLUMNS.len())
-    );
+    let columns = cells::figure_columns(report);
+    let mut table =
+        format!("\n| Key | Verdict | {} |\n|---|---|{}\n", columns.join(" | "), "--:|".repeat(columns.len()));
     for key in keys {
-        let figures = cells::figures(key).map(|figure| text(&figure));
+        let figures = cells::figures(report, key).map(|figure| text(&figure));
         table += &format!("| {} | {} | {} |\n", text(&key.name), key.verdict, figures.join(" | "));
     }
     table + &format!("\n{}\n", cells::legend(report))
+}
+
+fn life_table(table: LifeTable) -> String {
+    let rows = table.rows.iter().map(|row| format!("| {} |\n", Vec::from_iter(texts(row)).join(" | ")));
+    let rule = "--:|".repeat(table.columns.len() - 1);
+    format!(
+        "\n### {}\n\n| {} |\n|---|{rule}\n{}",
+        table.heading,
+        table.columns.join(" | "),
+        String::from_iter(rows)
+    )
 }
 
 pub fn render(report: &Report) -> String {
@@ -68,6 +77,7 @@ pub fn render(report: &Report) -> String {
         recommendation.key.as_ref().map_or("No key passes".into(), |key| format!("Recommended key: {key}"));
     let headline = report.audit.as_ref().map_or(answer.clone(), cells::audit_headline);
     let mut page = format!("## {}\n\nFrom {}.\n", text(&headline), cells::totals(report));
+    page.extend(texts(&recommendation.deadlines).map(|deadline| format!("\n**{deadline}**\n")));
 
     let mut findings: Vec<&Finding> = Vec::new();
     if let Some(audit) = &report.audit {
@@ -91,6 +101,7 @@ pub fn render(report: &Report) -> String {
     if !listed.is_empty() {
         page += &ranking(report, &listed);
     }
+    page.extend(cells::life_table(report, &listed).map(life_table));
     let losers = listed.iter().filter(|key| !report.recommends(key));
     page += &section("Why the others lost", losers.map(|key| text(&format!("{}: {}", key.name, key.why))));
     page += &section("Remedies", texts(report.remedies.iter().map(|remedy| &remedy.message)));

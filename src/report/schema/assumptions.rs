@@ -16,8 +16,11 @@ pub struct Assumptions {
     pub documents: u64,
     /// The full size with system properties and the index.
     pub stored_bytes: u64,
-    /// No size was given, and the input is under 100 GB.
+    /// No size was given or implied, and the input is under 100 GB.
     pub size_assumed: bool,
+    /// No size was given, and the full size is what the growth and the time to live come to.
+    #[serde(default)]
+    pub size_implied: bool,
     /// No operation was given, so those below are guesses and no price is quoted.
     pub workload_assumed: bool,
     /// The workload.

@@ -15,7 +15,7 @@ use crate::sketch::Estimate;
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct KeyAdvice {
-    /// For a plain key, as `--key` takes it.
+    /// As `--key` takes it.
     pub name: String,
     /// The source paths in level order.
     pub paths: Vec<String>,
@@ -47,6 +47,11 @@ pub struct KeyAdvice {
     pub ceilings: Ceilings,
     /// When its largest value fills. Null without a growth rate, or if the key gains values rather than bytes.
     pub growth: Option<Filling>,
+    /// The worst between the load and the horizon. Without a growth rate, it is the key at full size. Null in a
+    /// report without `run`.
+    pub at_horizon: Option<AtHorizon>,
+    /// What loading the container takes under this key. Null in a report without `run`.
+    pub load: Option<LoadCost>,
     /// Physical partitions at full size.
     pub physical_partitions: u64,
     /// RU/s to provision so that no physical partition throttles; null if no amount is enough. Modelled.
@@ -122,6 +127,30 @@ pub struct Projected {
     pub rows_needed: Option<u64>,
 }
 
+/// A key on the container's worst day before the horizon. Every figure is modelled.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AtHorizon {
+    /// The whole container.
+    pub stored_bytes: u64,
+    /// Those that it was created with, and those that splits have added.
+    pub physical_partitions: u64,
+    /// RU/s to provision; null if no amount is enough.
+    pub required_ru: Option<u64>,
+    /// The largest logical partition. Its range allows for the sample and for the rate of growth.
+    pub largest_stored_bytes: Estimate,
+}
+
+/// The load under one key. Both figures are modelled.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LoadCost {
+    /// How long it takes.
+    pub hours: f64,
+    /// What its throughput costs.
+    pub usd: f64,
+}
+
 /// Where a key stops working. Null means that it has no such limit.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -140,8 +169,10 @@ pub struct Ceilings {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Filling {
-    /// Null if the time to live stops it short.
+    /// From the load, at the likely rate of growth. Null if the time to live or the calendar stops it short.
     pub days: Option<f64>,
+    /// The same if the workload's writes run at their peak all day.
+    pub soonest_days: Option<f64>,
     /// The same without system properties and the index.
     pub days_before_overhead: Option<f64>,
     /// Counted from the newest document, if there is a time path and it is not personal.

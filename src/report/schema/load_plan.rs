@@ -25,16 +25,20 @@ pub struct LoadPlan {
     pub physical_partitions: u64,
     /// The RU/s that creates that many. Null in a serverless account.
     pub create_ru: Option<u64>,
-    /// The RU/s to load at.
+    /// The RU/s to load at. If partitions split during the load, it is the most to raise it to as they do.
     pub load_ru: Option<u64>,
-    /// The RU/s to settle to.
+    /// The RU/s to settle to at full size, which is the key's `required_ru`. If that is null, it is `least_ru`.
     pub settle_ru: Option<u64>,
+    /// The least RU/s that the service allows after this load.
+    pub least_ru: Option<u64>,
     /// How long the load takes.
     pub hours: f64,
     /// What its throughput costs.
     pub usd: f64,
     /// Whether the input's order would pile writes on one partition. Null without an audit.
     pub shuffle: Option<bool>,
+    /// When this key fills a logical partition, if that is within the horizon.
+    pub deadline: Option<String>,
     /// The plan in words.
     pub steps: Vec<String>,
     /// What else applies to this key.

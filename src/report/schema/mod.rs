@@ -21,7 +21,9 @@ pub(crate) use audit::OffendingPlaces;
 pub use audit::{Audit, AuditFinding, Example};
 pub use charts::{Branch, Charts, Heat, PhysicalPartition};
 pub use finding::Finding;
-pub use key::{Ceilings, Filling, KeyAdvice, LogicalPartition, Projected, Sizes, Throttling};
+pub use key::{
+    AtHorizon, Ceilings, Filling, KeyAdvice, LoadCost, LogicalPartition, Projected, Sizes, Throttling,
+};
 pub use load_plan::LoadPlan;
 pub use path::PathAdvice;
 pub use remedy::{Remedy, RemedyKind};
@@ -77,6 +79,9 @@ pub struct InputTotals {
 pub struct Recommendation {
     /// The name of the first key, or null if it fails.
     pub key: Option<String>,
+    /// When the first key, and each that the user named, fills a logical partition, if that is within the horizon.
+    #[serde(default)]
+    pub deadlines: Vec<String>,
     /// Why it is first.
     pub reasons: Vec<String>,
     /// What the ranking took to be true.

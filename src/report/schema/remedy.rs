@@ -23,10 +23,13 @@ pub struct Remedy {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum RemedyKind {
     SyntheticKey,
     SecondCopy,
     AddId,
     Expiry,
     SplitContainer,
+    CheaperWrites,
+    Provision,
 }

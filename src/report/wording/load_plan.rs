@@ -1,36 +1,114 @@
 //! The steps of creating and filling the container.
 
+use super::Masking;
 use crate::cosmos::account::Capacity;
-use crate::cosmos::limits::CONTAINER_RU;
-use crate::data::{Key, KeyKind};
-use crate::model::{BulkLoad, Conditions};
-use crate::units::{bytes, count, dollars, period, plural};
+use crate::cosmos::limits::{CONTAINER_RU, PARTITION_RU};
+use crate::data::KeyKind;
+use crate::model::{Bottleneck, BulkLoad, Conditions, Evaluation};
+use crate::rules::ValueNames;
+use crate::units::{bytes, count, dollars, percent, period, plural};
+
+/// A faster way to load is mentioned if it is this many times as fast.
+const WORTHWHILE_SPEEDING: f64 = 1.5;
 
 /// `needs_shuffle` is known only after an audit.
-pub fn steps(load: &BulkLoad, needs_shuffle: Option<bool>, conditions: &Conditions) -> Vec<String> {
-    let shuffle = needs_shuffle.map(|needs_shuffle| shuffle(needs_shuffle, load).to_string());
-    let cost = format!("{}, for about {}", period(load.hours / 24.0), dollars(load.usd));
-    if conditions.workload.account.capacity == Capacity::Serverless {
-        let create = "Create the container. It starts on one physical partition.".to_string();
-        return [Some(create), shuffle, Some(format!("Load: {cost}."))].into_iter().flatten().collect();
-    }
+pub fn steps(
+    evaluation: &Evaluation,
+    needs_shuffle: Option<bool>,
+    conditions: &Conditions,
+    masking: &Masking,
+) -> Vec<String> {
+    let load = &evaluation.container.bulk_load;
+    let is_provisioned = conditions.workload.account.capacity != Capacity::Serverless;
+    let steps = [
+        Some(create(load, conditions)),
+        needs_shuffle.map(|needs_shuffle| shuffle(needs_shuffle, load).to_string()),
+        Some(fill(load, is_provisioned) + &bottleneck(evaluation, conditions, masking)),
+        is_provisioned.then(|| settle(evaluation, conditions)),
+    ];
+    steps.into_iter().flatten().collect()
+}
 
-    let create = format!(
-        "Create the container with {} RU/s, which gives {} for {}{}.",
-        count(load.create_ru),
-        plural(load.partitions, "physical partition"),
-        if conditions.scale.is_assumed { "the input's " } else { "" },
-        bytes(load.stored_bytes)
-    );
-    let fill = if load.load_ru > load.create_ru {
-        format!("Raise it to {} RU/s and load: {cost}.", count(load.load_ru))
+fn create(load: &BulkLoad, conditions: &Conditions) -> String {
+    if conditions.workload.account.capacity == Capacity::Serverless {
+        return "Create the container. It starts on one physical partition, and gains more only with data."
+            .into();
+    }
+    let whose = if conditions.scale.is_loaded_whole() { "" } else { "the input's " };
+    let data = format!("{whose}{}", bytes(load.stored_bytes));
+    let outcome = if load.partitions_after > load.partitions {
+        format!(". Splits bring that to about {} for {data}", count(load.partitions_after))
     } else {
-        format!("Load: {cost}.")
+        format!(" for {data}")
     };
-    let basis =
-        if load.is_workload_known { "" } else { ", the least allowed, or to what your workload needs" };
-    let settle = format!("Settle to {} RU/s{basis}.", count(load.settle_ru));
-    [Some(create), shuffle, Some(fill), Some(settle)].into_iter().flatten().collect()
+    format!(
+        "Create the container with {} RU/s, which gives {}{outcome}.",
+        count(load.create_ru),
+        plural(load.partitions, "physical partition")
+    )
+}
+
+fn fill(load: &BulkLoad, is_provisioned: bool) -> String {
+    let cost = format!("{}, for about {}", period(load.hours / 24.0), dollars(load.usd));
+    if !is_provisioned || load.load_ru <= load.create_ru {
+        format!("Load: {cost}.")
+    } else if load.load_ru > load.partitions * PARTITION_RU {
+        format!(
+            "Load, and raise it to {} RU/s for each partition as they split, up to {}: {cost}.",
+            count(PARTITION_RU),
+            count(load.load_ru)
+        )
+    } else {
+        format!("Raise it to {} RU/s and load: {cost}.", count(load.load_ru))
+    }
+}
+
+fn bottleneck(evaluation: &Evaluation, conditions: &Conditions, masking: &Masking) -> String {
+    match evaluation.container.bulk_load.bottleneck {
+        Bottleneck::Nothing => String::new(),
+        Bottleneck::Partitions => {
+            format!(
+                " The bottleneck is the {} RU/s that each partition serves.",
+                count(conditions.partition_limit_ru())
+            )
+        }
+        Bottleneck::Quota => {
+            format!(" The bottleneck is the container's quota of {} RU/s.", count(CONTAINER_RU))
+        }
+        Bottleneck::LargestValue => format!(
+            " The bottleneck is the partition of {}, which has {} of the documents.",
+            masking.name(&evaluation.largest_first_level_value()),
+            percent(evaluation.first_level().top_share)
+        ),
+    }
+}
+
+/// Nobody should pay for a workload or a size that we made up, so those come second.
+fn settle(evaluation: &Evaluation, conditions: &Conditions) -> String {
+    let container = &evaluation.container;
+    let least = count(container.when_loaded.least_ru);
+    let scale = conditions.scale;
+    let Some(required_ru) = container.full.required_ru else {
+        return format!("No RU/s serves the workload under this key. The least allowed is {least}.");
+    };
+    let required = count(required_ru);
+    let at_full_size =
+        if scale.is_loaded_whole() { String::new() } else { format!(" at {}", bytes(scale.bytes)) };
+    match container.when_loaded.required_ru {
+        _ if conditions.workload.is_assumed => format!(
+            "Settle to what your workload needs; {least} RU/s is the least allowed. The guessed one needs {required}{at_full_size}."
+        ),
+        Some(first_ru) if first_ru < required_ru => {
+            format!(
+                "Settle to {} RU/s, and raise it as the container grows, to {required}{at_full_size}.",
+                count(first_ru)
+            )
+        }
+        _ if container.full.needed_ru < container.full.least_ru => {
+            format!("Settle to {required} RU/s, the least that is allowed after this load.")
+        }
+        _ => format!("Settle to {required} RU/s."),
+    }
 }
 
 fn shuffle(needs_shuffle: bool, load: &BulkLoad) -> &'static str {
@@ -44,7 +122,8 @@ fn shuffle(needs_shuffle: bool, load: &BulkLoad) -> &'static str {
 }
 
 /// What else applies to this key.
-pub fn notes(key: &Key, load: &BulkLoad) -> Vec<String> {
+pub fn notes(evaluation: &Evaluation, conditions: &Conditions) -> Vec<String> {
+    let Evaluation { key, container, .. } = evaluation;
     let mut notes = vec![
         "A container's key cannot be changed: data that is already in one needs a copy job to a new \
          container."
@@ -61,11 +140,44 @@ pub fn notes(key: &Key, load: &BulkLoad) -> Vec<String> {
                 .into(),
         );
     }
-    if load.exceeds_quota() {
+    let load = &container.bulk_load;
+    if load.partitions_after > load.partitions {
+        notes.push("A split takes hours, which the time of the load leaves out.".into());
+    }
+    if load.hours_if_raised * WORTHWHILE_SPEEDING < load.hours && load.bottleneck != Bottleneck::Nothing {
         notes.push(format!(
-            "A container stops at {} RU/s unless support raises it. Ask first, or partitions will split during \
-             the load.",
-            count(CONTAINER_RU)
+            "Adding {} RU/s after every split cuts the load to {} at about the same cost, and may raise the least \
+             RU/s allowed afterwards.",
+            count(PARTITION_RU),
+            period(load.hours_if_raised / 24.0)
+        ));
+    }
+    let when_loaded = container.when_loaded;
+    let lower_ru = conditions
+        .workload
+        .account
+        .capacity
+        .setting(when_loaded.needed_ru, 0.0, 0.0)
+        .max(load.least_ru_if_not_raised);
+    if lower_ru < when_loaded.least_ru && !conditions.workload.is_assumed {
+        notes.push(format!(
+            "The least RU/s allowed rises for good with the most ever bought. Loading at {} RU/s takes {}, and \
+             lets it settle to {}.",
+            count(load.create_ru),
+            period(load.hours_if_not_raised / 24.0),
+            count(lower_ru)
+        ));
+    }
+    let later_ru = container.most_required_ru().filter(|&ru| Some(ru) > container.full.required_ru);
+    let is_provisioned = conditions.workload.account.capacity != Capacity::Serverless;
+    if let Some((ru, life)) =
+        later_ru.zip(conditions.life).filter(|_| is_provisioned && !conditions.workload.is_assumed)
+    {
+        notes.push(format!(
+            "Within {} it needs {} RU/s on {}.",
+            period(life.horizon_days),
+            count(ru),
+            plural(container.at_horizon.partitions as f64, "physical partition")
         ));
     }
     notes

@@ -1,14 +1,16 @@
 //! Why the best key is first, why each other key is not, and what would change that.
 
 use super::Masking;
-use crate::cosmos::limits::{CONTAINER_RU, LOGICAL_PARTITION_TEXT};
+use crate::cosmos::limits::{CONTAINER_RU, LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT};
 use crate::infer::Inferences;
 use crate::model::{Conditions, Evaluation, Route};
-use crate::rank::{FanOut, JudgedKey, Ranking, Reason, TieBreak};
+use crate::rank::{Dearer, FanOut, JudgedKey, Ranking, Reason, TieBreak};
 use crate::rules::ValueNames;
-use crate::units::{bytes, count, dollars, list, number, percent, plural, short_count};
+use crate::units::{bytes, count, dollars, list, number, percent, period, plural, short_count};
 
 const OTHER_IDENTIFIERS_NAMED: usize = 2;
+/// A smaller ratio would be printed as 1x.
+const LEAST_RATIO_SHOWN: f64 = 1.005;
 
 /// What speaks for the recommended key.
 pub fn merits(best: &Evaluation, conditions: &Conditions, masking: &Masking) -> Vec<String> {
@@ -17,12 +19,32 @@ pub fn merits(best: &Evaluation, conditions: &Conditions, masking: &Masking) -> 
     if workload.operations.iter().any(|operation| !operation.kind.is_write()) {
         merits.push(routing(best));
     }
-    merits.push(storage(best, conditions.scale.bytes, masking));
-    if let Some((ru, usd)) = best.required_ru.zip(best.monthly_usd).filter(|_| !workload.is_assumed) {
-        let partitions = plural(best.physical_partitions() as f64, "physical partition");
+    merits.push(storage(best, conditions, masking));
+    let full = best.container.full;
+    if let Some((ru, usd)) = full.required_ru.zip(full.monthly_usd).filter(|_| !workload.is_assumed) {
+        let partitions = plural(full.partitions as f64, "physical partition");
         merits.push(format!("It needs {} RU/s on {partitions}, about {} a month.", count(ru), dollars(usd)));
     }
     merits
+}
+
+/// When a key fills a logical partition, if that is within the horizon.
+pub fn deadline(evaluation: &Evaluation, conditions: &Conditions, masking: &Masking) -> Option<String> {
+    let key = &evaluation.key;
+    let loaded_bytes = evaluation.logical_partitions().largest_stored_bytes.value as f64;
+    let days = evaluation.days_to_fill(conditions);
+    if days == Some(0.0) || (conditions.scale.is_loaded_whole() && loaded_bytes > LOGICAL_PARTITION_BYTES) {
+        return Some(format!("{key} fills a logical partition before its load ends."));
+    }
+    let days = days?;
+    let is_sure = evaluation.filling.as_ref()?.latest_days.is_some_and(|latest| latest <= days);
+    let date = masking.date_after(days).map(|date| format!(" ({date}, counting from the newest document)"));
+    Some(format!(
+        "{key} {} a logical partition {} after its load{}.",
+        if is_sure { "fills" } else { "can fill" },
+        period(days),
+        date.unwrap_or_default()
+    ))
 }
 
 fn routing(best: &Evaluation) -> String {
@@ -35,52 +57,91 @@ fn routing(best: &Evaluation) -> String {
     }
 }
 
-fn storage(best: &Evaluation, container_bytes: f64, masking: &Masking) -> String {
+fn storage(best: &Evaluation, conditions: &Conditions, masking: &Masking) -> String {
     let partitions = best.logical_partitions();
-    let distinct = partitions.in_input().distinct;
-    if partitions.in_input().is_one_document_each() {
+    if partitions.is_unique_by_id() {
         return "Every document has its own value, so no logical partition can fill.".into();
     }
-    if !partitions.is_top_known() {
+    let (largest, when) = match conditions.life.filter(|_| conditions.looks_ahead()) {
+        Some(life) => (best.worst_stored_bytes, format!("within {}", period(life.horizon_days))),
+        None => (partitions.largest_stored_bytes, format!("at {}", bytes(conditions.scale.bytes))),
+    };
+    let distinct = partitions.in_input().distinct;
+    let is_surely_small = largest.high as f64 <= LOGICAL_PARTITION_BYTES;
+    if partitions.in_input().is_one_document_each() {
+        let bound = is_surely_small
+            .then(|| format!(" None should store more than {} {when}.", bytes(largest.high as f64)));
+        return format!("Every document of the input has its own value.{}", bound.unwrap_or_default());
+    }
+    if !partitions.is_top_known() && is_surely_small {
         return format!(
             "It has about {} values in the input, all small: none should store more than {} of its \
-             {LOGICAL_PARTITION_TEXT} at {}.",
+             {LOGICAL_PARTITION_TEXT} {when}.",
             short_count(distinct.value as f64),
-            bytes(partitions.largest_stored_bytes.high as f64),
-            bytes(container_bytes),
+            bytes(largest.high as f64),
         );
     }
     let about = if distinct.is_exact() { "" } else { "about " };
-    let name = if partitions.is_top_named() {
-        format!(", {},", masking.name(&best.largest_value()))
+    let top = best.largest_value();
+    let stays_top = best.filling.as_ref().is_none_or(|filling| filling.course.value == top);
+    let name = if partitions.is_top_named() && stays_top {
+        format!(", {},", masking.name(&top))
     } else {
         String::new()
     };
     format!(
-        "It has {about}{} in the input. The largest{name} would store {} of its {LOGICAL_PARTITION_TEXT} at {}.",
+        "It has {about}{} in the input. The largest{name} would store {} of its {LOGICAL_PARTITION_TEXT} {when}.",
         plural(distinct.value as f64, "value"),
-        bytes(partitions.largest_stored_bytes.value as f64),
-        bytes(container_bytes),
+        bytes(largest.value as f64),
     )
 }
 
 /// Why a key ranks where it does.
-pub fn why(key: &JudgedKey, reason: Reason, conditions: &Conditions, masking: &Masking) -> String {
-    match reason {
+pub fn why(
+    key: &JudgedKey,
+    reason: Reason,
+    best: &Evaluation,
+    conditions: &Conditions,
+    masking: &Masking,
+) -> String {
+    let why = match reason {
         Reason::Recommended => merits(&key.evaluation, conditions, masking).join(" "),
         Reason::WorstFinding => key.findings[0].facts.message(masking),
-        Reason::CostOfFanOut { ru_ratio, fan_out } => {
-            format!("It needs {}x the RU/s, because {}.", number(ru_ratio), fanning_out(fan_out))
-        }
-        Reason::CostOfSkew { ru_ratio, skew } => format!(
-            "It needs {}x the RU/s, because its busiest partition carries {}x the average load.",
-            number(ru_ratio),
-            number(skew)
-        ),
+        Reason::Dearer(dearer) => self::dearer(dearer, conditions),
         Reason::FansOut(fan_out) => format!("With it, {}.", fanning_out(fan_out)),
         Reason::LostTieBreak(tie_break) => lost(tie_break),
-        Reason::SlightlyDearer { excess } => format!("It needs {} more RU/s.", percent(excess)),
         Reason::Equal => "It measures the same, and would serve as well.".into(),
+    };
+    let (own, best) = (key.evaluation.container.full, best.container.full);
+    let only_seems_cheaper = own.required_ru.is_some_and(|ru| ru < best.least_ru) && !key.fails();
+    if only_seems_cheaper {
+        why + " Its RU/s is lower only because a slower load leaves a lower minimum."
+    } else {
+        why
+    }
+}
+
+/// The ratio is of the figures that the table shows, unless the service's minimum has levelled those.
+fn dearer(dearer: Dearer, conditions: &Conditions) -> String {
+    let causes = [
+        dearer.fan_out.map(fanning_out),
+        dearer.operation.map(|(index, [own, best])| {
+            let name = &conditions.workload.operations[index].name;
+            format!("\"{name}\" costs {} RU and not {}", number(own), number(best))
+        }),
+        dearer.skew.map(|skew| format!("its busiest partition carries {}x the average load", number(skew))),
+    ];
+    let causes = Vec::from_iter(causes.into_iter().flatten()).join(", and ");
+    match dearer.required_ru {
+        Some([own, best]) if own > best * LEAST_RATIO_SHOWN => {
+            format!("It needs {}x the RU/s, because {causes}.", number(own / best))
+        }
+        _ => {
+            let [own, best] = dearer.needed_ru.map(count);
+            format!(
+                "Before the service's minimum and steps, it needs {own} RU/s against {best}, because {causes}."
+            )
+        }
     }
 }
 
@@ -95,10 +156,8 @@ fn fanning_out(fan_out: FanOut) -> String {
 fn lost(tie_break: TieBreak) -> String {
     match tie_break {
         TieBreak::FansOutMore => "It sends more of the requests to every partition.".into(),
-        TieBreak::NearLimitAtStatedSize => format!("It is closer to the {LOGICAL_PARTITION_TEXT} limit."),
-        TieBreak::EndsWithId => {
-            "It gives up transactions by ending with the id, and does not need to.".into()
-        }
+        TieBreak::MayFill => format!("It comes closer to the {LOGICAL_PARTITION_TEXT} limit."),
+        TieBreak::EndsWithId => "It gives up transactions by ending with the id.".into(),
         TieBreak::NearLimit => "It has less room to grow.".into(),
         TieBreak::VisitsMorePartitions => "It sends its queries to more partitions.".into(),
         TieBreak::HasMoreLevels => "It has more levels, and gains nothing by them.".into(),
@@ -113,7 +172,11 @@ fn lost(tie_break: TieBreak) -> String {
 /// What would call for another key than `best`.
 pub fn would_change(best: &Evaluation, ranking: &Ranking, inferences: &Inferences) -> Vec<String> {
     let mut changes = Vec::new();
-    if let Some(full_at_bytes) = best.ceilings.container_bytes {
+    // A calendar's values follow the rate of writes, and not the container's size.
+    if best.logical_partitions().period_days().is_some_and(|days| days >= 1.0) {
+        changes
+            .push("Faster writes: each value takes those of its period, so it grows with their rate.".into());
+    } else if let Some(full_at_bytes) = best.ceilings.container_bytes {
         let instead =
             ranking.roomier_key(full_at_bytes).map(|other| format!(" Beyond that, use {}.", other.key));
         changes.push(format!(

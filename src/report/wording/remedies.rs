@@ -4,7 +4,7 @@ use crate::cosmos::limits::LOGICAL_PARTITION_TEXT;
 use crate::data::Key;
 use crate::model::SecondCopy;
 use crate::rank::Remedy;
-use crate::units::{bytes, count, dollars, period};
+use crate::units::{bytes, count, dollars, number, period, plural};
 use crate::workload::Workload;
 
 const OPERATIONS_NAMED: usize = 3;
@@ -19,6 +19,11 @@ pub fn message(remedy: &Remedy, workload: &Workload) -> String {
         Remedy::AddId => "No property tells documents apart. Give each a unique id during the load: /id, \
             alone or as a last level, never fills."
             .into(),
+        Remedy::Provision => {
+            "No key can give a serverless container more partitions. Use --capacity manual or \
+            autoscale, where RU/s buys them."
+                .into()
+        }
         Remedy::SplitContainer => "No key meets every need. Split the documents between containers with \
             different keys, or relax the need that each fails."
             .into(),
@@ -28,6 +33,15 @@ pub fn message(remedy: &Remedy, workload: &Workload) -> String {
                 period(*days)
             )
         }
+        Remedy::CheaperWrites { charge, index_charge, document_bytes, indexed_values } => format!(
+            "No key makes a write cheaper. One costs {} RU: {} for the document's size of {}, and {} for indexing \
+             its {}. Leave the paths that no query uses out of the index, or store smaller documents.",
+            number(*charge),
+            number(charge - index_charge),
+            bytes(*document_bytes),
+            number(*index_charge),
+            plural(*indexed_values, "value")
+        ),
         Remedy::SecondCopy { key, copy } => second_copy(key, copy, workload),
     }
 }

@@ -1,11 +1,12 @@
 //! One physical partition is asked for more RU/s than it can serve, or nearly so.
 
+use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::WARNING_SHARE;
 use crate::data::Path;
 use crate::model::HotSpotCause;
 use crate::rules::check::{Check, Container, ValueNames};
 use crate::rules::{Finding, heat};
-use crate::units::{count, percent};
+use crate::units::{bytes, count, percent, plural};
 
 #[derive(Clone, Debug)]
 pub struct HotPartition {
@@ -17,36 +18,60 @@ pub struct HotPartition {
     limit_ru: f64,
     /// Whether some amount of RU/s is enough.
     fits: bool,
+    /// The partitions that a serverless container has too few of, and the bytes that it then stores.
+    serverless_partitions: Option<(usize, f64)>,
 }
 
 impl Check for HotPartition {
     const MEANING: &str = "One physical partition is asked for more than 10,000 RU/s (5,000 in a serverless \
         account), and more partitions cannot help. Its requests are throttled whatever you buy. The cause is \
         a busy value, a value that takes all the writes of its moment, such as today's date, or queries that \
-        visit every partition. It is a warning from 70% of the limit.";
+        visit every partition. A serverless container may also just have too few partitions, because it gains \
+        them only with data. It is a warning from 70% of the limit.";
     const REMEDY: &str =
         "Choose a key that spreads the load, add a computed suffix, or make the queries name the key.";
 
     fn check_container(container: &Container) -> Option<Finding> {
         let evaluation = container.evaluation;
-        let throughput = &evaluation.throughput;
+        let simulation = &evaluation.container;
         let limit_ru = container.conditions.partition_limit_ru();
-        let is_hot = throughput.hot_spot.ru > WARNING_SHARE * limit_ru;
-        if throughput.fits && !is_hot {
+        let is_hot = simulation.hot_spot.ru > WARNING_SHARE * limit_ru;
+        let is_serverless = container.conditions.workload.account.capacity == Capacity::Serverless;
+        // Provisioned throughput gives a new container its partitions, which leaves only its first level to blame.
+        let worst =
+            if is_serverless && simulation.full.fits() { simulation.when_loaded } else { simulation.full };
+        if worst.fits() && !is_hot {
             return None;
         }
-        let cause = is_hot.then(|| throughput.hot_spot.cause.clone());
-        let ru = match cause {
-            None => throughput.layout.busiest_ru,
-            Some(HotSpotCause::FanOut) => evaluation.demand.fan_out_ru(),
-            Some(HotSpotCause::Value(_) | HotSpotCause::Moment { .. }) => throughput.hot_spot.ru,
+        let is_the_cause = is_hot && (worst.fits() || simulation.hot_spot.ru > limit_ru);
+        let cause = is_the_cause.then(|| simulation.hot_spot.cause.clone());
+        let facts = Self {
+            ru: match cause {
+                None => worst.busiest_ru,
+                Some(HotSpotCause::FanOut) => evaluation.demand.fan_out_ru(),
+                Some(HotSpotCause::Value(_) | HotSpotCause::Moment { .. }) => simulation.hot_spot.ru,
+            },
+            serverless_partitions: (is_serverless && cause.is_none())
+                .then_some((worst.partitions, worst.stored_bytes)),
+            cause,
+            first_level: evaluation.key.first_path().clone(),
+            limit_ru,
+            fits: worst.fits(),
         };
-        let first_level = evaluation.key.first_path().clone();
-        Some(heat::overload(container, Self { cause, ru, first_level, limit_ru, fits: throughput.fits }))
+        Some(heat::overload(container, facts))
     }
 
     fn message(&self, names: &dyn ValueNames) -> String {
         let ru = count(self.ru);
+        if let Some((partitions, stored_bytes)) = self.serverless_partitions {
+            return format!(
+                "A serverless container gains partitions only with data. With {} stored it has {}, and the busiest \
+                 is asked for {ru} RU/s. One serves {}.",
+                bytes(stored_bytes),
+                plural(partitions as f64, "physical partition"),
+                count(self.limit_ru)
+            );
+        }
         let source = match &self.cause {
             None => format!("The busiest physical partition is asked for {ru} RU/s"),
             Some(HotSpotCause::Value(value)) => format!("{} alone needs {ru} RU/s", names.name(value)),
@@ -64,7 +89,9 @@ impl Check for HotPartition {
     }
 
     fn remedy(&self) -> String {
-        if self.cause == Some(HotSpotCause::FanOut) {
+        if self.serverless_partitions.is_some() {
+            "Use --capacity manual or autoscale, where RU/s buys partitions.".into()
+        } else if self.cause == Some(HotSpotCause::FanOut) {
             "Choose a key that those queries name, or serve them from a second copy.".into()
         } else {
             "Choose a key that spreads this load, or add a computed suffix.".into()
@@ -86,6 +113,18 @@ mod tests {
     #[test]
     fn one_value_fails_over_the_limit_and_warns_near_it() {
         assert_eq!((at(18_000), at(17_000)), (Some(Error), Some(Warning)));
+    }
+
+    #[test]
+    fn a_serverless_container_has_only_the_partitions_that_its_data_gives_it() {
+        let flags = "--key /id --capacity serverless --writes 3000 --size";
+        assert_eq!(Case::shops().severity(RULE, &format!("{flags} 1GB")), Some(Error));
+        assert_eq!(Case::shops().severity(RULE, &format!("{flags} 100GB")), None);
+    }
+
+    #[test]
+    fn a_value_near_the_limit_is_so_at_any_size() {
+        assert_eq!(Case::shops().finding(RULE, "--key /shopId --writes 17000").unwrap().rests_on, []);
     }
 
     #[test]

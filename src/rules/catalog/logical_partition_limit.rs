@@ -2,11 +2,11 @@
 
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT, WARNING_SHARE};
 use crate::data::KeyValue;
-use crate::infer::Sampling;
+use crate::rules::better_sample::BetterSample;
 use crate::rules::check::{Check, Container, ValueNames};
 use crate::rules::finer_key::FinerKey;
-use crate::rules::{Assumption, Finding};
-use crate::units::{bytes, count, percent};
+use crate::rules::{Assumption, Finding, Setback};
+use crate::units::{bytes, percent};
 
 #[derive(Clone, Debug)]
 pub struct LogicalPartitionLimit {
@@ -20,7 +20,7 @@ enum Largest {
     /// The best figure is near the limit or over it.
     Known { value: KeyValue, share: f64, stored_bytes: f64, full_at_bytes: Option<f64>, finer_key: FinerKey },
     /// Only the top of the range is over the limit.
-    Uncertain { most_stored_bytes: f64, rows_needed: Option<f64>, sampling: Sampling },
+    Uncertain { most_stored_bytes: f64, better_sample: BetterSample },
 }
 
 impl Check for LogicalPartitionLimit {
@@ -34,18 +34,34 @@ impl Check for LogicalPartitionLimit {
     fn check_container(container: &Container) -> Option<Finding> {
         let scale = container.conditions.scale;
         let partitions = container.evaluation.logical_partitions();
+        // A size that growth comes to has a date, which `partition-fills` gives.
+        let in_input = partitions.top_in_input();
+        let input_share =
+            scale.stored(in_input.bytes as f64, in_input.documents as f64) / LOGICAL_PARTITION_BYTES;
+        let has_a_date = container.evaluation.days_to_fill(container.conditions).is_some();
+        if scale.is_implied && has_a_date && input_share <= 1.0 {
+            return None;
+        }
         let facts = Self {
             container_bytes: scale.bytes,
             is_size_assumed: scale.is_assumed,
             largest: largest(container)?,
         };
-        if partitions.largest_stored_bytes.value as f64 <= LOGICAL_PARTITION_BYTES {
-            return Some(Finding::warning(facts).resting_on(Assumption::Size, scale.is_assumed));
-        }
-        let in_input = partitions.top_in_input();
-        let is_over_already =
-            scale.stored(in_input.bytes as f64, in_input.documents as f64) > LOGICAL_PARTITION_BYTES;
-        Some(Finding::error(facts).resting_on(Assumption::Size, scale.is_assumed && !is_over_already))
+        let finding = if partitions.largest_stored_bytes.value as f64 <= LOGICAL_PARTITION_BYTES {
+            let is_unread = scale.reach.is_from_heads
+                && scale.stored_bytes() * scale.loaded_share() > LOGICAL_PARTITION_BYTES;
+            let holds_for_input = input_share > WARNING_SHARE || is_unread;
+            Finding::warning(facts).resting_on(Assumption::Size, scale.is_assumed && !holds_for_input)
+        } else if scale.is_loaded_whole() || input_share > 1.0 {
+            Finding::error(facts)
+        } else if scale.is_implied {
+            Finding::warning(facts).with_setback(Setback::Limit)
+        } else {
+            Finding::warning(facts)
+                .with_setback(Setback::Doubt)
+                .resting_on(Assumption::Size, input_share <= WARNING_SHARE)
+        };
+        Some(finding)
     }
 
     fn message(&self, names: &dyn ValueNames) -> String {
@@ -76,13 +92,7 @@ impl Check for LogicalPartitionLimit {
     fn remedy(&self) -> String {
         match &self.largest {
             Largest::Known { finer_key, .. } => finer_key.remedy(),
-            Largest::Uncertain { rows_needed: Some(rows), .. } => {
-                format!("About {} random rows would settle it.", count(*rows))
-            }
-            Largest::Uncertain { sampling: Sampling::Groups(by), .. } => {
-                format!("Add the largest values of {by} to the sample, or sample rows at random.")
-            }
-            Largest::Uncertain { .. } => "Sample a longer stretch, or rows at random.".into(),
+            Largest::Uncertain { better_sample, .. } => better_sample.remedy(),
         }
     }
 }
@@ -97,13 +107,12 @@ fn largest(container: &Container) -> Option<Largest> {
             share: partitions.largest_bytes.value as f64 / conditions.scale.bytes,
             stored_bytes: stored_bytes.value as f64,
             full_at_bytes: evaluation.ceilings.container_bytes,
-            finer_key: FinerKey::of(container),
+            finer_key: FinerKey::of(&evaluation.largest_value(), container),
         });
     }
     (stored_bytes.high as f64 > LOGICAL_PARTITION_BYTES).then(|| Largest::Uncertain {
         most_stored_bytes: stored_bytes.high as f64,
-        rows_needed: partitions.rows_needed,
-        sampling: conditions.sampling.clone(),
+        better_sample: BetterSample::of(partitions.rows_needed, conditions),
     })
 }
 

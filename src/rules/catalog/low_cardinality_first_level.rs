@@ -1,63 +1,112 @@
-//! The first level of a hierarchical key has too few values for the load.
+//! The first level of a hierarchical key has too few values for the workload or the data.
 
+use crate::cosmos::account::Capacity;
 use crate::data::Path;
 use crate::rules::check::{Check, Container, ValueNames};
-use crate::rules::{Finding, Subject, heat};
-use crate::units::{count, plural};
+use crate::rules::{Finding, Setback, Subject, heat};
+use crate::units::{count, period, plural};
 
 #[derive(Clone, Debug)]
 pub struct LowCardinalityFirstLevel {
     path: Path,
     values: u64,
-    /// The RU/s at which a new container throttles.
-    ceiling_ru: f64,
-    workload_ru: f64,
-    /// What one partition is still asked for at full size, if splits do not relieve it.
-    unrelieved_ru: Option<f64>,
+    trouble: Trouble,
+}
+
+#[derive(Clone, Debug)]
+enum Trouble {
+    Throttles {
+        /// The RU/s at which a new container throttles.
+        ceiling_ru: f64,
+        workload_ru: f64,
+        /// What one partition is still asked for at full size, if splits do not relieve it.
+        unrelieved_ru: Option<f64>,
+    },
+    LoadsSlowly {
+        partitions: usize,
+        hours: f64,
+    },
 }
 
 impl Check for LowCardinalityFirstLevel {
-    const MEANING: &str = "The first level of a hierarchical key has too few values for the load. Each of \
-        them starts on one physical partition, and spreads only after it fills 50 GB and splits, which takes \
-        hours. Trouble only in a new container is a warning; trouble at full size is an error.";
+    const MEANING: &str = "The first level of a hierarchical key has too few values for the workload or for the \
+        data. Each of them starts on one physical partition, and spreads only after it fills 50 GB and splits, \
+        which takes hours. Trouble only in a new container or in its load is a warning; trouble at full size is \
+        an error.";
     const REMEDY: &str = "Use a first level with thousands of values, or a synthetic key. Otherwise start on \
         one partition and scale up once data is in; or load at high RU/s, merge partitions and scale down; \
         or redistribute throughput.";
 
     fn check_container(container: &Container) -> Option<Finding> {
-        let evaluation = container.evaluation;
-        let throughput = &evaluation.throughput;
-        let limit_ru = container.conditions.partition_limit_ru();
-        let is_short = throughput.busiest_when_new_ru > limit_ru
-            || !throughput.fits
-            || evaluation.has_few_first_level_values(limit_ru);
+        let Container { evaluation, conditions, .. } = container;
+        let simulation = &evaluation.container;
+        let limit_ru = conditions.partition_limit_ru();
         // If splits cannot help, the fault is not the first level's, and `hot-partition` reports it.
-        if !is_short || !evaluation.is_relieved_by_splits(limit_ru) {
+        if !evaluation.is_relieved_by_splits(limit_ru) {
             return None;
         }
         let path = evaluation.key.first_path();
-        let facts = Self {
-            path: path.clone(),
-            values: evaluation.first_level().distinct.value,
-            ceiling_ru: evaluation.ceilings.empty_container_ru?,
-            workload_ru: evaluation.demand.total_ru(),
-            unrelieved_ru: (!throughput.fits).then_some(throughput.layout.busiest_ru),
+        let facts =
+            |trouble| Self { path: path.clone(), values: evaluation.first_level().distinct.value, trouble };
+        let has_few_values = evaluation.has_few_first_level_values(limit_ru);
+        // No first level spreads a load over partitions that a serverless container does not have.
+        let lacks_room =
+            conditions.workload.account.capacity != Capacity::Serverless && !simulation.full.fits();
+        let finding = if simulation.busiest_when_new_ru > limit_ru || lacks_room || has_few_values {
+            let trouble = Trouble::Throttles {
+                ceiling_ru: evaluation.ceilings.empty_container_ru?,
+                workload_ru: evaluation.demand.total_ru(),
+                unrelieved_ru: (!simulation.full.fits()).then_some(simulation.full.busiest_ru),
+            };
+            let finding = heat::overload(container, facts(trouble));
+            let is_doubtful = has_few_values && !conditions.workload.is_assumed;
+            let setback = finding.setback.max(if is_doubtful { Setback::Doubt } else { Setback::None });
+            finding.with_setback(setback)
+        } else if evaluation.is_loaded_in_stages(conditions) {
+            let partitions = simulation.when_loaded.partitions;
+            Finding::warning(facts(Trouble::LoadsSlowly { partitions, hours: simulation.bulk_load.hours }))
+        } else {
+            return None;
         };
-        Some(heat::overload(container, facts).about(Subject::Path(path.clone())))
+        Some(finding.about(Subject::Path(path.clone())))
+    }
+
+    fn remedy(&self) -> String {
+        match self.trouble {
+            Trouble::Throttles { .. } => Self::REMEDY.into(),
+            Trouble::LoadsSlowly { .. } => {
+                "Follow the load plan, or use a first level with thousands of values, or a synthetic key."
+                    .into()
+            }
+        }
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
-        let at_full_size = match self.unrelieved_ru {
-            None => "Splits relieve it by full size, but each takes hours.".into(),
-            Some(ru) => format!("At full size one partition is still asked for {} RU/s.", count(ru)),
+        let consequence = match self.trouble {
+            Trouble::Throttles { ceiling_ru, workload_ru, unrelieved_ru } => {
+                let at_full_size = match unrelieved_ru {
+                    None if ceiling_ru > workload_ru => {
+                        "Values that share a partition lower that ceiling.".into()
+                    }
+                    None => "Splits relieve it by full size, but each takes hours.".into(),
+                    Some(ru) => format!("At full size one partition is still asked for {} RU/s.", count(ru)),
+                };
+                format!(
+                    "a new container throttles at {} RU/s; the workload needs {}. {at_full_size}",
+                    count(ceiling_ru),
+                    count(workload_ru)
+                )
+            }
+            Trouble::LoadsSlowly { partitions, hours } => format!(
+                "the container has to start small and split its way to {}. The load takes {}.",
+                count(partitions as f64),
+                period(hours / 24.0)
+            ),
         };
         format!(
-            "{} has {}, and each starts on one physical partition, so a new container throttles at {} \
-             RU/s; the workload needs {}. {at_full_size}",
+            "{} has {}, and each starts on one physical partition, so {consequence}",
             self.path,
-            plural(self.values as f64, "value"),
-            count(self.ceiling_ru),
-            count(self.workload_ru)
+            plural(self.values as f64, "value")
         )
     }
 }
@@ -73,6 +122,11 @@ mod tests {
         let flags = "--key /shopId,/id --writes 30000 --size";
         assert_eq!(Case::shops().severity(RULE, &format!("{flags} 1GB")), Some(Error));
         assert_eq!(Case::shops().severity(RULE, &format!("{flags} 1TB")), Some(Warning));
+    }
+
+    #[test]
+    fn ten_values_are_too_few_to_load_a_terabyte_at_once() {
+        assert_eq!(Case::shops().severity(RULE, "--key /shopId,/id --writes 10 --size 1TB"), Some(Warning));
     }
 
     #[test]

@@ -102,12 +102,13 @@ rules! {
     key_variants::KeyVariants,
     id_in_several_partitions::IdInSeveralPartitions,
 
-    // These are about the container at full size.
+    // These are about the container, from its load to the horizon.
     logical_partition_limit::LogicalPartitionLimit,
     partition_fills::PartitionFills,
     low_cardinality_first_level::LowCardinalityFirstLevel,
     hot_partition::HotPartition,
     under_provisioned::UnderProvisioned,
+    throughput_quota::ThroughputQuota,
 
     // These are about the input and the ranking as a whole.
     unwrapped::Unwrapped,
@@ -117,6 +118,7 @@ rules! {
     no_scalar_path::NoScalarPath,
     too_many_paths::TooManyPaths,
     unknown_path::UnknownPath,
+    serverless_settings::ServerlessSettings,
     sample_bias::SampleBias,
     unstable_ranking::UnstableRanking,
     small_container::SmallContainer,

@@ -1,31 +1,47 @@
 //! Only a part of the input was read.
 
-use crate::ingest::Note;
 use crate::rules::Finding;
-use crate::rules::check::{Check, ValueNames};
+use crate::rules::check::{Check, Container, Input, ValueNames};
 use crate::units::percent;
 
 #[derive(Clone, Debug)]
-pub struct PartialRead {
-    share: f64,
+pub enum PartialRead {
+    Blocks { share: f64 },
+    Heads { share: f64 },
 }
 
 impl Check for PartialRead {
     const MEANING: &str = "With --quick, only blocks spread over the input were read. Totals are of those \
         blocks, the full size is worked out from them, and ranges are wider because rows in one block are \
-        alike.";
+        alike. A compressed file, a BSON file or a Parquet row group can be read only from its start, which is no \
+        fair sample of it. Then no key passes.";
     const REMEDY: &str = "Leave out --quick before the final decision.";
 
-    fn check_note(note: &Note) -> Option<Finding> {
-        let &Note::PartlyRead { share } = note else { return None };
-        Some(Finding::note(Self { share }))
+    fn check_container(container: &Container) -> Option<Finding> {
+        let reach = container.conditions.scale.reach;
+        reach.is_from_heads.then(|| Finding::warning(Self::Heads { share: reach.share }))
+    }
+
+    fn check_input(input: &Input) -> Vec<Finding> {
+        let scale = input.conditions.scale;
+        Vec::from_iter(
+            scale.is_read_in_blocks().then(|| Finding::note(Self::Blocks { share: scale.reach.share })),
+        )
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
-        format!(
-            "Only {} of the input was read, in blocks. The totals are of those blocks.",
-            percent(self.share)
-        )
+        match *self {
+            Self::Blocks { share } => {
+                format!(
+                    "Only {} of the input was read, in blocks. The totals are of those blocks.",
+                    percent(share)
+                )
+            }
+            Self::Heads { share } => format!(
+                "The {} that was read is from the start of each file or row group, and the rest may be unlike it.",
+                percent(share)
+            ),
+        }
     }
 }
 

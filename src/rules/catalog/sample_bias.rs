@@ -21,8 +21,8 @@ impl Check for SampleBias {
     fn check_input(input: &Input) -> Vec<Finding> {
         let scale = input.conditions.scale;
         let is_called_a_random_sample = input.conditions.sampling == Sampling::Random
-            && !scale.is_assumed
-            && !scale.is_read_in_blocks
+            && scale.is_loaded_whole()
+            && !scale.is_read_in_blocks()
             && scale.factor > LEAST_FACTOR;
         let sign = if is_called_a_random_sample { input.inferences.sorted_head() } else { None };
         let Some(sign) = sign else { return Vec::new() };

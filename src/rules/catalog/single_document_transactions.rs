@@ -1,4 +1,4 @@
-//! A key ends with the document's own id.
+//! A key holds the document's own id.
 
 use crate::data::Path;
 use crate::rules::check::{Check, Constraints, ValueNames};
@@ -12,18 +12,18 @@ pub struct SingleDocumentTransactions {
 }
 
 impl Check for SingleDocumentTransactions {
-    const MEANING: &str = "The key ends with the document's own id. That lifts the 20 GB cap, and makes \
+    const MEANING: &str = "The key holds the document's own id. That lifts the 20 GB cap, and makes \
         every logical partition one document, so no batch, stored procedure or trigger can cover two.";
     const REMEDY: &str =
         "If you need transactions, declare them in the workload, and keys that split them will fail.";
 
     fn check_constraints(constraints: &Constraints) -> Option<Finding> {
         let Constraints { key, inferences, .. } = constraints;
-        let last = key.last_path();
-        let ends_with_id = !key.is_synthetic() && inferences.is_id(last) && inferences.is_unique(last);
+        let id = inferences.id_path().filter(|id| inferences.is_unique(id))?;
+        let holds_id = key.levels().iter().any(|level| level.plain_path() == Some(id));
         // If a declared transaction is split, that error says it all.
-        let is_news = ends_with_id && SplitTransaction::check_constraints(constraints).is_none();
-        is_news.then(|| Finding::note(Self { id: last.clone() }).about(Subject::Path(last.clone())))
+        let is_news = holds_id && SplitTransaction::check_constraints(constraints).is_none();
+        is_news.then(|| Finding::note(Self { id: id.clone() }).about(Subject::Path(id.clone())))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {

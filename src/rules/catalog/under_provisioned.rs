@@ -2,13 +2,14 @@
 
 use crate::model::Throttling;
 use crate::rules::check::{Check, Container, ValueNames};
-use crate::rules::{Finding, heat};
+use crate::rules::{Assumption, Finding};
 use crate::units::{count, list};
 
 #[derive(Clone, Debug)]
 pub struct UnderProvisioned {
     throttling: Throttling,
     required_ru: Option<f64>,
+    is_unbeatable: bool,
 }
 
 impl Check for UnderProvisioned {
@@ -18,8 +19,18 @@ impl Check for UnderProvisioned {
     const REMEDY: &str = "Buy the RU/s that the report gives, or choose a key that spreads the load better.";
 
     fn check_container(container: &Container) -> Option<Finding> {
-        let throttling = container.evaluation.throttling.clone()?;
-        Some(heat::strain(container, Self { throttling, required_ru: container.evaluation.required_ru }))
+        let Container { evaluation, conditions, .. } = container;
+        let simulation = &evaluation.container;
+        let throttling = simulation.throttling.clone()?;
+        let hangs_on_size =
+            conditions.scale.is_assumed && !simulation.when_loaded.is_throttled_at(throttling.bought_ru);
+        let facts = Self {
+            throttling,
+            required_ru: simulation.full.required_ru,
+            is_unbeatable: evaluation.is_unbeatable(),
+        };
+        let finding = Finding::warning(facts).resting_on(Assumption::Size, hangs_on_size);
+        Some(finding.resting_on(Assumption::Workload, conditions.workload.is_assumed))
     }
 
     fn message(&self, names: &dyn ValueNames) -> String {
@@ -46,6 +57,10 @@ impl Check for UnderProvisioned {
 
     fn remedy(&self) -> String {
         match self.required_ru {
+            Some(ru) if self.is_unbeatable => format!(
+                "Provision {} RU/s, or make the requests cheaper. The load is even already, so no key would help.",
+                count(ru)
+            ),
             Some(ru) => {
                 format!("Provision {} RU/s, or choose a key that spreads the load better.", count(ru))
             }
@@ -68,6 +83,14 @@ mod tests {
         let finding = Case::shops().finding(RULE, &format!("{WRITING} --ru 500")).unwrap();
         assert_eq!(finding.severity, Warning);
         assert!(finding.remedy.starts_with("Provision 600 RU/s"), "{}", finding.remedy);
+    }
+
+    #[test]
+    fn it_rests_on_an_assumed_size_only_if_the_input_itself_would_be_served() {
+        let listing = Case::shops().workload("operation = [{ kind = 'query', sql = 'SELECT * FROM c' }]");
+        let rests_on = |flags| listing.finding(RULE, flags).unwrap().rests_on;
+        assert_eq!(rests_on("--key /id --writes 500 --ru 400"), []);
+        assert_eq!(rests_on("--key /id --ru 400"), [Assumption::Size]);
     }
 
     #[test]

@@ -17,7 +17,7 @@ impl Check for UnstableRanking {
 
     fn check_input(input: &Input) -> Vec<Finding> {
         let scale = input.conditions.scale;
-        let is_sample = !scale.is_assumed && scale.factor > 1.0;
+        let is_sample = scale.is_loaded_whole() && scale.factor > 1.0;
         let Some((best, rival)) = input.best.zip(input.rival).filter(|_| is_sample) else {
             return Vec::new();
         };

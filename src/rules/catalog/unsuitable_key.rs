@@ -3,7 +3,7 @@
 use crate::data::Path;
 use crate::infer::{InferredPath, Role};
 use crate::rules::check::{Check, KeyLevel, ValueNames};
-use crate::rules::{Finding, Severity};
+use crate::rules::{Finding, Setback, Severity};
 
 #[derive(Clone, Debug)]
 pub struct UnsuitableKey {
@@ -38,10 +38,9 @@ impl Check for UnsuitableKey {
             // The user may know better than our guess, so it stops no audit.
             Role::Time | Role::Measure | Role::Text | Role::Personal => Severity::Warning,
         };
-        Some(Finding::new(
-            severity,
-            Self { path: level.path.clone(), role: found.role, is_stated: found.is_stated() },
-        ))
+        let facts = Self { path: level.path.clone(), role: found.role, is_stated: found.is_stated() };
+        let setback = if severity == Severity::Note { Setback::None } else { Setback::Doubt };
+        Some(Finding::new(severity, facts).with_setback(setback))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {

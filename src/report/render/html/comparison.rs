@@ -63,7 +63,7 @@ fn panel(report: &Report, rank: usize, key: &KeyAdvice) -> Markup {
             }
             (figure("Largest logical partitions at full size", charts::largest(key)))
             (series(report, key))
-            dl { @for (fact, figure) in cells::facts(key) { dt { (fact) } dd { (figure) } } }
+            dl { @for (fact, figure) in cells::facts(report, key) { dt { (fact) } dd { (figure) } } }
         }
     }
 }

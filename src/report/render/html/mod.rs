@@ -7,7 +7,7 @@ mod treemap;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::cells::{self, FIGURE_COLUMNS};
+use super::cells::{self, LifeTable};
 use super::safe_text::shown;
 use crate::report::{Audit, KeyAdvice, KeyKind, Language, LoadPlan, Report, Route, Severity, Verdict};
 use crate::units::{dollars, number};
@@ -65,6 +65,7 @@ fn answer(report: &Report, best: Option<&KeyAdvice>) -> Markup {
                 h1 { "No key passes" }
             }
             p.quiet { "From " (cells::totals(report)) "." }
+            @for deadline in &advice.deadlines { p { b { (shown(deadline)) } } }
             div.lead { (bullets(&advice.reasons)) }
             @for found in cautions.chain(&report.findings) { (finding(found, None)) }
         }
@@ -93,14 +94,14 @@ fn key_table(report: &Report, keys: &[&KeyAdvice]) -> Markup {
     html! {
         div.scroll { table.ranking {
             thead { tr {
-                @for column in ["Key", "Verdict"].into_iter().chain(FIGURE_COLUMNS) { th scope="col" { (column) } }
+                @for column in ["Key", "Verdict"].into_iter().chain(cells::figure_columns(report)) { th scope="col" { (column) } }
                 @if has_prices { th scope="col" { "A month" } }
             } }
             @for key in keys { tbody {
                 tr {
                     th scope="row" { (name(&key.name)) }
                     td { (badge(key.verdict)) }
-                    @for cell in cells::figures(key) { td { (cell) } }
+                    @for cell in cells::figures(report, key) { td { (cell) } }
                     @if has_prices { td { (key.monthly_usd.map_or("–".into(), dollars)) } }
                 }
                 @if !report.recommends(key) {
@@ -124,6 +125,22 @@ fn ranking(report: &Report) -> Markup {
             }
             p.quiet { (cells::legend(report)) }
             @if let Some(line) = cells::passed_over(report) { p.quiet { (shown(&line)) } }
+        }
+        @if let Some(table) = cells::life_table(report, &listed) { (life_table(&table)) }
+    }
+}
+
+fn life_table(table: &LifeTable) -> Markup {
+    html! {
+        section {
+            h2 { (table.heading) }
+            div.scroll { table.ranking {
+                thead { tr { @for column in &table.columns { th scope="col" { (column) } } } }
+                @for row in &table.rows { tbody { tr {
+                    th scope="row" { (name(&row[0])) }
+                    @for cell in &row[1..] { td { (cell) } }
+                } } }
+            } }
         }
     }
 }

@@ -22,6 +22,12 @@ pub fn render(report: &Report, style: &Style) -> String {
     page.text
 }
 
+/// What was read, and the dates that nobody may miss.
+fn opening(page: &mut Page, verb: &str, report: &Report) {
+    page.aside("", &format!("{verb} {}.", cells::totals(report)));
+    page.section("Deadline", &report.recommendation.deadlines);
+}
+
 fn ranking(page: &mut Page, report: &Report) {
     let recommendation = &report.recommendation;
     match report.recommended() {
@@ -35,7 +41,7 @@ fn ranking(page: &mut Page, report: &Report) {
         }
         None => page.headline("No key passes.", Verdict::Fail),
     }
-    page.aside("", &format!("From {}.", cells::totals(report)));
+    opening(page, "From", report);
     page.section("Why", &recommendation.reasons);
 
     let findings = report.recommended().into_iter().flat_map(|best| &best.findings).chain(&report.findings);
@@ -54,6 +60,9 @@ fn keys(page: &mut Page, report: &Report) {
     let Some(first) = report.keys.first() else { return };
     let listed = cells::listed(report);
     tables::ranking(page, report, &listed);
+    if let Some(table) = cells::life_table(report, &listed) {
+        tables::life(page, table);
+    }
     for key in listed.iter().filter(|key| report.recommends(key) || key.asked) {
         tables::largest_values(page, key, LARGEST_VALUES_SHOWN);
     }
@@ -71,7 +80,7 @@ fn account(page: &mut Page, report: &Report, rank: usize) {
         &format!("{}: {}, number {} of {}", key.name, key.verdict, rank + 1, report.keys.len()),
         key.verdict,
     );
-    page.aside("", &format!("From {}.", cells::totals(report)));
+    opening(page, "From", report);
     if rank == 0 {
         page.heading("Why it is first");
     } else {
@@ -79,7 +88,7 @@ fn account(page: &mut Page, report: &Report, rank: usize) {
     }
     page.paragraph("  ", &key.why);
     page.findings("Findings", key.findings.iter().chain(&report.findings));
-    tables::facts(page, key);
+    tables::facts(page, report, key);
     tables::largest_values(page, key, usize::MAX);
     tables::operations(page, report, key, usize::MAX);
     page.section("Assuming", &report.recommendation.assumptions);
@@ -87,7 +96,7 @@ fn account(page: &mut Page, report: &Report, rank: usize) {
 
 fn audit(page: &mut Page, report: &Report, audit: &Audit) {
     page.headline(&cells::audit_headline(audit), audit.verdict());
-    page.aside("", &format!("Checked {}.", cells::totals(report)));
+    opening(page, "Checked", report);
     for found in &audit.findings {
         page.gap();
         page.finding(&found.finding, found.accepted, cells::examples(found));

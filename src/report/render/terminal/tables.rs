@@ -3,7 +3,7 @@
 use comfy_table::{Cell, Color};
 
 use super::page::Page;
-use crate::report::render::cells::{self, FIGURE_COLUMNS};
+use crate::report::render::cells::{self, LifeTable};
 use crate::report::render::safe_text::shown;
 use crate::report::{KeyAdvice, Report, Verdict};
 use crate::units::{bytes, count, dollars, number, percent};
@@ -19,14 +19,21 @@ fn row(texts: impl IntoIterator<Item = String>) -> Vec<Cell> {
 
 pub fn ranking(page: &mut Page, report: &Report, keys: &[&KeyAdvice]) {
     let has_prices = !report.assumptions.workload_assumed && page.width >= WIDTH_FOR_PRICES;
-    let header: Vec<&str> =
-        ["Key", ""].into_iter().chain(FIGURE_COLUMNS).chain(has_prices.then_some("A month")).collect();
+    let header: Vec<&str> = ["Key", ""]
+        .into_iter()
+        .chain(cells::figure_columns(report))
+        .chain(has_prices.then_some("A month"))
+        .collect();
     page.heading("Ranking");
-    page.table(&header, keys.iter().map(|key| ranking_row(key, has_prices)).collect(), 2..header.len());
+    page.table(
+        &header,
+        keys.iter().map(|key| ranking_row(report, key, has_prices)).collect(),
+        2..header.len(),
+    );
     page.aside("  ", &cells::legend(report));
 }
 
-fn ranking_row(key: &KeyAdvice, has_prices: bool) -> Vec<Cell> {
+fn ranking_row(report: &Report, key: &KeyAdvice, has_prices: bool) -> Vec<Cell> {
     let colour = match key.verdict {
         Verdict::Pass => Color::DarkGreen,
         Verdict::Warn => Color::DarkYellow,
@@ -36,8 +43,14 @@ fn ranking_row(key: &KeyAdvice, has_prices: bool) -> Vec<Cell> {
     let mut cells = row([key.name.replace(",/", ", /")]);
     cells.push(Cell::new(key.verdict).fg(colour));
     let price = has_prices.then(|| key.monthly_usd.map_or("-".into(), dollars));
-    cells.extend(row(cells::figures(key).into_iter().chain(price)));
+    cells.extend(row(cells::figures(report, key).into_iter().chain(price)));
     cells
+}
+
+pub fn life(page: &mut Page, table: LifeTable) {
+    page.heading(&table.heading);
+    let rows = table.rows.into_iter().map(|cells| row(cells.iter().map(|cell| cell.replace(",/", ", /"))));
+    page.table(&table.columns, rows.collect(), 1..table.columns.len());
 }
 
 pub fn largest_values(page: &mut Page, key: &KeyAdvice, most: usize) {
@@ -81,8 +94,8 @@ pub fn operations(page: &mut Page, report: &Report, key: &KeyAdvice, most: usize
     }
 }
 
-pub fn facts(page: &mut Page, key: &KeyAdvice) {
-    let rows = cells::facts(key).into_iter().map(|(name, figure)| row([name.into(), figure]));
+pub fn facts(page: &mut Page, report: &Report, key: &KeyAdvice) {
+    let rows = cells::facts(report, key).into_iter().map(|(name, figure)| row([name.into(), figure]));
     page.heading("Figures");
     page.table(&[], rows.collect(), 0..0);
 }

@@ -1,0 +1,128 @@
+//! Levels whose value follows the calendar: a day, a month, or any label that gives way to the next in turn.
+
+use super::{Inferences, Role, Timeline};
+use crate::data::{Grouping, Level, Path, Period, Value, time};
+use crate::sketch::ByHash;
+use crate::units::{DAY_SECONDS, HOUR_SECONDS};
+
+const LONGEST_MONTH_DAYS: f64 = 31.0;
+const SHORTEST_MONTH_DAYS: f64 = 28.0;
+/// Among this many labels the longest is mostly sampling luck, and the upper quartile is taken.
+const MANY_LABELS: usize = 8;
+/// One row in this many may carry a label other than the one of its moment, as a late arrival does.
+const ROWS_FOR_EACH_STRAY: usize = 20;
+/// A label needs this many sampled rows on average. With fewer, it may be an order with its lines.
+const LEAST_ROWS_OF_A_LABEL: usize = 8;
+/// An hour, a weekday, a week, a month or a day of the year is no greater, and comes round again.
+const MOST_RECURRING_NUMBER: f64 = 366.0;
+
+impl Inferences {
+    /// The days for which one value of this level takes the writes, if its values take turns.
+    pub(super) fn period_days(&self, level: &Level) -> Option<f64> {
+        let timeline = self.timeline.as_ref()?;
+        match level {
+            Level::Bucket(_, Period::Day) => Some(1.0),
+            Level::Bucket(_, Period::Month) => Some(LONGEST_MONTH_DAYS),
+            Level::Suffix(..) => None,
+            Level::Path(path) if self.is_unique(path) => None,
+            Level::Path(path) => {
+                self.date_period_days(path, timeline).or_else(|| self.label_period_days(path, timeline))
+            }
+        }
+    }
+
+    /// A date of birth is no calendar, because its values keep gaining documents. A due date is one.
+    fn date_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
+        let column = self.sample.column(path)?;
+        let first = column.value(column.cells.first()?);
+        let is_dated_text =
+            matches!(first, Value::String(_)) && time::parse(&first, time::DateOrder::Unknown).is_some();
+        if self.path(path)?.role != Role::Time && *path != timeline.path && !is_dated_text {
+            return None;
+        }
+        let mut seconds = timeline.seconds_at(&self.sample, path)?;
+        let rows = seconds.len();
+        seconds.dedup();
+        let days = match seconds[..] {
+            [only] => days_of_lone_date(only, &first),
+            _ => usual_gap_days(&seconds, rows),
+        };
+        // A version that is named by a date stays behind as the writes move on.
+        let is_current =
+            (timeline.last_seconds() - seconds[seconds.len() - 1]).abs() <= (days + 1.0) * DAY_SECONDS;
+        let keeps_step =
+            is_current && (seconds.len() == 1 || timeline.clocks.contains(path) || *path == timeline.path);
+        (keeps_step || self.values_end(&Grouping::of_path(path))).then_some(days)
+    }
+
+    /// Labels such as `2027-W03` or `campaign-7` take turns if the rows, in the order of time, fall into one
+    /// run for each, and if the runs leave no long silence between them, as orders and visits do.
+    fn label_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
+        let rows = &timeline.rows;
+        let values = self.sample.repeats(path).values;
+        if values < 2 || values * LEAST_ROWS_OF_A_LABEL > rows.len() {
+            return None;
+        }
+        let hashes = self.sample.hashes(&Grouping::of_path(path));
+        let changes = rows.windows(2).filter(|pair| hashes[pair[0].row] != hashes[pair[1].row]).count();
+        if changes > values + 2 * rows.len() / ROWS_FOR_EACH_STRAY.max(values) || self.may_come_round(path) {
+            return None;
+        }
+        let mut times = ByHash::<Vec<f64>>::default();
+        for timed in rows {
+            times.entry(hashes[timed.row]).or_default().push(timed.seconds);
+        }
+        let inner_span = |times: &Vec<f64>| {
+            let strays = times.len() / ROWS_FOR_EACH_STRAY;
+            (times[times.len() - 1 - strays] - times[strays]) * times.len() as f64
+                / (times.len() - 1 - 2 * strays).max(1) as f64
+        };
+        let mut spans_days: Vec<f64> = times.values().map(|times| inner_span(times) / DAY_SECONDS).collect();
+        spans_days.sort_by(f64::total_cmp);
+        let covered_share = spans_days.iter().sum::<f64>() / timeline.span_days();
+        let longer_labels = if values < MANY_LABELS { 0 } else { values / 4 };
+        (0.5..1.5)
+            .contains(&covered_share)
+            .then(|| spans_days[spans_days.len().saturating_sub(1 + longer_labels)])
+    }
+
+    /// Only a label with another on each side has been seen from its start to its end. Of two, either may go on
+    /// for any time.
+    pub(super) fn has_unknown_period(&self, level: &Level) -> bool {
+        let (Some(path), Some(timeline)) = (level.plain_path(), &self.timeline) else { return false };
+        self.sample.repeats(path).values == 2
+            && self.date_period_days(path, timeline).is_none()
+            && self.period_days(level).is_some()
+    }
+
+    /// A short window shows an hour or a weekday only once.
+    fn may_come_round(&self, path: &Path) -> bool {
+        let Some(column) = self.sample.column(path) else { return true };
+        column.cells.iter().all(|cell| {
+            let value = column.value(cell);
+            let text = value.text();
+            let is_small_number = text.parse::<f64>().is_ok_and(|number| number <= MOST_RECURRING_NUMBER);
+            is_small_number || !text.contains(|c: char| c.is_ascii_digit())
+        })
+    }
+}
+
+/// A window shorter than the period shows one value, so its spelling has to tell.
+fn days_of_lone_date(seconds: f64, value: &Value) -> f64 {
+    if value.text().len() == "2027-01".len() {
+        LONGEST_MONTH_DAYS
+    } else if seconds % DAY_SECONDS == 0.0 {
+        1.0
+    } else {
+        HOUR_SECONDS / DAY_SECONDS
+    }
+}
+
+/// The gap between one time and the next. A stray time makes a short gap and a sample leaves long ones, so a low
+/// percentile is taken. Where times hardly repeat, nearly all gaps are from sampling, and the least is taken.
+fn usual_gap_days(distinct_seconds: &[f64], rows: usize) -> f64 {
+    let mut gaps: Vec<f64> = distinct_seconds.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let place = if rows >= 2 * distinct_seconds.len() { gaps.len() / 4 } else { 0 };
+    let days = *gaps.select_nth_unstable_by(place, f64::total_cmp).1 / DAY_SECONDS;
+    if (SHORTEST_MONTH_DAYS..LONGEST_MONTH_DAYS).contains(&days) { LONGEST_MONTH_DAYS } else { days }
+}

@@ -1,0 +1,184 @@
+//! Values that will take more of the writes to come than their share of the input suggests.
+
+use std::cmp::Reverse;
+
+use super::lifetime::Span;
+use super::{Inferences, Lifetime, TimedRow, Timeline};
+use crate::cosmos::limits::SYSTEM_PROPERTY_BYTES;
+use crate::data::{Grouping, KeyValue, Level};
+use crate::sketch::ByHash;
+use crate::sketch::poisson::{self, CAUTIOUS_Z};
+use crate::workload::Busy;
+
+/// The timeline is cut into this many stretches, and the last one is compared with the rest.
+const STRETCHES: [usize; 3] = [4, 16, 64];
+const LEAST_STRETCH_ROWS: usize = 50;
+/// A share of the latest stretch is news only at this multiple of the largest share of the whole.
+const NEWSWORTHY_MULTIPLE: f64 = 1.25;
+/// Where values come in bursts, every stretch has a leader. The latest one is more than a burst if it stands
+/// out this many times as far as those of three earlier stretches in four.
+const BEYOND_A_BURST: f64 = 3.0;
+
+/// A value, or the levels of one that stand beside a calendar, and its share of the writes.
+#[derive(Clone, Debug)]
+pub struct Leader {
+    pub value: KeyValue,
+    pub lead: Lead,
+    pub share: f64,
+    /// Its share of the whole input.
+    pub past_share: f64,
+    /// How many sampled documents `share` rests on. It is `None` for a share that is certain.
+    pub documents: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lead {
+    /// It leads the input as a whole.
+    Throughout,
+    /// It leads the latest stretch, as a tenant that has just arrived does.
+    Lately,
+    /// The workload says that it is busy.
+    Declared,
+}
+
+/// The commonest value of one stretch of time.
+struct StretchLeader {
+    hash: u64,
+    rows: usize,
+    /// Its share of the stretch, less its share of the whole.
+    excess: f64,
+}
+
+impl Inferences {
+    /// A lasting value that leads throughout is left out, because the tallies measure it better.
+    pub fn leaders(&self, grouping: &Grouping, lifetime: Lifetime, busy: &[Busy]) -> Vec<Leader> {
+        let is_calendar = matches!(lifetime, Lifetime::Calendar { .. });
+        let levels = if is_calendar { self.split_calendar(grouping).1 } else { grouping.levels().to_vec() };
+        if levels.is_empty() {
+            let value = KeyValue { levels, values: Vec::new() };
+            return vec![Leader {
+                value,
+                lead: Lead::Throughout,
+                share: 1.0,
+                past_share: 1.0,
+                documents: None,
+            }];
+        }
+        let mut leaders =
+            Vec::from_iter(self.busiest_declared(&levels, busy).filter(|_| lifetime != Lifetime::Bounded));
+        let has_unique_level = levels.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path));
+        let Some(timeline) = self.passing_time().filter(|_| !has_unique_level) else { return leaders };
+
+        let others = Grouping::new(&levels);
+        let hashes = self.sample.hashes(&others);
+        let spans = self.spans(&others, timeline);
+        let leader = |hash, rows: &[TimedRow], lead| {
+            let (share, documents) = self.share_of(hash, &hashes, rows);
+            let row = timeline.rows[spans[&hash].first].row;
+            Leader {
+                value: KeyValue { values: self.sample.values(&levels, row), levels: levels.clone() },
+                lead,
+                share,
+                past_share: self.share_of(hash, &hashes, &timeline.rows).0,
+                documents: Some(documents),
+            }
+        };
+        if is_calendar {
+            leaders.push(leader(self.heaviest(&hashes, &timeline.rows), &timeline.rows, Lead::Throughout));
+        }
+        let newcomers =
+            STRETCHES.into_iter().filter_map(|stretches| newcomer(timeline, &hashes, &spans, stretches));
+        let lately = newcomers
+            .filter(|(hash, _)| lifetime != Lifetime::Bounded || has_outlived_the_rest(*hash, &spans))
+            .map(|(hash, rows)| leader(hash, rows, Lead::Lately));
+        leaders.extend(lately.max_by(|a, b| a.share.total_cmp(&b.share)));
+        leaders
+    }
+
+    /// The busiest declared value whose documents all agree on these levels, apart from a suffix, which divides it.
+    pub(super) fn busiest_declared(&self, levels: &[Level], busy: &[Busy]) -> Option<Leader> {
+        let suffixes = levels
+            .iter()
+            .map(|level| if let Level::Suffix(_, count) = level { f64::from(*count) } else { 1.0 });
+        let busiest = busy
+            .iter()
+            .filter(|busy| {
+                levels.iter().filter_map(Level::plain_path).all(|path| self.determines(&busy.path, path))
+            })
+            .filter(|busy| !self.is_unique(&busy.path))
+            .max_by(|a, b| a.share.total_cmp(&b.share))?;
+        let share = busiest.share / suffixes.product::<f64>();
+        let value =
+            KeyValue { levels: vec![Level::Path(busiest.path.clone())], values: vec![busiest.value.clone()] };
+        let rows = self.rows_holding(busiest).len() as f64;
+        let past_share = rows / self.sample.rows() as f64 * share / busiest.share;
+        Some(Leader { value, lead: Lead::Declared, share, past_share, documents: None })
+    }
+
+    /// The bytes of one row as they would be stored, before the index, which adds the same share to all.
+    fn stored_bytes(&self, row: usize) -> u64 {
+        let weight = self.sample.weights[row];
+        weight.bytes + weight.documents * SYSTEM_PROPERTY_BYTES as u64
+    }
+
+    fn heaviest(&self, hashes: &[u64], rows: &[TimedRow]) -> u64 {
+        let mut bytes = ByHash::<u64>::default();
+        for timed in rows {
+            *bytes.entry(hashes[timed.row]).or_default() += self.stored_bytes(timed.row);
+        }
+        bytes.into_iter().max_by_key(|&(hash, bytes)| (bytes, hash)).expect("a timeline has a row").0
+    }
+
+    /// A value's share of these rows' bytes, and how many of them are its own.
+    fn share_of(&self, hash: u64, hashes: &[u64], rows: &[TimedRow]) -> (f64, f64) {
+        let own = rows.iter().filter(|timed| hashes[timed.row] == hash);
+        let own_bytes: u64 = own.clone().map(|timed| self.stored_bytes(timed.row)).sum();
+        let all_bytes: u64 = rows.iter().map(|timed| self.stored_bytes(timed.row)).sum();
+        (own_bytes as f64 / all_bytes as f64, own.count() as f64)
+    }
+}
+
+/// The value that leads the last of some equal stretches beyond luck and beyond a burst, and that stretch.
+fn newcomer<'a>(
+    timeline: &'a Timeline,
+    hashes: &[u64],
+    spans: &ByHash<Span>,
+    stretches: usize,
+) -> Option<(u64, &'a [TimedRow])> {
+    let all_rows = timeline.rows.len() as f64;
+    let stretch_rows = Some(timeline.rows.len() / stretches).filter(|&rows| rows >= LEAST_STRETCH_ROWS)?;
+    let mut leaders = timeline.rows.rchunks_exact(stretch_rows).map(|stretch| {
+        let mut counts = ByHash::<usize>::with_capacity_and_hasher(stretch_rows, Default::default());
+        for timed in stretch {
+            *counts.entry(hashes[timed.row]).or_default() += 1;
+        }
+        let (hash, rows) =
+            counts.into_iter().max_by_key(|&(hash, rows)| (rows, hash)).expect("a stretch has rows");
+        StretchLeader {
+            hash,
+            rows,
+            excess: rows as f64 / stretch_rows as f64 - spans[&hash].rows as f64 / all_rows,
+        }
+    });
+    let latest = leaders.next()?;
+    let top_share = spans.values().map(|span| span.rows).max()? as f64 / all_rows;
+    if poisson::lower(latest.rows as f64, CAUTIOUS_Z) / (stretch_rows as f64)
+        < NEWSWORTHY_MULTIPLE * top_share
+    {
+        return None;
+    }
+    let mut earlier: Vec<f64> =
+        leaders.skip_while(|leader| leader.hash == latest.hash).map(|leader| leader.excess).collect();
+    earlier.sort_by(f64::total_cmp);
+    let usual_excess = earlier.get(earlier.len().saturating_sub(1) * 3 / 4).copied().unwrap_or(0.0);
+    let stretch = &timeline.rows[timeline.rows.len() - stretch_rows..];
+    (latest.excess > BEYOND_A_BURST * usual_excess).then_some((latest.hash, stretch))
+}
+
+/// Among values that end, the latest stretch is always led by one that has not ended yet.
+fn has_outlived_the_rest(hash: u64, spans: &ByHash<Span>) -> bool {
+    spans
+        .iter()
+        .min_by_key(|&(&hash, span)| (Reverse(span.length()), hash))
+        .is_some_and(|(&longest, _)| longest == hash)
+}

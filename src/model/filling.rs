@@ -1,0 +1,115 @@
+//! How a key's largest logical partition grows through the container's life, and when it is full.
+
+use super::course::{Course, Point};
+use super::growth::Pace;
+use super::{Conditions, Life, Projection};
+use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
+use crate::sketch::{Estimate, Weight};
+
+/// A tally lists at least its 32 heaviest values. While under half of those fill, the list has all that do.
+const FULLY_LISTED_VALUES: f64 = 16.0;
+
+/// The value that fills first. A count of days is `None` if that day never comes.
+#[derive(Clone, Debug)]
+pub struct Filling {
+    pub course: Course,
+    pub days: Option<f64>,
+    /// The days that it would take without system properties and the index.
+    pub days_before_overhead: Option<f64>,
+    /// The days at the top of the range of growth.
+    pub soonest_days: Option<f64>,
+    /// The days until some value is full, going only by what the input shows for sure.
+    pub sure_days: Option<f64>,
+    /// The same at the bottom of the range of growth.
+    pub latest_days: Option<f64>,
+    pub values_within_horizon: f64,
+}
+
+/// The most that one logical partition stores, from the load to the horizon.
+pub(super) fn largest_stored_bytes(
+    courses: &[Course],
+    full_key: &Projection,
+    conditions: &Conditions,
+) -> Estimate {
+    let Some(life) = &conditions.life else { return full_key.largest_stored_bytes };
+    let scale = conditions.scale;
+    // A size that we made up is not on the container's timeline.
+    let is_on_timeline = scale.is_loaded_whole() || (scale.is_implied && full_key.lasting.is_none());
+    let at_rest = if is_on_timeline {
+        full_key.largest_stored_bytes
+    } else {
+        let Weight { bytes, documents } = full_key.top_in_input();
+        Estimate::exact(scale.stored(bytes as f64, documents as f64) as u64)
+    };
+    let worst = |point: Point, pace| {
+        let grown = courses.iter().map(|course| course.stored_bytes(point, pace, life.peak_day(), life));
+        grown.fold(point.of(at_rest), f64::max)
+    };
+    // A sample that wrongs the value and writes that never let up are two long shots, so they are not combined.
+    let high = worst(Point::High, Pace::Likely).max(worst(Point::Value, Pace::Most));
+    Estimate::new(worst(Point::Value, Pace::Likely), worst(Point::Low, Pace::Least), high)
+}
+
+impl Filling {
+    /// This is `None` for a key that gains values rather than bytes for each value.
+    pub(super) fn new(
+        courses: &[Course],
+        full_key: &Projection,
+        life: &Life,
+        conditions: &Conditions,
+    ) -> Option<Self> {
+        let days = |course: &Course, pace| course.days_to_reach(LOGICAL_PARTITION_BYTES, pace, life);
+        let order = |course: &Course| {
+            let size = course.stored_bytes(Point::Value, Pace::Most, life.peak_day(), life);
+            (days(course, Pace::Most).unwrap_or(f64::INFINITY), -size)
+        };
+        let expected = courses.iter().filter(|course| course.is_expected());
+        let (_, first) = expected
+            .map(|course| (order(course), course))
+            .min_by(|(a, _), (b, _)| a.partial_cmp(b).expect("days and bytes are numbers"))?;
+        let surely = |pace| {
+            courses
+                .iter()
+                .filter(|course| course.is_sure)
+                .filter_map(|course| days(course, pace))
+                .reduce(f64::min)
+        };
+        let overhead = full_key.largest_stored_bytes.value as f64 / full_key.largest_bytes.value as f64;
+        Some(Self {
+            days: days(first, Pace::Likely),
+            days_before_overhead: first.days_to_reach(LOGICAL_PARTITION_BYTES * overhead, Pace::Likely, life),
+            soonest_days: days(first, Pace::Most),
+            sure_days: surely(Pace::Likely),
+            latest_days: surely(Pace::Least),
+            values_within_horizon: values_that_fill(first, full_key, life, conditions),
+            course: first.clone(),
+        })
+    }
+}
+
+fn values_that_fill(first: &Course, full_key: &Projection, life: &Life, conditions: &Conditions) -> f64 {
+    let largest_bytes = first.stored_bytes(Point::Value, Pace::Likely, life.peak_day(), life);
+    if largest_bytes < LOGICAL_PARTITION_BYTES {
+        return 0.0;
+    }
+    if let Some(period_days) = first.period_days {
+        let first_full = first.days_to_reach(LOGICAL_PARTITION_BYTES, Pace::Likely, life).unwrap_or(0.0);
+        return ((life.horizon_days - first_full) / period_days).floor() + 1.0;
+    }
+    let Some(lasting) = full_key.lasting.filter(|_| !full_key.lifetime().ends()) else { return 1.0 };
+    let scale = conditions.scale;
+    let stored_bytes = |weight: &Weight| scale.stored(weight.bytes as f64, weight.documents as f64);
+    let partitions = full_key.in_input();
+    // A light value has been drawn toward its like, and the others are taken to shrink with it.
+    let multiple = lasting.stored_bytes.value as f64 / stored_bytes(&partitions.listed[lasting.index].weight)
+        * life.peak_bytes(Pace::Likely)
+        / scale.bytes;
+    let fills = |weight: &Weight| stored_bytes(weight) * multiple >= LOGICAL_PARTITION_BYTES;
+    let listed = partitions.listed.iter().filter(|listed| fills(&listed.weight)).count() as f64;
+    let sampled = partitions.sample.iter().filter(|weight| fills(weight)).count() as f64;
+    if listed < FULLY_LISTED_VALUES {
+        listed.max(1.0)
+    } else {
+        listed.max(sampled / partitions.sampling_rate)
+    }
+}
