@@ -1,0 +1,187 @@
+//! A verdict holds for the container's whole life, and for what the input could not show.
+
+use rand::RngExt;
+use serde_json::{Value, json};
+
+use crate::stories::*;
+use crate::support::*;
+
+const GB: f64 = (1u64 << 30) as f64;
+const BY_TENANT: &str = "--query \"SELECT * FROM c WHERE c.tenantId = @t\"";
+
+/// Documents of about 1 KB, evenly over some days. `tenant` is given how far through them each is.
+fn history(days: i64, count: u32, tenant: impl Fn(&mut rand::rngs::StdRng, f64) -> u32) -> Vec<Value> {
+    generate(1, count, |rng, number| {
+        let at = time(i64::from(number) * days * DAY / i64::from(count));
+        json!({
+            "id": format!("{:016x}", rng.random::<u64>()),
+            "tenantId": format!("t{}", tenant(rng, f64::from(number) / f64::from(count))),
+            "day": at[..10],
+            "month": at[..7],
+            "createdAt": at,
+            "body": ["x".repeat(900)],
+        })
+    })
+}
+
+/// Tenant 1 has a tenth of the documents.
+fn tenants(days: i64) -> Vec<Value> {
+    history(days, 10_000, |rng, _| if rng.random_bool(0.1) { 1 } else { rng.random_range(2..400) })
+}
+
+fn run(documents: &[Value], flags: &str) -> Report {
+    advise(documents, &words(flags))
+}
+
+fn worst_gb(key: &Value) -> Value {
+    json!(number(&key["at_horizon"]["largest_stored_bytes"]["value"]) / GB)
+}
+
+/// A document of about 1,030 bytes is stored in 1.38 times as much.
+const STORED: f64 = 1.38;
+
+#[test]
+fn a_calendar_value_takes_its_share_of_the_writes_for_its_period_whatever_the_history() {
+    for view in ["--size 100GB", "--size 100GB --sampling window", ""] {
+        for days in [3, 60, 700] {
+            let keys = "-k /month -k /tenantId,/day -k \"/tenantId + month\"";
+            let report = run(&tenants(days), &format!("{view} --growth 200GB/day {keys}"));
+            // Three days taken for a random sample of 100 GB are themselves too large.
+            if days > 3 || view != "--size 100GB" {
+                assert_near(&worst_gb(report.key("/month")), 200.0 * 31.0 * STORED, 0.05);
+                assert_near(&worst_gb(report.key("/tenantId,/day")), 20.0 * STORED, 0.1);
+                assert_near(&worst_gb(report.key("/tenantId + month")), 20.0 * 31.0 * STORED, 0.1);
+            }
+            assert_eq!(report.key("/tenantId,/day")["verdict"], "fail", "{view} of {days} days");
+        }
+    }
+    let slow =
+        run(&tenants(60), "--sampling window --size 1GB --growth 5GB/day --horizon 50y -k /tenantId,/day");
+    assert_eq!(slow.key("/tenantId,/day")["verdict"], "pass");
+}
+
+#[test]
+fn a_date_that_does_not_move_with_the_writes_is_no_calendar() {
+    let mut documents = tenants(60);
+    for (number, document) in (0..).zip(&mut documents) {
+        document["apiVersion"] = "2019-05-01".into();
+        document["birthday"] = time(-(number % 10 + 9000) * DAY)[..10].into();
+        document["weekday"] = (number * 60 / 10_000 % 7).into();
+    }
+    let report = run(&documents, "--size 1GB --growth 1GB/day -k /apiVersion -k /birthday -k /weekday");
+    for key in ["/apiVersion", "/birthday", "/weekday"] {
+        assert_eq!(finding(report.key(key), "partition-fills")["severity"], "error", "{key}");
+    }
+}
+
+#[test]
+fn a_key_that_fills_gives_way_to_one_that_costs_the_same_and_its_date_leads_every_view() {
+    let folder = Folder::of(&tenants(700));
+    let command = format!("data --size 60GB --writes 150 {BY_TENANT} --key /tenantId");
+    let report = folder.report(&words(&command));
+    assert_eq!((report.best(), &report.key("/tenantId")["verdict"]), ("/tenantId,/id", &json!("fail")));
+    let date = report.key("/tenantId")["growth"]["date"].as_str().unwrap();
+    for view in ["-f table", "-f markdown"] {
+        let text = folder.run(&words(&format!("{command} {view}"))).stdout;
+        assert_says(text.lines().take(8).collect::<String>(), date);
+    }
+    let definition = folder.run(&words(&format!("{command} --emit bicep --accept partition-fills"))).stdout;
+    assert_says(definition.lines().next().unwrap(), date);
+}
+
+#[test]
+fn a_tenant_that_arrives_late_has_not_ended_and_keeps_its_latest_share() {
+    let late = history(7, 20_000, |rng, through| {
+        if through > 0.97 && rng.random_bool(0.35) { 0 } else { rng.random_range(1..500) }
+    });
+    assert_eq!(run(&late, "--sampling window --size 3TB -k /tenantId").key("/tenantId")["verdict"], "fail");
+    let report = run(&late, "--sampling window --size 1GB --growth 100MB/day -k /tenantId");
+    let fills = finding(report.key("/tenantId"), "partition-fills");
+    assert_eq!(fills["severity"], "warning");
+    assert_says(&fills["message"], "of the latest writes");
+    assert_near(&worst_gb(report.key("/tenantId")), 0.35 * 107.0 * STORED, 0.15);
+}
+
+#[test]
+fn one_import_does_not_make_a_tenant_bounded() {
+    let importing = history(7, 20_000, |rng, through| {
+        if (0.3..0.4).contains(&through) && rng.random_bool(0.5) { 0 } else { rng.random_range(1..500) }
+    });
+    assert_eq!(
+        run(&importing, "--sampling window --size 1TB -k /tenantId").key("/tenantId")["verdict"],
+        "fail"
+    );
+}
+
+#[test]
+fn tenants_that_each_came_once_may_come_back() {
+    let in_turns = history(1, 10_000, |rng, through| (through * 20.0) as u32 * 4 + rng.random_range(0..4));
+    let report = run(&in_turns, "--sampling window --size 5TB -k /tenantId");
+    assert_says(&finding(report.key("/tenantId"), "partition-fills")["message"], "cannot tell");
+}
+
+#[test]
+fn writes_and_a_time_to_live_imply_a_size() {
+    let report = run(&tenants(30), &format!("--sampling window --writes 1000 --ttl 90d {BY_TENANT}"));
+    let (assumptions, input) = (&report.0["assumptions"], &report.0["input"]);
+    let daily_bytes = 1000.0 * 86_400.0 * number(&input["bytes"]) / number(&input["documents"]);
+    assert_near(&assumptions["bytes"], 90.0 * daily_bytes, 0.001);
+    assert_eq!(
+        (&assumptions["size_assumed"], &report.key("/tenantId")["verdict"]),
+        (&json!(false), &json!("fail"))
+    );
+}
+
+#[test]
+fn the_peak_is_the_load_and_one_time_to_live() {
+    let five = history(300, 10_000, |_, through| (through * 10_000.0).round() as u32 % 5);
+    let report = run(&five, "--size 45GB --growth 0.5GB/day --ttl 90d --horizon 3y -k /tenantId");
+    let key = report.key("/tenantId");
+    assert_near(&worst_gb(key), (45.0 + 45.0) / 5.0 * STORED, 0.01);
+    assert_near(&key["growth"]["days"], (100.0 / STORED - 45.0) / 0.5, 0.02);
+    assert_eq!(key["verdict"], "fail");
+}
+
+#[test]
+fn a_placeholder_date_does_not_hide_the_growth() {
+    let mut documents = tenants(300);
+    let peak =
+        |documents: &[Value]| run(documents, "--size 100GB").keys()[0]["at_horizon"]["stored_bytes"].clone();
+    let clean = peak(&documents);
+    documents[..20].iter_mut().for_each(|document| document["createdAt"] = "1900-01-01T00:00:00Z".into());
+    assert_near(&peak(&documents), number(&clean), 0.02);
+}
+
+#[test]
+fn a_quick_look_at_heads_passes_nothing() {
+    let late = history(30, 30_000, |rng, through| if through > 0.7 { 0 } else { rng.random_range(1..3000) });
+    let folder = Folder::new().with("data.gz", gzip(lines(&late).as_bytes()));
+    let report = folder.report(&words("data.gz --quick 20KB --size 1TB -k /tenantId"));
+    assert!(report.keys().iter().all(|key| finding(key, "partial-read")["severity"] == "warning"));
+    assert!(holds(&report.key("/tenantId")["projected"]["largest_bytes"], 0.3 * 1024.0 * GB));
+}
+
+#[test]
+fn whole_tenants_under_a_heavy_tail_leave_room_for_the_largest() {
+    let held = (0..20).filter(|&seed| {
+        let rng = &mut rng(seed);
+        let sizes: Vec<u32> = (0..10_000).map(|_| (4.0 * rng.random::<f64>().powf(-1.0 / 1.2)) as u32).collect();
+        let sampled = (0..100).flat_map(|tenant| (0..sizes[tenant]).map(move |n| (tenant, n)));
+        let documents: Vec<Value> =
+            sampled.map(|(tenant, n)| json!({"id": format!("{tenant:03}-{n:07}"), "tenantId": format!("t{tenant:03}")})).collect();
+        let flags = format!("--sampled-by /tenantId --documents {} -k /tenantId", sizes.iter().sum::<u32>());
+        let largest_bytes = f64::from(*sizes.iter().max().unwrap()) * documents[0].to_string().len() as f64;
+        holds(&run(&documents, &flags).key("/tenantId")["projected"]["largest_bytes"], largest_bytes)
+    });
+    assert!(held.count() >= 19);
+}
+
+#[test]
+fn a_size_below_the_inputs_own_is_refused() {
+    let folder = Folder::of(&tenants(30));
+    for flags in ["--size 500", "--size 5MB", "--documents 250"] {
+        assert_says(folder.refusal(&words(&format!("audit data {flags}"))), "less than the input's own");
+    }
+    let rounded_down = folder.report(&words("data --documents 9900"));
+    assert_eq!(rounded_down.0["assumptions"]["documents"], 10_000);
+}
