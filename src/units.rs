@@ -70,7 +70,8 @@ pub fn number(value: f64) -> String {
 }
 
 pub fn bytes(value: f64) -> String {
-    let power = ((value.max(1.0).log2() / 10.0) as usize).min(BYTE_UNITS.len() - 1);
+    // What would round to 1,024 of one unit is 1 of the next.
+    let power = (((value.max(1.0) * 1024.0 / 1023.5).log2() / 10.0) as usize).min(BYTE_UNITS.len() - 1);
     format!("{} {}", number(value / 1024f64.powi(power as i32)), BYTE_UNITS[power])
 }
 

@@ -90,7 +90,7 @@ impl Sink for Checker {
             ));
         }
         let places = batch.lines();
-        let audited = AuditedBatch::new(batch, &self.paths, &self.id_path);
+        let audited = AuditedBatch::new(batch, &self.key, &self.id_path);
         for (index, test) in self.plan.tests.iter().enumerate() {
             if let Test::EachDocument(broken_rows) = test {
                 for row in broken_rows(&audited) {

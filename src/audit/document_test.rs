@@ -3,7 +3,7 @@
 use rapidhash::v3::{RapidSecrets, rapidhash_v3_seeded};
 
 use crate::cosmos::limits::ID_BYTES;
-use crate::data::{Batch, Column, Document, Path, Value, ValueHash, ValueKind};
+use crate::data::{Batch, Column, Document, Key, Level, Path, Value, ValueHash, ValueKind};
 
 #[derive(Clone, Copy)]
 pub enum Test {
@@ -47,15 +47,17 @@ pub struct AuditedBatch<'a> {
 }
 
 impl<'a> AuditedBatch<'a> {
-    pub(super) fn new(batch: &'a Batch<'a>, key_paths: &[Path], id_path: &Path) -> Self {
+    pub(super) fn new(batch: &'a Batch<'a>, key: &Key, id_path: &Path) -> Self {
         let mut ids = vec![Id::Absent; batch.documents.len()];
         if let Some(column) = batch.column(id_path) {
             for cell in column.cells {
                 ids[cell.row as usize] = Id::of(&column.value(cell));
             }
         }
-        let key_columns: Vec<_> = key_paths.iter().map(|path| batch.column(path)).collect();
-        let levels = key_columns.iter().map(|&column| hashes_by_row(column, batch.documents.len())).collect();
+        let key_columns: Vec<_> = key.paths().into_iter().map(|path| batch.column(path)).collect();
+        let levels = key.levels().iter().zip(&key_columns);
+        let levels =
+            levels.map(|(level, &column)| hashes_by_row(level, column, batch.documents.len())).collect();
         Self { batch, key_columns, levels, ids }
     }
 
@@ -95,16 +97,19 @@ impl<'a> AuditedBatch<'a> {
     }
 }
 
-fn hashes_by_row(column: Option<Column>, rows: usize) -> Vec<ValueHash> {
+/// A month or a day is absent where its source holds something other than a time.
+fn hashes_by_row(level: &Level, column: Option<Column>, rows: usize) -> Vec<ValueHash> {
     let mut values = vec![ValueHash::ABSENT; rows];
     for cell in column.map_or(&[][..], |column| column.cells) {
-        values[cell.row as usize] = cell.hash;
+        if !level.is_uncomputable(column, cell) {
+            values[cell.row as usize] = cell.hash;
+        }
     }
     values
 }
 
 impl Id {
-    fn of(value: &Value) -> Self {
+    pub fn of(value: &Value) -> Self {
         /// This makes the hash independent of the one that the batch has for the same text.
         const SECRETS: RapidSecrets = RapidSecrets::seed(1);
         match value {

@@ -166,7 +166,7 @@ pub struct ScaleArgs {
     /// The input has every document of some values of this path, such as whole tenants
     #[arg(long, value_name = "PATH", conflicts_with = "sampling")]
     pub sampled_by: Option<Path>,
-    /// How fast it grows: 5GB/day or 10%/month [default: from the writes, or the data's times]
+    /// How fast it grows: 5GB/day, 10%/month, or 0 [default: from the writes, or the data's times]
     #[arg(long, value_name = "RATE")]
     pub growth: Option<Growth>,
     /// How long a document is kept, such as 90d

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::time::{self, DateOrder};
-use super::{Column, Path, Value, ValueHash};
+use super::{Cell, Column, Path, Value, ValueHash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Period {
@@ -47,6 +47,13 @@ impl Level {
                 bucket(&value, period).map_or(Value::Absent, |text| Value::String(text.into()))
             }
         }
+    }
+
+    /// Whether this cell of `column` holds a scalar that the level cannot be computed from.
+    pub fn is_uncomputable(&self, column: Option<Column>, cell: &Cell) -> bool {
+        matches!(self, Self::Bucket(..))
+            && cell.hash.kind().is_scalar()
+            && matches!(self.value(column, cell.row as usize), Value::Absent)
     }
 
     /// Replaces `out` with the hash of each row's value.

@@ -30,12 +30,11 @@ pub fn parse(value: &Value, order: DateOrder) -> Option<f64> {
 
 /// As `2027-01-02`, in UTC.
 pub fn date(seconds: f64) -> Option<String> {
-    Some(
-        jiff::tz::Offset::UTC
-            .to_datetime(Timestamp::from_second(seconds.floor() as i64).ok()?)
-            .date()
-            .to_string(),
-    )
+    Some(civil_date(seconds)?.to_string())
+}
+
+pub fn civil_date(seconds: f64) -> Option<Date> {
+    Some(jiff::tz::Offset::UTC.to_datetime(Timestamp::from_second(seconds.floor() as i64).ok()?).date())
 }
 
 fn of_date(year: u32, month: u32, day: u32) -> Option<f64> {

@@ -5,7 +5,7 @@ use crate::data::{Grouping, Key, Level, Value};
 use crate::workload::Busy;
 
 /// A key value needs this many of the busy value's sampled rows before its share of them means anything.
-const TELLING_ROWS: u64 = 5;
+const LEAST_ROWS_FOR_A_SHARE: u64 = 5;
 /// A load that is spread over more values than this is as good as even.
 const MOST_VALUES: usize = 256;
 /// This stands for a level's value that the sample does not show. It has to hash somewhere, and any place will do.
@@ -40,7 +40,9 @@ impl Inferences {
             level.plain_path().is_some_and(|path| *path == busy.path || !self.is_unique(path))
         };
         // Too few rows cannot show that other levels divide it, so it is taken to stay together.
-        if documents < TELLING_ROWS && (is_one_value || (holding.is_some() && levels.iter().all(is_coarse))) {
+        if documents < LEAST_ROWS_FOR_A_SHARE
+            && (is_one_value || (holding.is_some() && levels.iter().all(is_coarse)))
+        {
             let stand_in = |level: &Level| {
                 if *level == busy_level { busy.value.clone() } else { Value::String(UNSEEN.into()) }
             };
@@ -53,7 +55,7 @@ impl Inferences {
         sample
             .commonest_among(&sample.hashes(&Grouping::new(levels)), rows.iter().copied())
             .into_iter()
-            .filter(|value| value.weight.documents >= TELLING_ROWS)
+            .filter(|value| value.weight.documents >= LEAST_ROWS_FOR_A_SHARE)
             .take(MOST_VALUES)
             .map(|value| BusyKeyValue {
                 values: sample.values(levels, value.row),

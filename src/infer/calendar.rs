@@ -1,5 +1,6 @@
 //! Levels whose value follows the calendar: a day, a month, or any label that gives way to the next in turn.
 
+use super::date_parts::DatePart;
 use super::{Inferences, Role, Timeline};
 use crate::data::{Grouping, Level, Path, Period, Value, time};
 use crate::sketch::ByHash;
@@ -7,19 +8,41 @@ use crate::units::{DAY_SECONDS, HOUR_SECONDS};
 
 const LONGEST_MONTH_DAYS: f64 = 31.0;
 const SHORTEST_MONTH_DAYS: f64 = 28.0;
-/// Among this many labels the longest is mostly sampling luck, and the upper quartile is taken.
-const MANY_LABELS: usize = 8;
 /// One row in this many may carry a label other than the one of its moment, as a late arrival does.
-const ROWS_FOR_EACH_STRAY: usize = 20;
+const ROWS_FOR_EACH_LATE_ARRIVAL: usize = 20;
 /// A label needs this many sampled rows on average. With fewer, it may be an order with its lines.
 const LEAST_ROWS_OF_A_LABEL: usize = 8;
 /// An hour, a weekday, a week, a month or a day of the year is no greater, and comes round again.
 const MOST_RECURRING_NUMBER: f64 = 366.0;
 
+/// A grouping's levels, by what time does to them.
+pub(super) struct CalendarSplit {
+    /// The shortest period among the levels that follow the calendar, if any do.
+    pub period_days: Option<f64>,
+    /// The levels that do not.
+    pub others: Vec<Level>,
+}
+
 impl Inferences {
+    pub(super) fn split_calendar(&self, grouping: &Grouping, timeline: &Timeline) -> CalendarSplit {
+        let parts: Vec<_> = grouping.levels().iter().map(|level| self.date_part(level, timeline)).collect();
+        let known_parts: Vec<DatePart> = parts.iter().flatten().copied().collect();
+        let mut split = CalendarSplit { period_days: None, others: Vec::new() };
+        for (level, part) in grouping.levels().iter().zip(parts) {
+            match part
+                .map_or_else(|| self.period_days(level, timeline), |part| part.period_days(&known_parts))
+            {
+                Some(days) => {
+                    split.period_days = Some(split.period_days.map_or(days, |shortest| shortest.min(days)))
+                }
+                None => split.others.push(level.clone()),
+            }
+        }
+        split
+    }
+
     /// The days for which one value of this level takes the writes, if its values take turns.
-    pub(super) fn period_days(&self, level: &Level) -> Option<f64> {
-        let timeline = self.timeline.as_ref()?;
+    fn period_days(&self, level: &Level, timeline: &Timeline) -> Option<f64> {
         match level {
             Level::Bucket(_, Period::Day) => Some(1.0),
             Level::Bucket(_, Period::Month) => Some(LONGEST_MONTH_DAYS),
@@ -34,7 +57,12 @@ impl Inferences {
     /// A date of birth is no calendar, because its values keep gaining documents. A due date is one.
     fn date_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
         let column = self.sample.column(path)?;
-        let first = column.value(column.cells.first()?);
+        let first = column.value(
+            column
+                .cells
+                .iter()
+                .find(|cell| cell.hash.kind().is_scalar() && !column.value(cell).text().is_empty())?,
+        );
         let is_dated_text =
             matches!(first, Value::String(_)) && time::parse(&first, time::DateOrder::Unknown).is_some();
         if self.path(path)?.role != Role::Time && *path != timeline.path && !is_dated_text {
@@ -65,7 +93,9 @@ impl Inferences {
         }
         let hashes = self.sample.hashes(&Grouping::of_path(path));
         let changes = rows.windows(2).filter(|pair| hashes[pair[0].row] != hashes[pair[1].row]).count();
-        if changes > values + 2 * rows.len() / ROWS_FOR_EACH_STRAY.max(values) || self.may_come_round(path) {
+        if changes > values + 2 * rows.len() / ROWS_FOR_EACH_LATE_ARRIVAL.max(values)
+            || self.may_come_round(path)
+        {
             return None;
         }
         let mut times = ByHash::<Vec<f64>>::default();
@@ -73,37 +103,46 @@ impl Inferences {
             times.entry(hashes[timed.row]).or_default().push(timed.seconds);
         }
         let inner_span = |times: &Vec<f64>| {
-            let strays = times.len() / ROWS_FOR_EACH_STRAY;
+            let strays = times.len() / ROWS_FOR_EACH_LATE_ARRIVAL;
             (times[times.len() - 1 - strays] - times[strays]) * times.len() as f64
                 / (times.len() - 1 - 2 * strays).max(1) as f64
         };
-        let mut spans_days: Vec<f64> = times.values().map(|times| inner_span(times) / DAY_SECONDS).collect();
-        spans_days.sort_by(f64::total_cmp);
-        let covered_share = spans_days.iter().sum::<f64>() / timeline.span_days();
-        let longer_labels = if values < MANY_LABELS { 0 } else { values / 4 };
-        (0.5..1.5)
-            .contains(&covered_share)
-            .then(|| spans_days[spans_days.len().saturating_sub(1 + longer_labels)])
+        let mut spans: Vec<(f64, usize)> =
+            times.values().map(|times| (inner_span(times) / DAY_SECONDS, times.len())).collect();
+        spans.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let covered_share = spans.iter().map(|(days, _)| days).sum::<f64>() / timeline.span_days();
+        // The very longest is mostly sampling luck, so the labels of a quarter of the rows may be longer.
+        let mut rows_in_longer = 0;
+        let (days, _) = spans.into_iter().find(|(_, own_rows)| {
+            rows_in_longer += own_rows;
+            rows_in_longer * 4 > rows.len()
+        })?;
+        ((0.5..1.5).contains(&covered_share) && days > 0.0).then_some(days)
     }
 
     /// Only a label with another on each side has been seen from its start to its end. Of two, either may go on
     /// for any time.
-    pub(super) fn has_unknown_period(&self, level: &Level) -> bool {
-        let (Some(path), Some(timeline)) = (level.plain_path(), &self.timeline) else { return false };
-        self.sample.repeats(path).values == 2
-            && self.date_period_days(path, timeline).is_none()
-            && self.period_days(level).is_some()
+    pub(super) fn has_unknown_period(&self, level: &Level, timeline: &Timeline) -> bool {
+        level.plain_path().is_some_and(|path| {
+            self.sample.repeats(path).values == 2
+                && self.date_part(level, timeline).is_none()
+                && self.date_period_days(path, timeline).is_none()
+                && self.label_period_days(path, timeline).is_some()
+        })
     }
 
-    /// A short window shows an hour or a weekday only once.
-    fn may_come_round(&self, path: &Path) -> bool {
-        let Some(column) = self.sample.column(path) else { return true };
-        column.cells.iter().all(|cell| {
+    /// A short window shows an hour, a weekday or a month's name only once, so their silence is not their end.
+    pub(super) fn may_come_round(&self, path: &Path) -> bool {
+        let Some((found, column)) = self.path(path).zip(self.sample.column(path)) else { return false };
+        let is_small = |cell| {
             let value = column.value(cell);
             let text = value.text();
-            let is_small_number = text.parse::<f64>().is_ok_and(|number| number <= MOST_RECURRING_NUMBER);
-            is_small_number || !text.contains(|c: char| c.is_ascii_digit())
-        })
+            text.parse::<f64>().is_ok_and(|number| number <= MOST_RECURRING_NUMBER)
+                || !text.contains(|c: char| c.is_ascii_digit())
+        };
+        !found.hint.is_identifier()
+            && found.values() as f64 <= MOST_RECURRING_NUMBER
+            && column.cells.iter().all(is_small)
     }
 }
 

@@ -1,9 +1,7 @@
 //! Values that will take more of the writes to come than their share of the input suggests.
 
-use std::cmp::Reverse;
-
 use super::lifetime::Span;
-use super::{Inferences, Lifetime, TimedRow, Timeline};
+use super::{Inferences, Lifetime, Lifetimes, TimedRow, Timeline};
 use crate::cosmos::limits::SYSTEM_PROPERTY_BYTES;
 use crate::data::{Grouping, KeyValue, Level};
 use crate::sketch::ByHash;
@@ -51,9 +49,14 @@ struct StretchLeader {
 
 impl Inferences {
     /// A lasting value that leads throughout is left out, because the tallies measure it better.
-    pub fn leaders(&self, grouping: &Grouping, lifetime: Lifetime, busy: &[Busy]) -> Vec<Leader> {
+    pub fn leaders(&self, grouping: &Grouping, lifetimes: &Lifetimes, busy: &[Busy]) -> Vec<Leader> {
+        let lifetime = lifetimes.overall;
+        let is_bounded = lifetime == Lifetime::Bounded && !lifetimes.may_last;
         let is_calendar = matches!(lifetime, Lifetime::Calendar { .. });
-        let levels = if is_calendar { self.split_calendar(grouping).1 } else { grouping.levels().to_vec() };
+        let levels = match self.passing_time().filter(|_| is_calendar) {
+            Some(timeline) => self.split_calendar(grouping, timeline).others,
+            None => grouping.levels().to_vec(),
+        };
         if levels.is_empty() {
             let value = KeyValue { levels, values: Vec::new() };
             return vec![Leader {
@@ -64,8 +67,7 @@ impl Inferences {
                 documents: None,
             }];
         }
-        let mut leaders =
-            Vec::from_iter(self.busiest_declared(&levels, busy).filter(|_| lifetime != Lifetime::Bounded));
+        let mut leaders = Vec::from_iter(self.busiest_declared(&levels, busy).filter(|_| !is_bounded));
         let has_unique_level = levels.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path));
         let Some(timeline) = self.passing_time().filter(|_| !has_unique_level) else { return leaders };
 
@@ -89,7 +91,7 @@ impl Inferences {
         let newcomers =
             STRETCHES.into_iter().filter_map(|stretches| newcomer(timeline, &hashes, &spans, stretches));
         let lately = newcomers
-            .filter(|(hash, _)| lifetime != Lifetime::Bounded || has_outlived_the_rest(*hash, &spans))
+            .filter(|(hash, _)| !is_bounded || has_outgrown_the_rest(*hash, &spans))
             .map(|(hash, rows)| leader(hash, rows, Lead::Lately));
         leaders.extend(lately.max_by(|a, b| a.share.total_cmp(&b.share)));
         leaders
@@ -115,8 +117,8 @@ impl Inferences {
         Some(Leader { value, lead: Lead::Declared, share, past_share, documents: None })
     }
 
-    /// The bytes of one row as they would be stored, before the index, which adds the same share to all.
-    fn stored_bytes(&self, row: usize) -> u64 {
+    /// A row counts for its bytes and for about what the service adds to each document. Only ratios are taken.
+    fn weight_of(&self, row: usize) -> u64 {
         let weight = self.sample.weights[row];
         weight.bytes + weight.documents * SYSTEM_PROPERTY_BYTES as u64
     }
@@ -124,7 +126,7 @@ impl Inferences {
     fn heaviest(&self, hashes: &[u64], rows: &[TimedRow]) -> u64 {
         let mut bytes = ByHash::<u64>::default();
         for timed in rows {
-            *bytes.entry(hashes[timed.row]).or_default() += self.stored_bytes(timed.row);
+            *bytes.entry(hashes[timed.row]).or_default() += self.weight_of(timed.row);
         }
         bytes.into_iter().max_by_key(|&(hash, bytes)| (bytes, hash)).expect("a timeline has a row").0
     }
@@ -132,8 +134,8 @@ impl Inferences {
     /// A value's share of these rows' bytes, and how many of them are its own.
     fn share_of(&self, hash: u64, hashes: &[u64], rows: &[TimedRow]) -> (f64, f64) {
         let own = rows.iter().filter(|timed| hashes[timed.row] == hash);
-        let own_bytes: u64 = own.clone().map(|timed| self.stored_bytes(timed.row)).sum();
-        let all_bytes: u64 = rows.iter().map(|timed| self.stored_bytes(timed.row)).sum();
+        let own_bytes: u64 = own.clone().map(|timed| self.weight_of(timed.row)).sum();
+        let all_bytes: u64 = rows.iter().map(|timed| self.weight_of(timed.row)).sum();
         (own_bytes as f64 / all_bytes as f64, own.count() as f64)
     }
 }
@@ -176,9 +178,8 @@ fn newcomer<'a>(
 }
 
 /// Among values that end, the latest stretch is always led by one that has not ended yet.
-fn has_outlived_the_rest(hash: u64, spans: &ByHash<Span>) -> bool {
-    spans
-        .iter()
-        .min_by_key(|&(&hash, span)| (Reverse(span.length()), hash))
-        .is_some_and(|(&longest, _)| longest == hash)
+fn has_outgrown_the_rest(hash: u64, spans: &ByHash<Span>) -> bool {
+    let own = spans[&hash];
+    spans.values().all(|span| span.length() <= own.length())
+        || spans.values().all(|span| span.rows <= own.rows)
 }

@@ -63,6 +63,12 @@ pub const COUNTS: Words = Words("n num number");
 pub const THINGS: Words = Words("device sensor vehicle");
 /// A category of this kind with its own id is an entity, where a status with one is still a status.
 pub const ENTITY_CATEGORIES: Words = Words("category categoria brand channel model");
+/// Things that happen once and are over.
+pub const EPISODES: Words = Words(
+    "basket booking call cart checkout correlation delivery encounter event invoice job journey order payment \
+    purchase receipt request reservation ride run session shipment ticket trace transaction trip visit factura pedido \
+    sesion visita bestellung rechnung sitzung commande facture",
+);
 /// These say that a time is when the document came to be.
 pub const CREATION: Words =
     Words("created creation creado event occurred ordered published timestamp ts time");

@@ -2,18 +2,21 @@
 //!
 //! This is decided for the grouping from all of its values, because one value's burst is not its end.
 
-use super::{Inferences, Timeline};
+use super::calendar::CalendarSplit;
+use super::{Inferences, Timeline, names};
 use crate::data::{Grouping, Level};
 use crate::profile::LogicalPartitions;
 use crate::sketch::ByHash;
 use crate::units::DAY_SECONDS;
 
 /// A value, or a whole grouping, needs this many sampled rows that repeat before its times say anything.
-const TELLING_ROWS: usize = 8;
+const LEAST_ROWS_FOR_A_SPAN: usize = 8;
 /// The chance of a value's closing silence averages a half if values last, and next to nothing if they end.
 const LEAST_MEAN_CHANCE_IF_LASTING: f64 = 0.25;
 /// A value of a calendar outlasts it if it spans this many periods, as the one for a missing date does.
 const PERIODS_OUTLASTED: f64 = 2.0;
+/// A silence this long is taken for an end, because what comes monthly or quarterly would have broken it.
+const LONG_HISTORY_DAYS: f64 = 180.0;
 /// Bursts are measured on this many values and stretches. A dispersion under this one may be chance.
 const BURST_VALUES: usize = 31;
 const BURST_STRETCHES: usize = 32;
@@ -37,7 +40,7 @@ pub struct Lifetimes {
     pub overall: Lifetime,
     /// That of each listed value. It differs only for one that lasts among values that end, as null can.
     pub listed: Vec<Lifetime>,
-    /// The values seem to end, but none was seen whole, or they are named as users are, and users come back.
+    /// The values seem to end, but the input is too short to show it, or they are named as users are, who come back.
     pub may_last: bool,
     /// How many documents of a lasting value come together, as those of one visit do. They count as one draw.
     pub burst_documents: f64,
@@ -71,25 +74,44 @@ impl Inferences {
         let Some(timeline) = self.passing_time() else { return Lifetimes::unknown(partitions) };
         let grouping = &partitions.grouping;
         let spans = self.spans(grouping, timeline);
-        let (period_days, others) = self.split_calendar(grouping);
+        let CalendarSplit { period_days, others } = self.split_calendar(grouping, timeline);
+        let telling: Vec<Level> = others
+            .into_iter()
+            .filter(|level| !level.plain_path().is_some_and(|path| self.may_come_round(path)))
+            .collect();
+        let of_telling = match telling.len() {
+            0 => Lifetime::Lasting,
+            all if all == grouping.levels().len() => judge(&spans, timeline),
+            _ if telling.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path)) => {
+                Lifetime::Bounded
+            }
+            _ => judge(&self.spans(&Grouping::new(&telling), timeline), timeline),
+        };
+        let may_return =
+            of_telling == Lifetime::Bounded && telling.iter().all(|level| self.may_return(level, timeline));
         let overall = match period_days {
-            None => judge(&spans, timeline),
-            Some(_) if !others.is_empty() && self.is_bounded_by(&others) => Lifetime::Bounded,
-            Some(days) => Lifetime::Calendar { days },
+            Some(days) if of_telling != Lifetime::Bounded || may_return => Lifetime::Calendar { days },
+            _ => of_telling,
         };
 
+        let undated = if period_days.is_some() {
+            self.rows_by_value_if_undated(grouping, timeline)
+        } else {
+            ByHash::default()
+        };
         let of_listed = |hash| match spans.get(hash) {
             Some(span) if overall.ends() && span.outlasts(period_days, timeline) => Lifetime::Lasting,
+            // Its rows have no time, so its date is missing or a placeholder.
+            None if undated.get(hash).is_some_and(|&rows| rows >= LEAST_ROWS_FOR_A_SPAN) => Lifetime::Lasting,
             _ => overall,
         };
-        let is_of_owners = grouping.levels().iter().all(|level| self.is_owner(level));
         Lifetimes {
             overall,
             listed: partitions.listed.iter().map(|listed| of_listed(&listed.hash)).collect(),
             may_last: match overall {
-                Lifetime::Bounded => is_of_owners,
+                Lifetime::Bounded => may_return,
                 Lifetime::Calendar { .. } => {
-                    grouping.levels().iter().any(|level| self.has_unknown_period(level))
+                    grouping.levels().iter().any(|level| self.has_unknown_period(level, timeline))
                 }
                 Lifetime::Lasting | Lifetime::Unknown => false,
             },
@@ -128,17 +150,20 @@ impl Inferences {
         if in_sample < LEAST_BURSTY { 1.0 } else { 1.0 + (in_sample - 1.0) / sampled_share }
     }
 
+    /// How many sampled rows each value has. It is left empty if every row has a time.
+    fn rows_by_value_if_undated(&self, grouping: &Grouping, timeline: &Timeline) -> ByHash<usize> {
+        let mut rows = ByHash::default();
+        if timeline.rows.len() < self.sample.rows() {
+            for hash in self.sample.hashes(grouping) {
+                *rows.entry(hash).or_default() += 1;
+            }
+        }
+        rows
+    }
+
     /// The timeline, unless all of its rows are of one moment.
     pub(super) fn passing_time(&self) -> Option<&Timeline> {
         self.timeline.as_ref().filter(|timeline| timeline.last_seconds() > timeline.first_seconds())
-    }
-
-    /// The shortest period among a grouping's calendar levels, and its other levels.
-    pub(super) fn split_calendar(&self, grouping: &Grouping) -> (Option<f64>, Vec<Level>) {
-        let periods: Vec<Option<f64>> =
-            grouping.levels().iter().map(|level| self.period_days(level)).collect();
-        let others = grouping.levels().iter().zip(&periods).filter(|(_, days)| days.is_none());
-        (periods.iter().flatten().copied().reduce(f64::min), others.map(|(level, _)| level.clone()).collect())
     }
 
     pub(super) fn values_end(&self, grouping: &Grouping) -> bool {
@@ -146,16 +171,13 @@ impl Inferences {
         judge(&self.spans(grouping, timeline), timeline) == Lifetime::Bounded
     }
 
-    /// Whether these levels keep a value small by themselves, whatever calendar stands beside them.
-    fn is_bounded_by(&self, levels: &[Level]) -> bool {
-        let grouping = Grouping::new(levels);
-        grouping.plain_paths().any(|path| self.is_unique(path))
-            || (!levels.iter().all(|level| self.is_owner(level)) && self.values_end(&grouping))
-    }
-
-    /// A suffix divides an owner's documents, and ends nothing.
-    fn is_owner(&self, level: &Level) -> bool {
-        level.plain_path().is_none_or(|path| self.path(path).is_some_and(|path| path.hint.is_owner()))
+    /// A supplier that writes once a month looks like an order in a month's window, so only a name or a long
+    /// history shows that a silence is for good. A suffix ends nothing.
+    fn may_return(&self, level: &Level, timeline: &Timeline) -> bool {
+        let Some(found) = level.plain_path().and_then(|path| self.path(path)) else { return true };
+        let is_known_to_end =
+            found.is_unique || names::says_episode(found.path()) || timeline.span_days() >= LONG_HISTORY_DAYS;
+        (found.hint.is_owner() && !names::says_episode(found.path())) || !is_known_to_end
     }
 
     pub(super) fn spans(&self, grouping: &Grouping, timeline: &Timeline) -> ByHash<Span> {
@@ -177,7 +199,7 @@ impl Span {
 
     fn outlasts(self, period_days: Option<f64>, timeline: &Timeline) -> bool {
         let days = (timeline.rows[self.last].seconds - timeline.rows[self.first].seconds) / DAY_SECONDS;
-        self.rows >= TELLING_ROWS
+        self.rows >= LEAST_ROWS_FOR_A_SPAN
             && self.length() * 2 >= timeline.rows.len()
             && period_days.is_none_or(|period_days| days > PERIODS_OUTLASTED * period_days)
     }
@@ -195,7 +217,7 @@ impl Span {
 fn judge(spans: &ByHash<Span>, timeline: &Timeline) -> Lifetime {
     let all_rows = timeline.rows.len();
     let mut repeating: Vec<Span> = spans.values().copied().filter(|span| span.rows > 1).collect();
-    if repeating.iter().map(|span| span.rows).sum::<usize>() < TELLING_ROWS {
+    if repeating.iter().map(|span| span.rows).sum::<usize>() < LEAST_ROWS_FOR_A_SPAN {
         return Lifetime::Unknown;
     }
     // A sum of floats depends on its order, and a map's order on its capacity.

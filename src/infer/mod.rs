@@ -9,7 +9,7 @@
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
 //! The rest are estimated from the row sample, given those: which paths follow from which (`dependency.rs`),
-//! how values grow (`lifetime.rs`, `calendar.rs`, `leaders.rs`), where a moment's writes and a busy value's requests
+//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `leaders.rs`), where a moment's writes and a busy value's requests
 //! go (`moment.rs`, `heat_map.rs`, `busy.rs`), and what a synthetic key is computed from (`computed.rs`).
 //!
 //! The thresholds in this folder are our own judgement, unless they say otherwise. They were set by trying
@@ -18,6 +18,7 @@
 mod busy;
 mod calendar;
 mod computed;
+mod date_parts;
 mod dependency;
 mod heat_map;
 mod id;

@@ -43,6 +43,10 @@ impl Hint {
     }
 }
 
+pub fn says_episode(path: &Path) -> bool {
+    lexicon::EPISODES.has_any(&words_with_parent(path))
+}
+
 pub fn says_created(path: &Path) -> bool {
     lexicon::CREATION.has_any(&words(path.name()))
 }

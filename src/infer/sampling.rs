@@ -61,9 +61,10 @@ impl Inferences {
         // The documents that lack a path share one value of it, whichever group they are from.
         let is_filled =
             |path| self.path(path).is_some_and(|path| path.facts.filled_share() > LEAST_FILLED_IF_WHOLE);
-        grouping
-            .plain_paths()
-            .any(|path| path == sampled_by || (is_filled(path) && self.determines(path, sampled_by)))
+        // With one group sampled, every path would seem to follow it.
+        let has_several = self.path(sampled_by).is_some_and(|path| path.values() > 1);
+        let follows = |path| has_several && is_filled(path) && self.determines(path, sampled_by);
+        grouping.plain_paths().any(|path| path == sampled_by || follows(path))
     }
 
     pub fn sorted_head(&self) -> Option<SortedHead> {

@@ -7,19 +7,20 @@ use crate::data::Path;
 use crate::data::time::{self, DateOrder};
 use crate::profile::Sample;
 use crate::sketch::poisson::{self, CAUTIOUS_Z};
-use crate::units::DAY_SECONDS;
+use crate::units::{DAY_SECONDS, YEAR_DAYS};
 
 /// Fewer rows in a window would show chance, or one order's lines, as heat.
 const LEAST_WINDOW_ROWS: usize = 100;
 /// A clock is compared with the time path on this many rows, and may run against it on one in two hundred.
 const CLOCK_ROWS: usize = 400;
 const ROWS_FOR_EACH_OPPOSED: usize = 200;
-/// One row in this many at each end of the timeline may hold a wrong time, if that stretches it by this much.
-const ROWS_FOR_EACH_STRAY: usize = 50;
-const STRETCHED_MULTIPLE: f64 = 1.5;
+/// A time is a placeholder if the silence between it and the rest is this many times as long as all of those,
+/// and a year at least.
+const PLACEHOLDER_GAP_MULTIPLE: f64 = 2.0;
 /// A quarter of this holds a whole week, so weekends do not look like a trend.
 const LEAST_DAYS_FOR_A_TREND: f64 = 28.0;
 const LEAST_SPEEDING: f64 = 1.1;
+const LEAST_SPEEDING_BY_ROWS: f64 = 1.5;
 
 /// Why a path is taken to say when a document was written.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +86,7 @@ impl Timeline {
             seconds_by_row[timed.row] = timed.seconds;
         }
         rows.sort_unstable_by(|a, b| a.seconds.total_cmp(&b.seconds).then(a.row.cmp(&b.row)));
+        let rows = without_placeholders(&rows).to_vec();
 
         let times = candidates.iter().map(|candidate| candidate.path()).chain([path]);
         let clocks = times.filter(|time| is_clock(sample, time, &seconds_by_row)).cloned().collect();
@@ -108,29 +110,32 @@ impl Timeline {
     /// The days that the input would span, had it all been written as fast as its latest quarter. A container
     /// whose writes have picked up goes on at the new pace. One whose writes have slowed may only be in a lull.
     pub fn days_at_latest_pace(&self) -> f64 {
-        let strays = self.rows.len() / ROWS_FOR_EACH_STRAY;
-        let inner = &self.rows[strays..self.rows.len() - strays];
-        let (first, last) = (inner[0].seconds, inner[inner.len() - 1].seconds);
-        let inner_days = (last - first) / DAY_SECONDS * self.rows.len() as f64 / inner.len() as f64;
-        // A placeholder such as 1900-01-01 would stretch the history, and so hide the growth.
-        let is_stretched = inner_days > 0.0 && self.span_days() > STRETCHED_MULTIPLE * inner_days;
-        let days = if is_stretched { inner_days } else { self.span_days() };
-
+        let days = self.span_days();
+        let (first, last) = (self.first_seconds(), self.last_seconds());
         let latest_rows =
-            inner.len() - inner.partition_point(|timed| timed.seconds <= last - (last - first) / 4.0);
-        let speeding = |rows: f64| 4.0 * rows / inner.len() as f64;
+            self.rows.len() - self.rows.partition_point(|timed| timed.seconds <= last - (last - first) / 4.0);
+        let speeding = |rows: f64| 4.0 * rows / self.rows.len() as f64;
         let has_picked_up = days >= LEAST_DAYS_FOR_A_TREND
             && speeding(poisson::lower(latest_rows as f64, CAUTIOUS_Z)) > LEAST_SPEEDING;
-        if has_picked_up { days / speeding(latest_rows as f64) } else { days }
+        let by_time = if has_picked_up { days / speeding(latest_rows as f64) } else { days };
+
+        // A long, thin tail of old documents can fill most of that quarter too. The newer half of the rows has none.
+        let newer_half_days = (last - self.rows[self.rows.len() / 2].seconds) / DAY_SECONDS;
+        let is_telling =
+            newer_half_days >= LEAST_DAYS_FOR_A_TREND / 4.0 && self.rows.len() >= LEAST_WINDOW_ROWS;
+        let by_rows = 2.0 * newer_half_days;
+        if is_telling && by_rows * LEAST_SPEEDING_BY_ROWS < by_time { by_rows } else { by_time }
     }
 
     /// The times that a path holds in the sample, in rising order.
     pub(super) fn seconds_at(&self, sample: &Sample, path: &Path) -> Option<Vec<f64>> {
-        let other = if *path == self.path { None } else { Some(Times::read(sample, path, usize::MAX)?.rows) };
-        let mut seconds: Vec<f64> =
-            other.as_ref().unwrap_or(&self.rows).iter().map(|timed| timed.seconds).collect();
-        seconds.sort_by(f64::total_cmp);
-        Some(seconds)
+        let seconds = |rows: &[TimedRow]| Some(rows.iter().map(|timed| timed.seconds).collect());
+        if *path == self.path {
+            return seconds(&self.rows);
+        }
+        let mut rows = Times::read(sample, path, usize::MAX)?.rows;
+        rows.sort_unstable_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        seconds(without_placeholders(&rows))
     }
 
     /// The date this many days after the newest document.
@@ -141,6 +146,23 @@ impl Timeline {
     /// Equal runs of rows that are close in time.
     pub fn windows(&self, most: usize) -> impl Iterator<Item = &[TimedRow]> {
         self.rows.chunks_exact(self.rows.len().div_ceil(most).max(LEAST_WINDOW_ROWS).min(self.rows.len()))
+    }
+}
+
+/// A time such as 1900-01-01 or 9999-12-31 would stretch the history, and so hide the growth. The middle half of
+/// the rows is trusted, and grows outward until it meets too long a silence.
+fn without_placeholders(rows: &[TimedRow]) -> &[TimedRow] {
+    let (mut first, mut last) = (rows.len() / 4, rows.len() - 1 - rows.len() / 4);
+    loop {
+        let longest_gap = (PLACEHOLDER_GAP_MULTIPLE * (rows[last].seconds - rows[first].seconds))
+            .max(YEAR_DAYS * DAY_SECONDS);
+        if first > 0 && rows[first].seconds - rows[first - 1].seconds <= longest_gap {
+            first -= 1;
+        } else if rows.get(last + 1).is_some_and(|next| next.seconds - rows[last].seconds <= longest_gap) {
+            last += 1;
+        } else {
+            return &rows[first..=last];
+        }
     }
 }
 

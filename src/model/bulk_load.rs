@@ -9,6 +9,8 @@ use crate::units::HOUR_SECONDS;
 
 /// A load that is over this soon is not worth more throughput.
 const SHORT_LOAD_SECONDS: f64 = 600.0;
+/// Few migrations can wait longer than a month for their load.
+const LONG_LOAD_HOURS: f64 = 30.0 * 24.0;
 /// The input needs a shuffle when its order sends one partition half as much again as an even share. Below
 /// this range the measure is noise, and above it any container suffers. The figures are our own.
 const TOLERATED_EXCESS: f64 = 0.5;
@@ -31,9 +33,9 @@ pub struct BulkLoad {
     pub hours: f64,
     /// The time that it would take if RU/s were raised after every split, as far as the quota.
     pub hours_if_raised: f64,
-    /// The time that it would take at `create_ru`, and the least RU/s that would then be allowed.
+    /// The time that it would take at `create_ru`, and the RU/s that the container could then settle to.
     pub hours_if_not_raised: f64,
-    pub least_ru_if_not_raised: f64,
+    pub settle_ru_if_not_raised: f64,
     pub usd: f64,
     pub bottleneck: Bottleneck,
 }
@@ -99,13 +101,20 @@ impl BulkLoad {
         let partitions_after = stages[0].partitions;
         let is_staged = creation::is_staged(contents.first_level, conditions);
         let usable_partitions = if is_staged {
-            (1.0 / contents.first_level.top_share).round().min(partitions_after)
+            contents.partitions_kept_busy().round().min(partitions_after)
         } else {
             partitions
         };
         let usable_ru = (usable_partitions * PARTITION_RU).min(CONTAINER_RU);
         let enough_ru = total_charge / SHORT_LOAD_SECONDS;
-        let load_ru = capacity.setting(usable_ru.min(enough_ru).max(create_ru), stored_bytes, 0.0);
+        let hours_at = |most_ru| Run::of(&stages, total_charge, most_ru, capacity).hours;
+        // Once its partitions have split, a staged load can use more. That is worth the trouble for a long one.
+        let most_ru = (partitions_after * PARTITION_RU).min(CONTAINER_RU);
+        let mut wanted_ru = usable_ru.min(enough_ru).max(create_ru);
+        while wanted_ru < most_ru && hours_at(wanted_ru) > LONG_LOAD_HOURS {
+            wanted_ru = (2.0 * wanted_ru).min(most_ru);
+        }
+        let load_ru = capacity.setting(wanted_ru, stored_bytes, 0.0).min(CONTAINER_RU);
 
         let most_ru = if capacity == Capacity::Serverless { f64::INFINITY } else { load_ru };
         let Run { hours, ru_hours } = Run::of(&stages, total_charge, most_ru, capacity);
@@ -116,14 +125,13 @@ impl BulkLoad {
         };
         let bottleneck = if enough_ru <= usable_ru {
             Bottleneck::Nothing
+        } else if load_ru >= CONTAINER_RU && capacity != Capacity::Serverless {
+            Bottleneck::Quota
         } else if is_staged || used_ru_hours < LEAST_USED_SHARE * ru_hours {
             Bottleneck::LargestValue
-        } else if load_ru >= CONTAINER_RU {
-            Bottleneck::Quota
         } else {
             Bottleneck::Partitions
         };
-        let hours_at = |most_ru| Run::of(&stages, total_charge, most_ru, capacity).hours;
         let usd = workload.prices.hour(capacity, billed_ru_hours) * workload.account.billed_regions();
         Self {
             stored_bytes,
@@ -134,10 +142,14 @@ impl BulkLoad {
             hours,
             hours_if_raised: hours_at(most_ru.max(CONTAINER_RU)),
             hours_if_not_raised: hours_at(create_ru),
-            least_ru_if_not_raised: capacity.setting(0.0, stored_bytes, create_ru),
+            settle_ru_if_not_raised: capacity.setting(steady_ru, stored_bytes, create_ru),
             usd,
             bottleneck,
         }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.hours > LONG_LOAD_HOURS
     }
 
     /// `clustering` is the chance that two documents close together in the input go to one partition,

@@ -3,6 +3,7 @@
 use super::demand::Demand;
 use super::placement::partitions_holding;
 use super::{Conditions, Projection, Simulation};
+use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
 use crate::data::{Key, KeyKind};
 
@@ -53,14 +54,17 @@ impl Ceilings {
 
         let request_shares = layout.partitions.iter().map(|partition| partition.contents.request_share);
         let share_after_splits = request_shares.fold(0.0, f64::max).min(first_level.top_share);
+        // A new serverless container has one partition for everything.
+        let is_serverless = conditions.workload.account.capacity == Capacity::Serverless;
+        let share_when_new =
+            if is_serverless { 1.0 } else { first_level.top_share.max(moment_share).max(named_when_new) };
         let is_hierarchical = key.kind() == KeyKind::Hierarchical;
         Self {
             container_bytes: full_key.grows_with_container.then(|| {
                 conditions.scale.bytes * LOGICAL_PARTITION_BYTES / full_key.largest_stored_bytes.value as f64
             }),
             container_ru: (busiest_share > 0.0).then(|| limit_ru / busiest_share),
-            empty_container_ru: is_hierarchical
-                .then(|| limit_ru / first_level.top_share.max(moment_share).max(named_when_new)),
+            empty_container_ru: is_hierarchical.then(|| limit_ru / share_when_new),
             full_container_ru: is_hierarchical.then(|| limit_ru / share_after_splits.max(undivided_share)),
         }
     }

@@ -1,6 +1,7 @@
 //! The figures that are the same whichever key is chosen.
 
 use super::{GrowthRate, Life, Outlook, Pace, Scale};
+use crate::cosmos::account::Capacity;
 use crate::cosmos::charge::Charges;
 use crate::infer::Sampling;
 use crate::profile::Totals;
@@ -30,10 +31,13 @@ impl Conditions {
     ) -> Self {
         let rate = GrowthRate::new(outlook, &input, scale, &sampling, &workload);
         let life = rate.map(|rate| Life::new(rate, outlook, scale.loaded_bytes));
-        let steady_bytes = life.filter(|_| scale.is_assumed).and_then(|life| life.steady_bytes());
+        let implied_bytes = life
+            .filter(|_| scale.is_assumed)
+            .and_then(|life| life.implied_bytes())
+            .filter(|&bytes| bytes > 0.0);
         Self {
             charges: Charges::of_mix(&input.by_size, input.mean_leaves()),
-            scale: steady_bytes.map_or(scale, |bytes| scale.implied(bytes)),
+            scale: implied_bytes.map_or(scale, |bytes| scale.implied(bytes)),
             outlook,
             life,
             input,
@@ -55,6 +59,17 @@ impl Conditions {
     /// The most that any rule supposes the container to store.
     pub fn most_stored_bytes(&self) -> f64 {
         self.scale.stored_bytes() * self.peak_multiple(Pace::Most).max(1.0)
+    }
+
+    /// No key is billed for less than this, so below it they all cost the same. Autoscale's minimum is ten times
+    /// as high, and it is billed for a tenth of that when idle.
+    pub fn least_billed_ru(&self) -> f64 {
+        match self.workload.account.capacity {
+            Capacity::Manual | Capacity::Autoscale => {
+                Capacity::Manual.setting(0.0, self.scale.stored_bytes(), 0.0)
+            }
+            Capacity::Serverless => 0.0,
+        }
     }
 
     /// The most RU/s that one physical partition serves in this account.

@@ -5,8 +5,8 @@ use super::projection::HEAVY_DOCUMENTS;
 use super::{Conditions, Life, Projection};
 use crate::data::{Key, KeyValue};
 use crate::infer::{Lead, Leader, Lifetime, Sampling};
-use crate::sketch::Estimate;
 use crate::sketch::poisson::{self, CAUTIOUS_Z};
+use crate::sketch::{Estimate, Point};
 
 /// A day that is further off than this, about 2,700 years, is taken never to come.
 const MOST_DAYS: f64 = 1e6;
@@ -16,14 +16,6 @@ const HALVINGS: usize = 48;
 const LUCK_Z: f64 = 1.0;
 /// Writes and shares drift, so the range of what is yet to be written reaches a third lower and a quarter higher.
 pub(super) const FORECAST_MULTIPLES: [f64; 3] = [2.0 / 3.0, 1.0, 1.25];
-
-/// A point in the range of a figure from a sample.
-#[derive(Clone, Copy)]
-pub enum Point {
-    Low,
-    Value,
-    High,
-}
 
 /// A value's stored bytes for each byte of JSON in the container, at each [`Point`].
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +32,6 @@ pub struct Course {
     pub is_sure: bool,
     of_load: Share,
     of_writes: Share,
-}
-
-impl Point {
-    pub fn of(self, estimate: Estimate) -> f64 {
-        [estimate.low, estimate.value, estimate.high][self as usize] as f64
-    }
 }
 
 impl Share {
@@ -71,8 +57,9 @@ impl Course {
     pub(super) fn all(key: &Key, full_key: &Projection, conditions: &Conditions) -> Vec<Self> {
         let is_from_writes = conditions.life.is_some_and(|life| life.rate.basis == GrowthBasis::Writes);
         // A busy value's share is of the workload's requests, so it says nothing of other growth.
-        let leaders =
-            full_key.leaders().iter().filter(|leader| leader.lead != Lead::Declared || is_from_writes);
+        let leaders = full_key.leaders().iter().filter(|leader| {
+            leader.lead != Lead::Declared || (is_from_writes && leader.share > leader.past_share)
+        });
         let mut courses = Vec::from_iter(Self::lasting(key, full_key, conditions));
         courses.extend(leaders.map(|leader| Self::of_leader(leader, full_key, conditions)));
         courses.extend(Self::of_largest_period(full_key, conditions));
@@ -180,7 +167,7 @@ impl Course {
     /// For a calendar, this is the value whose period ends on that day.
     pub fn stored_bytes(&self, point: Point, pace: Pace, day: f64, life: &Life) -> f64 {
         let written_bytes = match self.period_days {
-            Some(period_days) => life.latest_bytes(pace, day, period_days),
+            Some(period_days) => life.recent_bytes(pace, day, period_days),
             None => life.added_bytes(pace, day),
         };
         self.of_load.0[point as usize] * life.loaded_bytes(day)

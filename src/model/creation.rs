@@ -4,7 +4,7 @@
 use super::throughput::ContainerLoad;
 use super::{Conditions, Projection, ValueTree};
 use crate::cosmos::account::Capacity;
-use crate::cosmos::limits::{PARTITION_RU, PLANNED_PARTITION_BYTES};
+use crate::cosmos::limits::{CONTAINER_RU, PARTITION_RU, PLANNED_PARTITION_BYTES};
 
 /// Hashed values collide, so spreading a load takes a few of them for each partition's worth of it. Three is
 /// our own allowance.
@@ -24,13 +24,21 @@ pub(super) struct Contents<'a> {
     pub first_level: &'a Projection,
 }
 
+impl Contents<'_> {
+    /// How many partitions' worth of RU/s a load can use while its busiest first-level value is on one of them.
+    pub fn partitions_kept_busy(&self) -> f64 {
+        let busiest = self.full.busiest_first_level_value();
+        1.0 / busiest.map_or(self.first_level.top_share, |node| node.contents.charge_share)
+    }
+}
+
 /// The fewest ranges that hold the load and serve the workload. A serverless container has no say, and gets one.
 pub(super) fn ranges(contents: &Contents, load: &ContainerLoad, conditions: &Conditions) -> usize {
     let account = conditions.workload.account;
     if account.capacity == Capacity::Serverless {
         return 1;
     }
-    let for_bought_ru = account.ru.map_or(0.0, |ru| ru as f64 / PARTITION_RU);
+    let for_bought_ru = account.ru.map_or(0.0, |ru| (ru as f64).min(CONTAINER_RU) / PARTITION_RU);
     let fewest = whole(for_storage(contents, conditions).max(for_bought_ru));
     let for_workload = fewest.max(whole(load.demand.routed_ru() / load.limit_ru));
     if load.hot_spot.ru > load.limit_ru {
@@ -63,7 +71,8 @@ fn for_storage(contents: &Contents, conditions: &Conditions) -> f64 {
     let planned = contents.loaded.stored_bytes() / PLANNED_PARTITION_BYTES;
     let first_level = contents.first_level;
     let kept_busy = if is_staged(first_level, conditions) {
-        (1.0 / first_level.top_share)
+        contents
+            .partitions_kept_busy()
             .min(first_level.distinct.value as f64 / VALUES_FOR_EACH_PARTITION)
             .floor()
     } else {

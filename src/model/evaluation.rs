@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ceilings::Ceilings;
-use super::course::{Course, FORECAST_MULTIPLES, Point};
+use super::course::{Course, FORECAST_MULTIPLES};
 use super::creation::{self, VALUES_FOR_EACH_PARTITION};
 use super::demand::Demand;
 use super::filling::{self, Filling};
@@ -15,8 +15,10 @@ use super::{Conditions, Pace, Projection, Route, Simulation, ValueTree};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
 use crate::data::{Key, KeyKind, KeyValue};
 use crate::infer::BusyKeyValue;
-use crate::sketch::Estimate;
+use crate::sketch::{Estimate, Point};
 
+/// A first level has few values if the average one has to split over this many partitions.
+const PARTITIONS_FOR_EACH_OF_FEW_VALUES: f64 = 3.0;
 /// A busiest partition within this multiple of the average is as even as the modelled charges can tell.
 const EVEN_SKEW: f64 = 1.1;
 
@@ -51,7 +53,7 @@ pub struct Evaluation {
     /// These are in the workload's order.
     pub operations: Vec<OperationCost>,
     pub demand: Demand,
-    pub container: Simulation,
+    pub simulation: Simulation,
     /// The most that one logical partition stores before the horizon.
     pub worst_stored_bytes: Estimate,
     pub ceilings: Ceilings,
@@ -76,17 +78,17 @@ impl Evaluation {
 
         let hot_spot = HotSpot::find(&key, full_key, &values, &demand, moment_share);
         let load = ContainerLoad::new(&demand, moment_share, hot_spot, conditions);
-        let container = Simulation::run(&key, &values, first_level, load, conditions);
+        let simulation = Simulation::run(&key, &values, first_level, load, conditions);
         let courses = Course::all(&key, full_key, conditions);
         Self {
-            operations: operation_costs(&routed, &container.layout),
+            operations: operation_costs(&routed, &simulation.layout),
             ceilings: Ceilings::new(
                 &key,
                 first_level,
                 full_key,
                 &demand,
                 moment_share,
-                &container,
+                &simulation,
                 conditions,
             ),
             worst_stored_bytes: filling::largest_stored_bytes(&courses, full_key, conditions),
@@ -96,7 +98,7 @@ impl Evaluation {
             moment_share,
             values,
             demand,
-            container,
+            simulation,
         }
     }
 
@@ -116,17 +118,17 @@ impl Evaluation {
     }
 
     pub fn physical_partitions(&self) -> usize {
-        self.container.full.partitions
+        self.simulation.full.partitions
     }
 
     /// The index, in hash order, of the physical partition that a logical partition is on.
     pub fn partition_holding(&self, value: &KeyValue) -> usize {
-        partitions_holding(&self.container.layout.partitions, &self.key.positions(&value.values)).start
+        partitions_holding(&self.simulation.layout.partitions, &self.key.positions(&value.values)).start
     }
 
     /// The RU/s that keys are compared by, before the service's minimum and steps.
     pub fn needed_ru(&self) -> f64 {
-        self.container.full.needed_ru
+        self.simulation.full.needed_ru
     }
 
     /// The share of the requests that take this route.
@@ -141,7 +143,7 @@ impl Evaluation {
     pub fn mean_partitions_visited(&self) -> f64 {
         let visits =
             self.operations.iter().map(|operation| operation.per_second * operation.partitions_visited);
-        visits.sum::<f64>() / self.requests_per_second().max(1.0)
+        visits.sum::<f64>() / self.requests_per_second().max(f64::MIN_POSITIVE)
     }
 
     fn requests_per_second(&self) -> f64 {
@@ -156,24 +158,35 @@ impl Evaluation {
             && (self.first_level().distinct.value as f64) < VALUES_FOR_EACH_PARTITION * partitions_needed
     }
 
-    /// Whether a hierarchical key has so few first-level values that its load has to wait for splits.
+    /// Whether a hierarchical key's load has to wait for splits, because its first level has few values or a giant.
     pub fn is_loaded_in_stages(&self, conditions: &Conditions) -> bool {
+        let values = self.first_level().distinct.value as f64;
+        let has_few =
+            PARTITIONS_FOR_EACH_OF_FEW_VALUES * values < self.simulation.when_loaded.partitions as f64;
         self.key.kind() == KeyKind::Hierarchical
             && creation::is_staged(self.first_level(), conditions)
-            && VALUES_FOR_EACH_PARTITION * (self.first_level().distinct.value as f64)
-                < self.container.when_loaded.partitions as f64
+            && (has_few || self.simulation.bulk_load.is_long())
     }
 
-    /// The first-level value that is the largest at full size.
-    pub fn largest_first_level_value(&self) -> KeyValue {
-        self.key.value(self.first_level().top_values(self.key.first_prefix()))
+    /// The first-level value that takes the most of a load's charge, and its share of that.
+    pub fn busiest_first_level_value(&self) -> (KeyValue, f64) {
+        match self.values.busiest_first_level_value() {
+            Some(node) => (self.key.value(node.values.to_vec()), node.contents.charge_share),
+            None => (
+                self.key.value(self.first_level().top_values(self.key.first_prefix())),
+                self.first_level().top_share,
+            ),
+        }
     }
 
-    /// The days until a logical partition is full, if that can be within the horizon. They are at the likely
-    /// pace of growth, or at the fastest if only that fills it in time.
+    /// The days until a logical partition is full, if that can be within the horizon.
     pub fn days_to_fill(&self, conditions: &Conditions) -> Option<f64> {
-        let (filling, life) = self.filling.as_ref().zip(conditions.life)?;
-        [filling.days, filling.soonest_days].into_iter().flatten().find(|&days| days <= life.horizon_days)
+        self.filling.as_ref()?.first.days_within(conditions.life.as_ref()?)
+    }
+
+    /// Whether the load alone overfills a logical partition, at this point of the sample's range.
+    pub fn overfills_when_loaded(&self, point: Point, conditions: &Conditions) -> bool {
+        self.logical_partitions().stored_bytes_when_loaded(point, conditions.scale) > LOGICAL_PARTITION_BYTES
     }
 
     /// How many sampled rows would settle whether the largest partition fits until the horizon, if these do not.
@@ -196,12 +209,12 @@ impl Evaluation {
     /// Whether the load is even and nothing fans out, so that no key could need much less RU/s.
     pub fn is_unbeatable(&self) -> bool {
         let fans_out = self.physical_partitions() > 1 && self.share_routed(Route::FanOut) > 0.0;
-        !fans_out && self.container.layout.skew() < EVEN_SKEW
+        !fans_out && self.simulation.layout.skew() < EVEN_SKEW
     }
 
     /// Whether more data would relieve the key, by splitting its first-level values over partitions.
     pub fn is_relieved_by_splits(&self, limit_ru: f64) -> bool {
-        self.key.kind() == KeyKind::Hierarchical && self.container.hot_spot.ru <= limit_ru
+        self.key.kind() == KeyKind::Hierarchical && self.simulation.hot_spot.ru <= limit_ru
     }
 }
 

@@ -1,27 +1,33 @@
 //! How a key's largest logical partition grows through the container's life, and when it is full.
 
-use super::course::{Course, Point};
+use super::course::Course;
 use super::growth::Pace;
 use super::{Conditions, Life, Projection};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
-use crate::sketch::{Estimate, Weight};
+use crate::sketch::{Estimate, Point, Weight};
 
 /// A tally lists at least its 32 heaviest values. While under half of those fill, the list has all that do.
 const FULLY_LISTED_VALUES: f64 = 16.0;
 
-/// The value that fills first. A count of days is `None` if that day never comes.
+/// When a key's values are full.
 #[derive(Clone, Debug)]
 pub struct Filling {
+    /// The value that can fill first, or else the one that grows largest.
+    pub first: Forecast,
+    /// The same among the values whose growth the input shows for sure.
+    pub sure: Option<Forecast>,
+}
+
+/// When one value is full. A count of days is `None` if that day never comes.
+#[derive(Clone, Debug)]
+pub struct Forecast {
     pub course: Course,
     pub days: Option<f64>,
     /// The days that it would take without system properties and the index.
     pub days_before_overhead: Option<f64>,
-    /// The days at the top of the range of growth.
-    pub soonest_days: Option<f64>,
-    /// The days until some value is full, going only by what the input shows for sure.
-    pub sure_days: Option<f64>,
-    /// The same at the bottom of the range of growth.
-    pub latest_days: Option<f64>,
+    /// The days at each end of the range of growth.
+    pub fastest_days: Option<f64>,
+    pub slowest_days: Option<f64>,
     pub values_within_horizon: f64,
 }
 
@@ -38,8 +44,7 @@ pub(super) fn largest_stored_bytes(
     let at_rest = if is_on_timeline {
         full_key.largest_stored_bytes
     } else {
-        let Weight { bytes, documents } = full_key.top_in_input();
-        Estimate::exact(scale.stored(bytes as f64, documents as f64) as u64)
+        Estimate::exact(full_key.top_stored_bytes_in_input(scale) as u64)
     };
     let worst = |point: Point, pace| {
         let grown = courses.iter().map(|course| course.stored_bytes(point, pace, life.peak_day(), life));
@@ -58,32 +63,53 @@ impl Filling {
         life: &Life,
         conditions: &Conditions,
     ) -> Option<Self> {
-        let days = |course: &Course, pace| course.days_to_reach(LOGICAL_PARTITION_BYTES, pace, life);
-        let order = |course: &Course| {
-            let size = course.stored_bytes(Point::Value, Pace::Most, life.peak_day(), life);
-            (days(course, Pace::Most).unwrap_or(f64::INFINITY), -size)
+        let earliest = |courses: &mut dyn Iterator<Item = &Course>| {
+            let ordered = courses.map(|course| {
+                let days =
+                    course.days_to_reach(LOGICAL_PARTITION_BYTES, Pace::Most, life).unwrap_or(f64::INFINITY);
+                (days, course.stored_bytes(Point::Value, Pace::Most, life.peak_day(), life), course)
+            });
+            let (_, _, first) = ordered.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))?;
+            Some(Forecast::new(first, full_key, life, conditions))
         };
-        let expected = courses.iter().filter(|course| course.is_expected());
-        let (_, first) = expected
-            .map(|course| (order(course), course))
-            .min_by(|(a, _), (b, _)| a.partial_cmp(b).expect("days and bytes are numbers"))?;
-        let surely = |pace| {
-            courses
-                .iter()
-                .filter(|course| course.is_sure)
-                .filter_map(|course| days(course, pace))
-                .reduce(f64::min)
+        Some(Self {
+            first: earliest(&mut courses.iter().filter(|course| course.is_expected()))?,
+            sure: earliest(&mut courses.iter().filter(|course| course.is_sure)),
+        })
+    }
+}
+
+impl Forecast {
+    fn new(course: &Course, full_key: &Projection, life: &Life, conditions: &Conditions) -> Self {
+        // A calendar's past values are loaded too, and may be full before any new one is.
+        let is_full_already =
+            full_key.stored_bytes_when_loaded(Point::Value, conditions.scale) > LOGICAL_PARTITION_BYTES;
+        let days = |pace| {
+            if is_full_already {
+                Some(0.0)
+            } else {
+                course.days_to_reach(LOGICAL_PARTITION_BYTES, pace, life)
+            }
         };
         let overhead = full_key.largest_stored_bytes.value as f64 / full_key.largest_bytes.value as f64;
-        Some(Self {
-            days: days(first, Pace::Likely),
-            days_before_overhead: first.days_to_reach(LOGICAL_PARTITION_BYTES * overhead, Pace::Likely, life),
-            soonest_days: days(first, Pace::Most),
-            sure_days: surely(Pace::Likely),
-            latest_days: surely(Pace::Least),
-            values_within_horizon: values_that_fill(first, full_key, life, conditions),
-            course: first.clone(),
-        })
+        Self {
+            days: days(Pace::Likely),
+            days_before_overhead: course.days_to_reach(
+                LOGICAL_PARTITION_BYTES * overhead,
+                Pace::Likely,
+                life,
+            ),
+            fastest_days: days(Pace::Most),
+            slowest_days: days(Pace::Least),
+            values_within_horizon: values_that_fill(course, full_key, life, conditions),
+            course: course.clone(),
+        }
+    }
+
+    /// The days until it is full, if that can be within the horizon. They are at the likely pace of growth, or at
+    /// the fastest if only that fills it in time.
+    pub fn days_within(&self, life: &Life) -> Option<f64> {
+        [self.days, self.fastest_days].into_iter().flatten().find(|&days| days <= life.horizon_days)
     }
 }
 

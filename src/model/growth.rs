@@ -5,13 +5,16 @@ use std::str::FromStr;
 use super::Scale;
 use crate::infer::{SHORT_HISTORY_DAYS, Sampling};
 use crate::profile::Totals;
-use crate::units::{self, DAY_SECONDS};
+use crate::units::{self, DAY_SECONDS, YEAR_DAYS};
 use crate::workload::{OperationKind, Workload};
 
 /// A workload's rates are peaks, and the average is taken to be this share of the peak at least.
 const LEAST_SHARE_OF_PEAK: f64 = 0.1;
-/// An average far over the peak is not of the same traffic, and so says nothing of it.
+/// An average far over the peak is not of the same traffic, so one of the two is mistaken.
 const MOST_MULTIPLE_OF_PEAK: f64 = 2.0;
+/// No container has been written for this long, and one whose history is not known is taken to have this much.
+const LONGEST_HISTORY_DAYS: f64 = 30.0 * YEAR_DAYS;
+const ASSUMED_HISTORY_DAYS: f64 = 3.0 * YEAR_DAYS;
 
 /// How fast the container grows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,10 +28,16 @@ pub enum Growth {
 impl FromStr for Growth {
     type Err = String;
 
-    /// Reads `5GB/day` or `10%/month`.
+    /// Reads `5GB/day`, `10%/month`, or `0` for data that does not grow.
     fn from_str(text: &str) -> Result<Self, String> {
         const EXPECTED: &str = "expected a rate such as 5GB/day or 10%/month";
-        let (amount, period) = text.split_once('/').ok_or(EXPECTED)?;
+        let (amount, period) = text.split_once('/').unwrap_or((text, ""));
+        if amount.trim().trim_end_matches(|c: char| c.is_alphabetic() || c == '%').trim().parse() == Ok(0.0) {
+            return Ok(Self::Steady(0.0));
+        }
+        if period.is_empty() {
+            return Err(EXPECTED.into());
+        }
         let days = units::parse_days(period)?;
         let Some(percent) = amount.trim().strip_suffix('%') else {
             return Ok(Self::Steady(units::parse_bytes(amount)? / days));
@@ -60,6 +69,8 @@ pub enum GrowthBasis {
     Writes,
     /// The times in the documents.
     Data,
+    /// A window is far too slow to have made the stated size, so that is taken to be some years' worth.
+    Size,
 }
 
 /// A point in the range of a rate of growth.
@@ -74,6 +85,8 @@ pub enum Pace {
 #[derive(Clone, Copy, Debug)]
 pub struct GrowthRate {
     pub basis: GrowthBasis,
+    /// The data's own times show far more growth than the writes do, and are the top of the range.
+    pub is_history_faster: bool,
     least: Growth,
     likely: Growth,
     most: Growth,
@@ -88,7 +101,8 @@ impl GrowthRate {
         sampling: &Sampling,
         workload: &Workload,
     ) -> Option<Self> {
-        let exactly = |rate, basis| Self { basis, least: rate, likely: rate, most: rate };
+        let exactly =
+            |rate, basis| Self { basis, is_history_faster: false, least: rate, likely: rate, most: rate };
         if let Some(stated) = outlook.stated_growth {
             return Some(exactly(stated, GrowthBasis::Stated));
         }
@@ -96,8 +110,19 @@ impl GrowthRate {
             outlook.history_days.and_then(|days| daily_bytes_in_history(days, input, scale, sampling));
         // A container that is at its steady size turns over once in each time to live.
         let in_turnover = outlook.ttl_days.filter(|_| !scale.is_assumed).map(|days| scale.bytes / days);
-        Self::of_writes(workload, input, [in_history, in_turnover])
-            .or(in_history.map(|daily_bytes| exactly(Growth::Steady(daily_bytes), GrowthBasis::Data)))
+        let of_data = |daily_bytes: f64| {
+            let is_too_slow = *sampling == Sampling::Window
+                && !scale.is_assumed
+                && scale.bytes > LONGEST_HISTORY_DAYS * daily_bytes;
+            if is_too_slow {
+                let history_days =
+                    outlook.ttl_days.map_or(ASSUMED_HISTORY_DAYS, |days| days.min(ASSUMED_HISTORY_DAYS));
+                exactly(Growth::Steady(scale.bytes / history_days), GrowthBasis::Size)
+            } else {
+                exactly(Growth::Steady(daily_bytes), GrowthBasis::Data)
+            }
+        };
+        Self::of_writes(workload, input, [in_history, in_turnover]).or(in_history.map(of_data))
     }
 
     /// The writes may run at their peak all day. The first of `averages` that agrees with them is likelier.
@@ -113,13 +138,15 @@ impl GrowthRate {
         }
         let least = LEAST_SHARE_OF_PEAK * surely_added.max(0.0);
         let plausible = LEAST_SHARE_OF_PEAK * peak..=MOST_MULTIPLE_OF_PEAK * peak;
+        let faster_history = averages[0].filter(|history| history > plausible.end());
         let average = averages.into_iter().flatten().find(|average| plausible.contains(average));
         let average = average.map(|average| average.min(peak));
         Some(Self {
             basis: GrowthBasis::Writes,
             least: Growth::Steady(average.unwrap_or(least)),
             likely: Growth::Steady(average.unwrap_or(peak)),
-            most: Growth::Steady(peak),
+            most: Growth::Steady(faster_history.unwrap_or(peak)),
+            is_history_faster: faster_history.is_some(),
         })
     }
 

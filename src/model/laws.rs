@@ -177,7 +177,7 @@ fn a_physical_partition_overfills_only_for_want_of_a_place_to_cut() {
         let evaluation = population.evaluate(key, &population.under_load(100.0));
         let largest_value =
             evaluation.values.logical_partitions().map(|node| node.contents.stored_bytes).fold(0.0, f64::max);
-        for partition in &evaluation.container.layout.partitions {
+        for partition in &evaluation.simulation.layout.partitions {
             assert!(partition.contents.stored_bytes <= PHYSICAL_PARTITION_BYTES + largest_value, "{case}");
         }
     });
@@ -190,7 +190,7 @@ fn more_load_never_needs_fewer_ru_of_the_same_ranges() {
         let by_load = [100.0, 110.0, 2000.0, 50_000.0].map(|per_second| {
             let conditions = population.under_load(per_second);
             let evaluation = population.evaluate(key, &conditions);
-            let hot_spot = evaluation.container.hot_spot.clone();
+            let hot_spot = evaluation.simulation.hot_spot.clone();
             let load = ContainerLoad::new(&evaluation.demand, None, hot_spot, &conditions);
             [1, 7, 100].map(|ranges| load.layout(&evaluation.values, ranges).needed_ru(Capacity::Manual))
         });
@@ -225,7 +225,7 @@ fn equal_groupings_have_equal_hot_values() {
                 second.logical_partitions().largest_stored_bytes,
                 "{case}"
             );
-            assert_close(first.container.hot_spot.ru, second.container.hot_spot.ru, 1e-6, &case);
+            assert_close(first.simulation.hot_spot.ru, second.simulation.hot_spot.ru, 1e-6, &case);
             assert_eq!(first.ceilings.container_ru, second.ceilings.container_ru, "{case}");
         }
     }
@@ -240,7 +240,7 @@ fn a_busy_value_moves_load_and_adds_none() {
         let even = population.evaluate(key, &conditions);
         let skewed = population.evaluate_with_busy(key, &conditions, vec![busy]);
         assert_close(skewed.demand.total_ru(), even.demand.total_ru(), 1e-9, case);
-        assert!(skewed.container.busiest_when_new_ru >= 0.4 * even.demand.routed_ru(), "{case}");
+        assert!(skewed.simulation.busiest_when_new_ru >= 0.4 * even.demand.routed_ru(), "{case}");
     });
 }
 
@@ -265,7 +265,7 @@ fn a_partition_is_full_on_the_day_that_it_is_said_to_fill() {
         let outlook = Outlook { stated_growth: Some(rate), ttl_days, ..Outlook::default() };
         let conditions = population.conditions(Workload::default(), outlook);
         let filling = population.evaluate("/tenant", &conditions).filling.unwrap();
-        let days = filling.days.unwrap();
+        let days = filling.first.days.unwrap();
         let until_then = Outlook { horizon_days: Some(days), ..outlook };
         let worst = population
             .evaluate("/tenant", &population.conditions(Workload::default(), until_then))

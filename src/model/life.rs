@@ -41,37 +41,55 @@ impl Life {
         self.horizon_days.min(self.last_day_of_growth())
     }
 
-    /// The size at which the container levels off, if a time to live makes it.
-    pub(super) fn steady_bytes(&self) -> Option<f64> {
+    /// With a time to live, this is the size at which the container levels off, or its size at the horizon if that
+    /// comes first.
+    pub(super) fn implied_bytes(&self) -> Option<f64> {
         self.last_day_of_growth().is_finite().then(|| self.added_bytes(Pace::Likely, self.peak_day()))
     }
 
     pub fn peak_bytes(&self, pace: Pace) -> f64 {
-        (self.loaded_bytes + self.added_bytes(pace, self.peak_day())).min(MOST_BYTES)
+        self.bytes(pace, self.peak_day())
+    }
+
+    fn bytes(&self, pace: Pace, day: f64) -> f64 {
+        (self.loaded_bytes(day) + self.added_bytes(pace, day)).min(MOST_BYTES)
     }
 
     /// How long it would take to write all that the container ever holds, at the fastest that it is written.
     pub fn days_to_write_peak(&self) -> f64 {
         let day = self.peak_day();
-        self.peak_bytes(Pace::Most) * day.min(1.0) / self.latest_bytes(Pace::Most, day, 1.0)
+        self.peak_bytes(Pace::Most) * day.min(1.0) / self.recent_bytes(Pace::Most, day, 1.0)
     }
 
     /// What is left of the load on a day.
     pub(super) fn loaded_bytes(&self, day: f64) -> f64 {
-        if day <= self.last_day_of_growth() { self.loaded_bytes } else { 0.0 }
+        match (self.rate.at(Pace::Likely), self.ttl_days) {
+            (_, None) => self.loaded_bytes,
+            (Growth::Steady(_), Some(ttl_days)) => {
+                if day <= ttl_days {
+                    self.loaded_bytes
+                } else {
+                    0.0
+                }
+            }
+            // The size is given net of expiry, so new writes take the load's place bit by bit.
+            (Growth::Compound(_), Some(ttl_days)) => self.loaded_bytes * (1.0 - day / ttl_days).max(0.0),
+        }
     }
 
     /// What the container holds on a day, apart from its load.
     pub(super) fn added_bytes(&self, pace: Pace, day: f64) -> f64 {
         let bytes = match self.rate.at(pace) {
             Growth::Steady(daily_bytes) => daily_bytes * day.min(self.last_day_of_growth()),
-            Growth::Compound(daily_factor) => self.loaded_bytes * (daily_factor.powf(day) - 1.0),
+            Growth::Compound(daily_factor) => {
+                self.loaded_bytes * daily_factor.powf(day) - self.loaded_bytes(day)
+            }
         };
         bytes.min(MOST_BYTES)
     }
 
     /// The part of that which was written in the period that ends on that day.
-    pub(super) fn latest_bytes(&self, pace: Pace, day: f64, period_days: f64) -> f64 {
+    pub(super) fn recent_bytes(&self, pace: Pace, day: f64, period_days: f64) -> f64 {
         let kept_days = period_days.min(day).min(self.ttl_days.unwrap_or(f64::INFINITY));
         match self.rate.at(pace) {
             Growth::Steady(_) => self.added_bytes(pace, kept_days),
@@ -79,7 +97,7 @@ impl Life {
                 // Writes also make up for what expires.
                 let expired_share = self.ttl_days.map_or(0.0, |ttl_days| kept_days / ttl_days);
                 let written_share = 1.0 - daily_factor.powf(-kept_days) + expired_share;
-                (self.loaded_bytes + self.added_bytes(pace, day)) * written_share.min(1.0)
+                self.bytes(pace, day) * written_share.min(1.0)
             }
         }
     }

@@ -40,9 +40,8 @@ mod throughput;
 
 pub use bulk_load::{Bottleneck, BulkLoad};
 pub use conditions::Conditions;
-pub use course::Point;
 pub use evaluation::{Evaluation, KeyMeasurements};
-pub use filling::Filling;
+pub use filling::{Filling, Forecast};
 use growth::GrowthRate;
 pub use growth::{Growth, GrowthBasis, Outlook, Pace};
 pub use life::Life;

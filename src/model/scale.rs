@@ -74,9 +74,9 @@ impl Scale {
         }
     }
 
-    /// Puts the size at which the container levels off in place of an assumed one.
-    pub(super) fn implied(self, steady_bytes: f64) -> Self {
-        let bytes = steady_bytes.max(self.loaded_bytes).min(MOST_BYTES);
+    /// Puts the size that growth and a time to live imply in place of an assumed one.
+    pub(super) fn implied(self, implied_bytes: f64) -> Self {
+        let bytes = implied_bytes.max(self.loaded_bytes).min(MOST_BYTES);
         let multiple = bytes / self.bytes;
         let factor = (self.factor * multiple).max(1.0);
         Self {

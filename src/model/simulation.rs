@@ -7,6 +7,9 @@ use super::{BulkLoad, Conditions, Projection, Throttling, ValueTree};
 use crate::cosmos::account::Capacity;
 use crate::data::Key;
 
+/// This takes the assumed size to about 10 TB.
+const FAR_LARGER: f64 = 100.0;
+
 pub struct Simulation {
     pub bulk_load: BulkLoad,
     /// On the day that the load ends.
@@ -20,6 +23,8 @@ pub struct Simulation {
     pub hot_spot: HotSpot,
     /// The most that one partition is asked for in a new container, where no first-level value has split.
     pub busiest_when_new_ru: f64,
+    /// It cannot serve its workload at a size that we assumed, but a far larger container could, by its splits.
+    pub would_fit_if_larger: bool,
     /// What suffers at full size, if the RU/s that the user means to buy is too little.
     pub throttling: Option<Throttling>,
 }
@@ -104,6 +109,9 @@ impl Simulation {
         Self {
             throttling: bought_ru.and_then(|ru| Throttling::find(key, values, &load, &layout, ru as f64)),
             busiest_when_new_ru: load.busiest_when_new_ru(first_level),
+            would_fit_if_larger: scale.is_assumed
+                && !full.fits()
+                && load.layout(&values.resized(FAR_LARGER), ranges).busiest_ru <= load.limit_ru,
             hot_spot: load.hot_spot,
             bulk_load,
             when_loaded,
@@ -111,6 +119,13 @@ impl Simulation {
             at_horizon,
             layout,
         }
+    }
+
+    /// Whether a serverless container throttles only for want of the partitions that more data would give it.
+    pub fn lacks_serverless_partitions(&self, conditions: &Conditions) -> bool {
+        conditions.workload.account.capacity == Capacity::Serverless
+            && !self.when_loaded.fits()
+            && self.hot_spot.ru <= conditions.partition_limit_ru()
     }
 
     /// The most that has to be provisioned before the horizon, or `None` if even then no amount is enough.

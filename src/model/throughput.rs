@@ -24,6 +24,8 @@ pub struct HotSpot {
 pub enum HotSpotCause {
     /// One logical partition.
     Value(KeyValue),
+    /// One that has this share of the latest writes, and less of the input as a whole.
+    Newcomer { value: KeyValue, share: f64 },
     /// Whichever first-level value is current, with its share of the new documents.
     Moment { share: f64 },
     /// The queries that visit every partition.
@@ -168,7 +170,7 @@ impl HotSpot {
             candidates.push(of_value(from_data_ru + named.total_ru(), named.values.clone()));
         }
         for newcomer in full_key.leaders().iter().filter(|leader| leader.lead == Lead::Lately) {
-            let cause = HotSpotCause::Value(newcomer.value.clone());
+            let cause = HotSpotCause::Newcomer { value: newcomer.value.clone(), share: newcomer.share };
             candidates.push(HotSpot { ru: fan_out_ru + demand.creates_ru * newcomer.share, cause });
         }
         if let Some(share) = moment_share {

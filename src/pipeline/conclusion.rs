@@ -82,6 +82,7 @@ fn unranked_input<'a>(measured: &'a Measured, options: &'a Options) -> rules::In
     rules::Input {
         is_crowded: measured.profile.is_crowded,
         is_audited: options.audit.is_some(),
+        has_named_keys: !options.scenario.asked_keys().is_empty(),
         stated: options.scenario.stated(),
         inferences: &measured.inferences,
         conditions: &measured.conditions,

@@ -63,7 +63,7 @@ impl Measured {
         let partitions = self.profile.partitions(grouping)?;
         let lifetimes = self.inferences.lifetimes(partitions);
         let observed = Observed {
-            leaders: self.inferences.leaders(grouping, lifetimes.overall, &workload.busy),
+            leaders: self.inferences.leaders(grouping, &lifetimes, &workload.busy),
             lifetimes,
             includes_id: grouping.plain_paths().any(|path| self.inferences.is_id(path)),
             has_whole_values: self.inferences.has_whole_values(grouping, sampling),

@@ -117,7 +117,7 @@ impl Scenario {
         }
         match self.growth {
             Some(Growth::Steady(daily_bytes)) => {
-                require(is_positive(daily_bytes), "growth must be a number above zero")?
+                require(daily_bytes == 0.0 || is_positive(daily_bytes), "growth must be zero or more")?
             }
             Some(Growth::Compound(daily_factor)) => {
                 require(is_positive(daily_factor - 1.0), "growth must be a number above zero")?

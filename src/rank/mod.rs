@@ -15,8 +15,9 @@ pub use remedies::Remedy;
 pub use tie_breaks::TieBreak;
 
 use crate::infer::{Inferences, Role};
-use crate::model::{Conditions, Evaluation, Point};
+use crate::model::{Conditions, Evaluation};
 use crate::rules::{Finding, Rule, Severity, Verdict};
+use crate::sketch::Point;
 use standing::{Standing, Tier};
 
 /// Another key is worth moving to for its room only if it lasts this many times as long.

@@ -77,9 +77,10 @@ impl Reason {
 
 impl Dearer {
     fn new(own: &Evaluation, best: &Evaluation) -> Self {
-        let charge_ratio = own.container.layout.charged_ru() / best.container.layout.charged_ru();
+        let charge_ratio = own.simulation.layout.charged_ru() / best.simulation.layout.charged_ru();
         let skew_ratio = own.needed_ru() / best.needed_ru() / charge_ratio;
-        let is_charged_more = charge_ratio >= NOTABLE_RATIO.min(skew_ratio);
+        let is_charged_more =
+            charge_ratio >= NOTABLE_RATIO.min(skew_ratio) || own.simulation.layout.skew() < NOTABLE_RATIO;
         let extra_ru = |index: &usize| {
             let cost = own.operations[*index];
             cost.per_second * (cost.charge - best.operations[*index].charge)
@@ -90,13 +91,18 @@ impl Dearer {
             .filter(|_| dearest.is_some_and(|index| own.operations[index].route == Route::FanOut));
         let is_more_skewed = dearest.is_none() || skew_ratio >= NOTABLE_RATIO.min(charge_ratio);
         Self {
-            required_ru: own.container.full.required_ru.zip(best.container.full.required_ru).map(Into::into),
+            required_ru: own
+                .simulation
+                .full
+                .required_ru
+                .zip(best.simulation.full.required_ru)
+                .map(Into::into),
             needed_ru: [own.needed_ru(), best.needed_ru()],
             operation: dearest
                 .filter(|_| fan_out.is_none())
                 .map(|index| (index, [own, best].map(|key| key.operations[index].charge))),
             fan_out,
-            skew: is_more_skewed.then(|| own.container.layout.skew()),
+            skew: is_more_skewed.then(|| own.simulation.layout.skew()),
         }
     }
 }

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::{JudgedKey, Ranking};
-use crate::cosmos::account::Capacity;
 use crate::data::Key;
 use crate::infer::Inferences;
 use crate::model::{Conditions, Growth, Pace, Route, SecondCopy};
@@ -23,6 +22,11 @@ pub enum Remedy {
     SplitContainer,
     /// A serverless container has too few partitions for its workload.
     Provision,
+    /// No key serves the workload, and the best of them serves this share of it.
+    LighterLoad {
+        key: Key,
+        served_share: f64,
+    },
     /// A time to live of less than this keeps the largest value under the limit.
     Expiry {
         days: f64,
@@ -44,14 +48,13 @@ impl Ranking {
     pub fn remedies(&self, inferences: &Inferences, conditions: &Conditions) -> Vec<Remedy> {
         let Some(best) = self.keys.first() else { return Vec::new() };
         let mut remedies = Vec::from_iter(self.synthetic_key(best));
-        let container = &best.evaluation.container;
-        let lacks_partitions = conditions.workload.account.capacity == Capacity::Serverless
-            && !container.when_loaded.fits()
-            && container.hot_spot.ru <= conditions.partition_limit_ru();
-        if lacks_partitions {
+        if best.evaluation.simulation.lacks_serverless_partitions(conditions) {
             remedies.push(Remedy::Provision);
         } else if inferences.id.is_none() && best.findings.iter().any(is_cured_by_an_id) {
             remedies.push(Remedy::AddId);
+        } else if !best.evaluation.simulation.full.fits() && best.fails() {
+            let served_share = conditions.partition_limit_ru() / best.evaluation.simulation.full.busiest_ru;
+            remedies.push(Remedy::LighterLoad { key: best.evaluation.key.clone(), served_share });
         } else if best.fails() {
             remedies.push(Remedy::SplitContainer);
         }
@@ -104,7 +107,7 @@ fn is_cured_by_an_id(finding: &Finding) -> bool {
 fn expiry(best: &JudgedKey, conditions: &Conditions) -> Option<Remedy> {
     let is_steady = matches!(conditions.life?.rate.at(Pace::Most), Growth::Steady(_));
     best.evaluation.days_to_fill(conditions)?;
-    let days = best.evaluation.filling.as_ref()?.soonest_days?;
+    let days = best.evaluation.filling.as_ref()?.first.fastest_days?;
     (is_steady && days >= 1.0).then_some(Remedy::Expiry { days })
 }
 
@@ -118,9 +121,9 @@ fn cheaper_writes(best: &JudgedKey, conditions: &Conditions) -> Option<Remedy> {
         .zip(&evaluation.operations)
         .filter(|(operation, _)| operation.kind.is_write() && operation.ru.is_none());
     let writes_ru: f64 = writes.map(|(_, cost)| cost.per_second * cost.charge).sum();
-    let is_short = evaluation.container.throttling.is_some() || !evaluation.container.full.fits();
+    let is_short = evaluation.simulation.throttling.is_some() || !evaluation.simulation.full.fits();
     let matters = !workload.is_assumed
-        && writes_ru * 2.0 > evaluation.container.layout.charged_ru()
+        && writes_ru * 2.0 > evaluation.simulation.layout.charged_ru()
         && (charges.create() > DEAR_WRITE_RU || (is_short && evaluation.is_unbeatable()));
     matters.then(|| Remedy::CheaperWrites {
         charge: charges.create(),

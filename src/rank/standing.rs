@@ -2,10 +2,10 @@
 
 use super::JudgedKey;
 use super::tie_breaks::{Contender, TIE_BREAKS};
-use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
 use crate::infer::Inferences;
-use crate::model::{Conditions, Evaluation, Point};
+use crate::model::{Conditions, Evaluation};
 use crate::rules::{Rule, Setback, Severity};
+use crate::sketch::Point;
 
 /// RU/s within this ratio of the least are a tie, because the modelled charges are good to about a tenth.
 pub const NEAR_TIE_RATIO: f64 = 1.1;
@@ -42,7 +42,7 @@ impl Standing {
         let contender = Contender { evaluation, inferences, conditions };
         Self {
             tier: tier(key, point, conditions),
-            ru: evaluation.needed_ru() * ru_multiple,
+            ru: (evaluation.needed_ru() * ru_multiple).max(conditions.least_billed_ru()),
             tie_breaks: TIE_BREAKS.iter().map(|entry| (entry.measure)(&contender)).collect(),
         }
     }
@@ -51,8 +51,7 @@ impl Standing {
 fn tier(key: &JudgedKey, point: Point, conditions: &Conditions) -> Tier {
     // The rule about size judged the best figure, and this may be another point of the range.
     let is_rejudged = conditions.scale.is_loaded_whole();
-    let largest_bytes = point.of(key.evaluation.logical_partitions().largest_stored_bytes);
-    if is_rejudged && largest_bytes > LOGICAL_PARTITION_BYTES {
+    if key.evaluation.overfills_when_loaded(point, conditions) {
         return Tier::Failed;
     }
     let findings =
@@ -69,7 +68,7 @@ fn tier(key: &JudgedKey, point: Point, conditions: &Conditions) -> Tier {
 /// The heavy values on the busiest partition have a share `p` of `n` sampled documents, which has a standard
 /// error of about `sqrt(p / n)`. That much of the routed load could move onto the partition, or off it.
 fn relative_noise(evaluation: &Evaluation, sampled_documents: u64) -> f64 {
-    let layout = &evaluation.container.layout;
+    let layout = &evaluation.simulation.layout;
     let busiest = &layout.partitions[layout.busiest_index()];
     let heavy_share: f64 =
         evaluation.values.first_level_values_on(busiest).map(|node| node.contents.request_share).sum();

@@ -95,6 +95,8 @@ pub struct Input<'a> {
     pub is_crowded: bool,
     /// An audit follows, whose exact counts replace what the profile suggests of the documents.
     pub is_audited: bool,
+    /// The user has named the keys to judge, so which ranks first decides nothing.
+    pub has_named_keys: bool,
     pub stated: Stated<'a>,
     pub inferences: &'a Inferences,
     pub conditions: &'a Conditions,
@@ -134,6 +136,12 @@ impl AuditContext<'_> {
 
     pub fn paths_holding(&self, kind: ValueKind) -> Blamed {
         self.blame(|path| path.count(kind) > 0)
+    }
+}
+
+impl Blamed {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }
 

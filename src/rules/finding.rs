@@ -25,11 +25,14 @@ pub enum Severity {
 /// Something that the user did not give, and that was made up in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Assumption {
     /// The full size.
     Size,
     /// The operations and their rates.
     Workload,
+    /// The rate of growth.
+    Growth,
 }
 
 /// The worst of some findings.

@@ -38,3 +38,17 @@ impl Estimate {
         self.low == self.high
     }
 }
+
+/// A point in the range of an [`Estimate`].
+#[derive(Clone, Copy)]
+pub enum Point {
+    Low,
+    Value,
+    High,
+}
+
+impl Point {
+    pub fn of(self, estimate: Estimate) -> f64 {
+        [estimate.low, estimate.value, estimate.high][self as usize] as f64
+    }
+}

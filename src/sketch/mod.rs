@@ -13,7 +13,7 @@ use std::hash::{BuildHasher, Hasher};
 use serde::{Deserialize, Serialize};
 
 pub use distinct::Distinct;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, Point};
 pub use tally::{Group, Summary, Tally, Weight};
 
 /// A map whose keys are already hashes.

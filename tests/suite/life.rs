@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use crate::stories::*;
 use crate::support::*;
 
-const GB: f64 = (1u64 << 30) as f64;
 const BY_TENANT: &str = "--query \"SELECT * FROM c WHERE c.tenantId = @t\"";
 
 /// Documents of about 1 KB, evenly over some days. `tenant` is given how far through them each is.
@@ -184,4 +183,132 @@ fn a_size_below_the_inputs_own_is_refused() {
     }
     let rounded_down = folder.report(&words("data --documents 9900"));
     assert_eq!(rounded_down.0["assumptions"]["documents"], 10_000);
+}
+
+/// Three releases of thirty days each.
+fn releases() -> Vec<Value> {
+    let mut documents = tenants(90);
+    for (number, document) in documents.iter_mut().enumerate() {
+        document["releaseId"] = format!("release-{}", number * 3 / 10_000).into();
+    }
+    documents
+}
+
+#[test]
+fn stray_labels_and_placeholder_times_leave_a_calendar_as_it_is() {
+    let worst = |documents: &[Value]| {
+        worst_gb(
+            run(documents, "--sampling window --size 1GB --growth 5GB/day -k /releaseId").key("/releaseId"),
+        )
+    };
+    let spoilt = |property: &str, value: &dyn Fn(usize) -> String| {
+        let mut documents = releases();
+        (1..=15).for_each(|stray| documents[stray * 600][property] = value(stray).into());
+        documents
+    };
+    for documents in [
+        releases(),
+        spoilt("releaseId", &|stray| format!("hotfix-{stray}")),
+        spoilt("createdAt", &|_| "1970-01-01T00:00:00Z".into()),
+        spoilt("createdAt", &|_| "9999-12-31T00:00:00Z".into()),
+    ] {
+        assert_near(&worst(&documents), 5.0 * 30.0 * STORED, 0.15);
+    }
+}
+
+#[test]
+fn documents_with_no_date_pile_up_for_good() {
+    let mut documents = tenants(90);
+    for document in documents.iter_mut().step_by(10) {
+        (document["createdAt"], document["day"]) = (Value::Null, Value::Null);
+    }
+    let report = run(&documents, "--sampling window --size 1GB --growth 1GB/day -k /day");
+    assert_says(&finding(report.key("/day"), "partition-fills")["message"], "null reaches 20 GB");
+}
+
+#[test]
+fn an_error_is_worded_from_the_value_that_is_sure_to_fill() {
+    let both = history(30, 10_000, |rng, through| match rng.random::<f64>() {
+        ..0.2 => 1,
+        ..0.85 if through > 0.95 => 0,
+        _ => rng.random_range(2..400),
+    });
+    let report = run(&both, "--size 1GB --growth 1GB/day -k /tenantId");
+    let fills = finding(report.key("/tenantId"), "partition-fills");
+    assert!(
+        fills["severity"] == "error" && fills["message"].as_str().unwrap().starts_with("\"t1\""),
+        "{fills}"
+    );
+}
+
+#[test]
+fn under_a_percentage_and_a_time_to_live_a_newcomer_gains_from_the_turnover() {
+    let late = history(30, 10_000, |rng, through| {
+        if through > 0.95 && rng.random_bool(0.4) { 0 } else { rng.random_range(1..500) }
+    });
+    let report = run(&late, "--sampling window --size 200GB --ttl 30d --growth 0.1%/month -k /tenantId");
+    assert!(number(&report.key("/tenantId")["growth"]["days"]) < 7.0);
+}
+
+#[test]
+fn a_window_too_slow_for_the_size_gives_no_rate_to_pass_a_calendar_on() {
+    let report = run(&tenants(90), "--sampling window --size 1TB -k /month");
+    let fills = finding(report.key("/month"), "partition-fills");
+    assert_eq!((&fills["severity"], &fills["rests_on"]), (&json!("warning"), &json!(["growth"])));
+}
+
+#[test]
+fn parts_of_a_date_are_a_calendar_only_with_the_year_and_otherwise_come_round() {
+    for days in [10, 300] {
+        let mut documents = tenants(days);
+        for document in &mut documents {
+            let parts: Vec<u32> =
+                document["day"].as_str().unwrap().split('-').map(|part| part.parse().unwrap()).collect();
+            (document["y"], document["m"], document["d"]) =
+                (parts[0].into(), parts[1].into(), parts[2].into());
+            document["ym"] = (100 * parts[0] + parts[1]).into();
+        }
+        let keys = "-k /y -k /ym -k /y,/m -k /y,/m,/d -k /m -k /d -k /tenantId,/d";
+        let report = run(&documents, &format!("--sampling window --size 1GB --growth 5GB/day {keys}"));
+        for (key, days) in [("/y", 366.0), ("/ym", 31.0), ("/y,/m", 31.0), ("/y,/m,/d", 1.0)] {
+            assert_near(&worst_gb(report.key(key)), 5.0 * days * STORED, 0.05);
+        }
+        for (key, least_days) in [("/m", 93.0), ("/d", 35.0), ("/tenantId,/d", 3.5)] {
+            assert!(number(&worst_gb(report.key(key))) > 5.0 * least_days * STORED, "{key} over {days} days");
+        }
+    }
+}
+
+#[test]
+fn a_silence_in_a_short_window_is_an_end_only_if_the_name_says_so() {
+    let mut documents =
+        history(1, 10_000, |rng, through| (through * 3.0) as u32 * 100 + rng.random_range(0..100));
+    for document in &mut documents {
+        (document["storeId"], document["orderId"]) =
+            (document["tenantId"].clone(), document["tenantId"].clone());
+    }
+    let report = run(&documents, "--sampling window --size 1GB --growth 10GB/day -k /storeId -k /orderId");
+    assert_says(&finding(report.key("/storeId"), "partition-fills")["message"], "cannot tell");
+    assert!(finding(report.key("/orderId"), "partition-fills").is_null());
+}
+
+#[test]
+fn a_thin_tail_of_old_documents_does_not_slow_the_growth() {
+    let mut documents = tenants(100);
+    for (number, document) in (0..).zip(documents.iter_mut().step_by(20)) {
+        document["createdAt"] = time(-number * 7 * DAY).into();
+    }
+    let report = run(&documents, "--size 100GB");
+    assert_near(&report.keys()[0]["at_horizon"]["stored_bytes"], (100.0 + 0.95 * 1096.0) * GB * STORED, 0.1);
+}
+
+#[test]
+fn few_writes_do_not_hide_the_datas_own_growth_and_no_growth_can_be_stated() {
+    let verdict = |flags| {
+        run(&tenants(100), &format!("--size 50GB -k /tenantId {flags}")).key("/tenantId")["verdict"].clone()
+    };
+    assert_eq!(
+        [verdict("--writes 1"), verdict("--growth 0"), verdict("--growth 0%/year")],
+        ["warn", "pass", "pass"]
+    );
 }

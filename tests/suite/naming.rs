@@ -78,3 +78,14 @@ fn an_audit_finds_the_duplicates_that_a_computed_level_makes() {
     };
     assert_eq!((duplicates("/shopId + month"), duplicates("/shopId + day")), (json!(1), json!(null)));
 }
+
+#[test]
+fn a_time_that_a_key_cannot_be_computed_from_is_warned_of_and_refused() {
+    let at = |n| if n == 0 { "soon".into() } else { format!("2025-03-{:02}T10:00:00Z", 1 + n % 28) };
+    let documents: Vec<_> =
+        (0..200).map(|n| json!({"id": format!("e{n}"), "shopId": "s", "createdAt": at(n)})).collect();
+    let report =
+        Folder::of(&documents).run(&["audit", "data", "-f", "json", "--key", "/shopId + month"]).report();
+    assert_eq!(finding(report.key("/shopId + month"), "missing-key")["severity"], "warning");
+    assert_eq!(finding(&report.0["audit"], "missing-key")["count"], 1);
+}

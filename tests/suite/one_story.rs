@@ -11,17 +11,12 @@ use crate::stories::*;
 use crate::support::{Folder, rng};
 
 const CASES: u64 = 120;
-const GB: f64 = (1u64 << 30) as f64;
 const LIMIT_BYTES: u64 = 20 << 30;
 
 struct Case {
     folder: Folder,
     options: Options,
     report: Report,
-}
-
-fn log_uniform(rng: &mut StdRng, least: f64, most: f64) -> f64 {
-    least * (most / least).powf(rng.random())
 }
 
 /// Some data sets have a document with no tenant, or two with one id.
@@ -202,8 +197,11 @@ fn every_part_of_a_report_tells_one_story() {
             let go = report.audit.as_ref().unwrap().go;
             assert!(go || ranked.verdict != Verdict::Pass, "{} passes, and its audit is No go", ranked.name);
             assert!(!go || ranked.verdict != Verdict::Fail, "{} fails, and its audit is Go", ranked.name);
-            let has_given_everything =
-                !report.assumptions.size_assumed && !report.assumptions.workload_assumed;
+            let is_growth_guessed =
+                report.recommendation.assumptions.iter().any(|line| line.contains("as a guess"));
+            let has_given_everything = !report.assumptions.size_assumed
+                && !report.assumptions.workload_assumed
+                && !is_growth_guessed;
             if has_given_everything && ranked.verdict != Verdict::Pass {
                 let gate = Gate {
                     fail_on: Severity::Warning,

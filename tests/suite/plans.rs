@@ -1,5 +1,7 @@
 //! The load plan is one that we would pay for, and the reasons name the true cause.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::stories::*;
@@ -26,7 +28,7 @@ fn settings(plan: &Value) -> [f64; 3] {
 fn a_terabyte_follows_microsofts_worked_example() {
     let documents = evenly_over(5);
     let stored = number(&advise(&documents, &["--size", "1000GB"]).0["assumptions"]["stored_bytes"]);
-    let size = format!("--size {}GB -k /id --writes 1", 999e3 * (1u64 << 30) as f64 / stored);
+    let size = format!("--size {}GB -k /id --writes 1", 999e3 * GB / stored);
     let report = advise(&documents, &words(&size));
     let manual = &report.0["load_plan"];
     assert_eq!((settings(manual), &manual["settle_ru"]), ([25.0, 150_000.0, 250_000.0], &json!(2500)));
@@ -122,7 +124,7 @@ fn when_no_key_would_help_the_documents_and_the_index_are_named() {
 }
 
 #[test]
-fn rates_under_one_a_second_rank_as_larger_ones_do() {
+fn rates_under_one_a_second_shortlist_as_larger_ones_do() {
     let documents = generate(1, 3000, |_, n| {
         Value::Object(
             (0..9).map(|path| (format!("p{path}Id"), json!(format!("v{}", n % (101 + path))))).collect(),
@@ -137,7 +139,45 @@ fn rates_under_one_a_second_rank_as_larger_ones_do() {
             )
         };
         let report = advise_for(&documents, &(0..9).map(operation).collect::<String>(), &["--size", "1TB"]);
-        report.keys().iter().map(|key| key["name"].clone()).collect::<Vec<_>>()
+        report.keys().iter().map(|key| key["name"].to_string()).collect::<BTreeSet<_>>()
     };
-    assert_eq!(tried(1.0 / 32.0), tried(1.0));
+    assert_eq!(tried(1.0 / 1024.0), tried(1.0));
+}
+
+#[test]
+fn the_bottleneck_is_named_with_its_own_share() {
+    let documents = generate(1, 5000, |_, number| {
+        let (tenant, bytes) = match number % 50 {
+            0 => ("large".to_string(), 8000),
+            1..26 => ("many".into(), 0),
+            _ => (format!("t{}", number % 900), 0),
+        };
+        json!({"id": format!("e{number}"), "tenantId": tenant, "body": ["x".repeat(bytes)]})
+    });
+    let plan = plan(&documents, "--size 2TB -k /tenantId,/id");
+    assert_says(plan["steps"][1].as_str().unwrap(), "\"many\", which takes 50% of the load");
+}
+
+#[test]
+fn a_staged_load_buys_more_rather_than_take_months_and_keeps_to_the_quota() {
+    let events = events(PLAIN, 12_000);
+    assert!(number(&plan(&events, "--size 10TB -k /tenantId,/id")["hours"]) <= 30.0 * 24.0);
+    assert_eq!(plan(&events, "--size 200TB -k /id --capacity autoscale")["load_ru"], 1_000_000);
+}
+
+#[test]
+fn a_load_that_no_size_would_serve_fails_even_with_no_size() {
+    let workload = query("tenant", 50_000, "c.tenantId = @t");
+    let report = advise_for(&evenly_over(5), &workload, &["-k", "/tenantId,/id"]);
+    assert_eq!((&report.key("/tenantId,/id")["verdict"], report.best()), (&json!("fail"), "none"));
+    assert!(report.0["remedies"].as_array().unwrap().iter().any(|remedy| remedy["kind"] == "lighter-load"));
+}
+
+#[test]
+fn keys_under_the_minimum_tie_and_the_one_that_routes_wins() {
+    let workload = query("tenant", 1, "c.tenantId = @t")
+        + &creates(3)
+        + "[[busy]]\npath = '/tenantId'\nvalue = 't1'\nshare = 0.9\n";
+    let report = advise_for(&evenly_over(300), &workload, &words("--size 100GB --growth 0"));
+    assert_eq!(report.best(), "/tenantId");
 }

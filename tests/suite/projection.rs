@@ -7,8 +7,6 @@ use serde_json::{Value, json};
 use crate::stories::*;
 use crate::support::*;
 
-const GB: f64 = (1u64 << 30) as f64;
-
 fn largest<'a>(report: &'a Report, key: &str) -> &'a Value {
     &report.key(key)["projected"]["largest_bytes"]
 }

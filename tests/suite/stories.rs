@@ -8,6 +8,7 @@ use crate::support::rng;
 
 pub const START: i64 = 1_735_689_600;
 pub const DAY: i64 = 86_400;
+pub const GB: f64 = (1u64 << 30) as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Names {
@@ -55,6 +56,10 @@ pub fn key_at(document: &Value, places: &[usize]) -> String {
 
 pub fn skewed(rng: &mut StdRng, most: u32) -> u32 {
     f64::from(most + 1).powf(rng.random()) as u32
+}
+
+pub fn log_uniform(rng: &mut StdRng, least: f64, most: f64) -> f64 {
+    least * (most / least).powf(rng.random())
 }
 
 pub fn time(seconds: i64) -> String {

@@ -124,6 +124,12 @@ impl ValueTree {
         self.nodes.iter().filter(|node| node.depth == self.depth)
     }
 
+    /// The placed first-level value whose documents cost the most to write.
+    pub fn busiest_first_level_value(&self) -> Option<&Node> {
+        let first_level = self.nodes[Self::ROOT].children.iter().map(|&node| &self.nodes[node]);
+        first_level.max_by(|a, b| a.contents.charge_share.total_cmp(&b.contents.charge_share))
+    }
+
     /// The placed first-level values that a partition holds, in whole or in part.
     pub fn first_level_values_on(&self, partition: &PhysicalPartition) -> impl Iterator<Item = &Node> {
         partition.nodes.iter().map(|&node| &self.nodes[node]).filter(|node| node.depth == 1)

@@ -18,7 +18,7 @@ use crate::data::{Level, Value};
 use crate::infer::{Leader, Lifetime, Lifetimes, Sampling};
 use crate::model::index_of_largest;
 use crate::profile::{LogicalPartitions, Totals};
-use crate::sketch::{Estimate, Weight};
+use crate::sketch::{Estimate, Point, Weight};
 use estimator::Estimator;
 pub(super) use estimator::HEAVY_DOCUMENTS;
 pub(super) use range::rows_needed;
@@ -131,7 +131,21 @@ impl Projection {
         &self.observed.partitions
     }
 
-    /// What the input holds of the value that is the largest at full size.
+    /// The largest logical partition when the load is in.
+    pub fn stored_bytes_when_loaded(&self, point: Point, scale: Scale) -> f64 {
+        if scale.is_loaded_whole() {
+            point.of(self.largest_stored_bytes)
+        } else {
+            self.top_stored_bytes_in_input(scale)
+        }
+    }
+
+    /// What the input holds of the value that is the largest at full size, as it would be stored.
+    pub fn top_stored_bytes_in_input(&self, scale: Scale) -> f64 {
+        let Weight { bytes, documents } = self.top_in_input();
+        scale.stored(bytes as f64, documents as f64)
+    }
+
     pub fn top_in_input(&self) -> Weight {
         self.in_input().listed[self.top].weight
     }

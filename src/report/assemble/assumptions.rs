@@ -33,6 +33,7 @@ pub fn assemble(conditions: &Conditions, masking: &Masking) -> Assumptions {
         id_path: id.map(|id| id.path.to_string()),
         id_path_evidence: id.map(|id| evidence::of_id(id.evidence).into()),
         horizon_days: life.map(|life| nearest_integer(life.horizon_days)),
+        looks_ahead: conditions.looks_ahead(),
         capacity: workload.account.capacity,
         partition_limit_ru: nearest_integer(conditions.partition_limit_ru()),
         prices_dated: PRICES_DATED.into(),

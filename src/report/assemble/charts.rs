@@ -1,10 +1,11 @@
 //! The series that the HTML report draws for a key, cut down to what a chart can show.
 
 use crate::data::KeyKind;
-use crate::model::{Conditions, Evaluation, Pace, Point, ValueTree};
+use crate::model::{Conditions, Evaluation, Pace, ValueTree};
 use crate::report::wording::Masking;
 use crate::report::{Branch, Charts, Heat, PhysicalPartition};
 use crate::rules::ValueNames;
+use crate::sketch::Point;
 
 const MOST_BARS: usize = 60;
 const HEAT_ROWS: usize = 12;
@@ -24,7 +25,7 @@ pub fn assemble(evaluation: &Evaluation, conditions: &Conditions, masking: &Mask
 }
 
 fn bars(evaluation: &Evaluation) -> Vec<PhysicalPartition> {
-    let layout = &evaluation.container.layout;
+    let layout = &evaluation.simulation.layout;
     // Heat that moves with time has no partition of its own, so it is drawn on the busiest.
     let mut loads_ru = layout.loads_ru.clone();
     loads_ru[layout.busiest_index()] = layout.busiest_ru;
@@ -47,7 +48,7 @@ fn growth(evaluation: &Evaluation, conditions: &Conditions) -> Vec<f64> {
     // The step nearest the peak is put on it, so that the chart reaches the figure that the tables give.
     let peak_step = (life.peak_day() / life.horizon_days * GROWTH_STEPS as f64).round().max(1.0) as usize;
     let days = days.enumerate().map(|(step, day)| if step == peak_step { life.peak_day() } else { day });
-    days.map(|day| filling.course.stored_bytes(Point::Value, Pace::Likely, day, &life)).collect()
+    days.map(|day| filling.first.course.stored_bytes(Point::Value, Pace::Likely, day, &life)).collect()
 }
 
 fn heat(evaluation: &Evaluation, masking: &Masking) -> Option<Heat> {

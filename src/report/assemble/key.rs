@@ -21,7 +21,7 @@ pub fn assemble(
     masking: &Masking,
 ) -> KeyAdvice {
     let evaluation = &judged.evaluation;
-    let container = &evaluation.container;
+    let simulation = &evaluation.simulation;
     let projection = evaluation.logical_partitions();
     let in_input = projection.in_input();
     let listed = |index| logical_partition(evaluation, index, &conditions.input, masking);
@@ -58,24 +58,24 @@ pub fn assemble(
             empty_container_ru: evaluation.ceilings.empty_container_ru.map(nearest_integer),
             full_container_ru: evaluation.ceilings.full_container_ru.map(nearest_integer),
         },
-        growth: evaluation.filling.as_ref().map(|filling| Filling {
+        growth: evaluation.filling.as_ref().map(|model::Filling { first: filling, .. }| Filling {
             days: filling.days.map(significant_digits),
-            soonest_days: filling.soonest_days.map(significant_digits),
+            soonest_days: filling.fastest_days.map(significant_digits),
             days_before_overhead: filling.days_before_overhead.map(significant_digits),
             date: filling.days.and_then(|days| masking.date_after(days)),
             values_within_horizon: nearest_integer(filling.values_within_horizon),
         }),
         at_horizon: Some(AtHorizon {
-            stored_bytes: nearest_integer(container.at_horizon.stored_bytes),
-            physical_partitions: container.at_horizon.partitions as u64,
-            required_ru: container.most_required_ru().map(nearest_integer),
+            stored_bytes: nearest_integer(simulation.at_horizon.stored_bytes),
+            physical_partitions: simulation.at_horizon.partitions as u64,
+            required_ru: simulation.most_required_ru().map(nearest_integer),
             largest_stored_bytes: evaluation.worst_stored_bytes,
         }),
-        load: Some(load_plan::cost(&container.bulk_load)),
+        load: Some(load_plan::cost(&simulation.bulk_load)),
         physical_partitions: evaluation.physical_partitions() as u64,
-        required_ru: container.full.required_ru.map(nearest_integer),
+        required_ru: simulation.full.required_ru.map(nearest_integer),
         needed_ru: nearest_integer(evaluation.needed_ru()),
-        monthly_usd: container
+        monthly_usd: simulation
             .full
             .monthly_usd
             .filter(|_| !conditions.workload.is_assumed)
@@ -84,7 +84,7 @@ pub fn assemble(
         moment_share: evaluation.moment_share.map(significant_digits),
         routes: operations.clone().map(|(name, cost)| (name.clone(), cost.route)).collect(),
         charges: operations.map(|(name, cost)| (name.clone(), significant_digits(cost.charge))).collect(),
-        throttling: container.throttling.as_ref().map(|throttled| throttling(throttled, masking)),
+        throttling: simulation.throttling.as_ref().map(|throttled| throttling(throttled, masking)),
         findings: judged.findings.iter().map(|found| finding(found, masking)).collect(),
         charts: charts::assemble(evaluation, conditions, masking),
     }

@@ -15,9 +15,9 @@ pub fn assemble(
     conditions: &Conditions,
     masking: &Masking,
 ) -> LoadPlan {
-    let Evaluation { key, container, .. } = evaluation;
-    let load = &container.bulk_load;
-    let least_ru = container.when_loaded.least_ru;
+    let Evaluation { key, simulation, .. } = evaluation;
+    let load = &simulation.bulk_load;
+    let least_ru = simulation.when_loaded.least_ru;
     let LoadCost { hours, usd } = cost(load);
     let capacity = conditions.workload.account.capacity;
     let shuffle = clustering.map(|clustering| load.needs_shuffle(clustering));
@@ -40,7 +40,7 @@ pub fn assemble(
         physical_partitions: load.partitions as u64,
         create_ru: is_provisioned.then_some(load.create_ru as u64),
         load_ru: is_provisioned.then_some(load.load_ru as u64),
-        settle_ru: is_provisioned.then_some(container.full.required_ru.unwrap_or(least_ru) as u64),
+        settle_ru: is_provisioned.then_some(simulation.full.required_ru.unwrap_or(least_ru) as u64),
         least_ru: is_provisioned.then_some(least_ru as u64),
         hours,
         usd,

@@ -106,6 +106,7 @@ fn remedy(remedy: &rank::Remedy, workload: &Workload) -> Remedy {
     let (kind, key, copy) = match remedy {
         rank::Remedy::SyntheticKey(key) => (RemedyKind::SyntheticKey, Some(key), None),
         rank::Remedy::Provision => (RemedyKind::Provision, None, None),
+        rank::Remedy::LighterLoad { key, .. } => (RemedyKind::LighterLoad, Some(key), None),
         rank::Remedy::AddId => (RemedyKind::AddId, None, None),
         rank::Remedy::SplitContainer => (RemedyKind::SplitContainer, None, None),
         rank::Remedy::Expiry { .. } => (RemedyKind::Expiry, None, None),

@@ -60,12 +60,9 @@ pub fn ru_per_second(ru: f64) -> String {
     format!("{} RU/s", count(ru))
 }
 
-/// The days that the tables look ahead, if they do. They keep to an assumed size that growth does not reach.
+/// The days that the tables look ahead, if they do.
 fn horizon_days(report: &Report) -> Option<f64> {
-    let assumptions = &report.assumptions;
-    let peak_bytes = report.keys.first()?.at_horizon.as_ref()?.stored_bytes;
-    let looks_ahead = !assumptions.size_assumed || peak_bytes >= assumptions.stored_bytes;
-    assumptions.horizon_days.filter(|_| looks_ahead).map(|days| days as f64)
+    report.assumptions.horizon_days.filter(|_| report.assumptions.looks_ahead).map(|days| days as f64)
 }
 
 /// These follow a key's name and its verdict in every table of keys.
@@ -108,7 +105,7 @@ pub fn legend(report: &Report) -> String {
     };
     format!(
         "Largest: the largest logical partition {when}, with its index; the limit is {LOGICAL_PARTITION_TEXT}. \
-         {fills}. Hot at: the container RU/s at which the busiest value throttles. RU/s: what to provision at {size}."
+         {fills}. Hot at: the container RU/s at which a partition throttles whatever you buy. RU/s: what to provision at {size}."
     )
 }
 
@@ -242,9 +239,13 @@ fn unfit_role(role: Role) -> Option<&'static str> {
     }
 }
 
-pub fn audit_headline(audit: &Audit) -> String {
-    let errors = plural(open_findings(audit, Severity::Error), "error");
-    let warnings = plural(open_findings(audit, Severity::Warning), "warning");
+/// Findings about the input are counted too, because a gate fails on them.
+pub fn audit_headline(report: &Report, audit: &Audit) -> String {
+    let of_input =
+        |severity| report.findings.iter().filter(|found| found.severity == severity).count() as f64;
+    let open = |severity| open_findings(audit, severity) + of_input(severity);
+    let errors = plural(open(Severity::Error), "error");
+    let warnings = plural(open(Severity::Warning), "warning");
     format!("{} for {}: {errors} and {warnings}", if audit.go { "Go" } else { "No go" }, audit.key)
 }
 

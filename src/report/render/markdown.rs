@@ -75,7 +75,7 @@ pub fn render(report: &Report) -> String {
     let recommendation = &report.recommendation;
     let answer =
         recommendation.key.as_ref().map_or("No key passes".into(), |key| format!("Recommended key: {key}"));
-    let headline = report.audit.as_ref().map_or(answer.clone(), cells::audit_headline);
+    let headline = report.audit.as_ref().map_or(answer.clone(), |audit| cells::audit_headline(report, audit));
     let mut page = format!("## {}\n\nFrom {}.\n", text(&headline), cells::totals(report));
     page.extend(texts(&recommendation.deadlines).map(|deadline| format!("\n**{deadline}**\n")));
 

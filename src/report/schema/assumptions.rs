@@ -39,6 +39,9 @@ pub struct Assumptions {
     pub id_path_evidence: Option<String>,
     /// How far ahead growth is followed. Null if there is no growth rate.
     pub horizon_days: Option<u64>,
+    /// The tables give the largest partition before the horizon. They keep to an assumed size that is never reached.
+    #[serde(default)]
+    pub looks_ahead: bool,
     /// How throughput is bought.
     pub capacity: Capacity,
     /// The most RU/s that one physical partition serves.

@@ -56,7 +56,7 @@ pub struct KeyAdvice {
     pub physical_partitions: u64,
     /// RU/s to provision so that no physical partition throttles; null if no amount is enough. Modelled.
     pub required_ru: Option<u64>,
-    /// The same before the service's minimum and steps, which is what keys are ranked by.
+    /// The same before the service's minimum and steps, which is what keys are ranked by. Those under the minimum tie.
     pub needed_ru: u64,
     /// Throughput and storage. Modelled, and null when the workload is assumed.
     pub monthly_usd: Option<f64>,

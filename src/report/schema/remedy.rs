@@ -32,4 +32,5 @@ pub enum RemedyKind {
     SplitContainer,
     CheaperWrites,
     Provision,
+    LighterLoad,
 }

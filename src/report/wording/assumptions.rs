@@ -1,16 +1,21 @@
 //! What the ranking took to be true.
 
 use crate::infer::{Lifetime, Sampling};
-use crate::model::{Conditions, Evaluation, Growth, GrowthBasis, Life, Pace, Scale};
-use crate::units::{YEAR_DAYS, bytes, count, percent, period, plural, short_count};
+use crate::model::{Conditions, Evaluation, Growth, GrowthBasis, Life, MOST_BYTES, Pace, Scale};
+use crate::units::{YEAR_DAYS, bytes, count, number, percent, period, plural, short_count};
 use crate::workload::Workload;
 
 /// A stated size within rounding of the input's own means that the input is all there is.
 const WHOLE_INPUT_FACTOR: f64 = 1.001;
+/// Faster growth than this would read as thousands of percent a month.
+const FAST_DAILY_FACTOR: f64 = 1.05;
 
 pub fn sentences(conditions: &Conditions, recommended: Option<&Evaluation>) -> Vec<String> {
     let mut sentences = vec![size(conditions.scale, &conditions.sampling), workload(&conditions.workload)];
-    sentences.extend(conditions.life.map(growth).or_else(|| no_growth(conditions.scale)));
+    sentences.push(match conditions.life {
+        Some(life) => growth(life, conditions.scale),
+        None => "Growth: none is known, so a pass holds only at that size. Give --growth or --writes.".into(),
+    });
     if let Some(by) = conditions.sampling.sampled_by() {
         sentences.push(format!(
             "The values of {by} that were not sampled are like those that were. A lone giant among them cannot be seen."
@@ -50,7 +55,7 @@ fn size(scale: Scale, sampling: &Sampling) -> String {
     }
     if scale.is_implied {
         return format!(
-            "Size: {size} of JSON, which is what the growth and the time to live come to, with the input as \
+            "Size: {size} of JSON, which is what the growth keeps within the time to live and the horizon, with the input as \
              {drawn}. Give --size if more than the input is to be loaded."
         );
     }
@@ -76,44 +81,54 @@ fn workload(workload: &Workload) -> String {
         return format!("Workload, guessed from the data: {}. Give --query or --workload.", each.join("; "));
     }
     format!(
-        "Workload: {}, {} requests a second, which follow the data.",
+        "Workload: {}, {} a second, following the data{}.",
         plural(operations.len() as f64, "operation"),
-        count(operations.iter().map(|operation| operation.per_second).sum())
+        requests(operations.iter().map(|operation| operation.per_second).sum()),
+        if workload.busy.is_empty() {
+            String::new()
+        } else {
+            format!(" apart from {}", plural(workload.busy.len() as f64, "busy value"))
+        }
     )
 }
 
-/// With no size either, the report already asks for one.
-fn no_growth(scale: Scale) -> Option<String> {
-    (!scale.is_assumed).then(|| {
-        "Growth: none is known, so a pass holds only at this size. Give --growth or --writes.".into()
-    })
+fn requests(per_second: f64) -> String {
+    format!("{} request{}", number(per_second), if per_second == 1.0 { "" } else { "s" })
 }
 
-fn growth(life: Life) -> String {
+fn growth(life: Life, scale: Scale) -> String {
     let [least, likely, most] = [Pace::Least, Pace::Likely, Pace::Most].map(|pace| rate(life.rate.at(pace)));
     let basis = match life.rate.basis {
-        GrowthBasis::Stated => "as you gave it".into(),
+        GrowthBasis::Stated => "from --growth".into(),
         GrowthBasis::Data => "judging by the data's own times".into(),
-        GrowthBasis::Writes if likely != most => {
-            format!("judging by the data, or {most} if writes run at their peak all day")
+        GrowthBasis::Size => {
+            "as a guess from the size, which the window is far too slow to have made (give --growth or --writes)".into()
         }
-        GrowthBasis::Writes if likely != least => {
-            format!("if writes run at their peak all day, and {least} at least")
+        GrowthBasis::Writes if life.rate.is_history_faster => {
+            format!("from the workload's writes, though the data's own times show {most}")
         }
+        GrowthBasis::Writes if likely != most => format!("judging by the data, or {most} if writes run at their peak all day"),
+        GrowthBasis::Writes if likely != least => format!("if writes run at their peak all day, and {least} at least"),
         GrowthBasis::Writes => "from the workload's writes".into(),
     };
     let expiry = life.ttl_days.map(|days| format!("; documents expire after {}", period(days)));
+    let peak_bytes = life.peak_bytes(Pace::Likely);
     format!(
-        "Growth: {likely}, {basis}{}. Within {} the container reaches {}.",
+        "Growth: {likely}, {basis}{}. Within {} {} reaches {} of JSON{}.",
         expiry.unwrap_or_default(),
         period(life.horizon_days),
-        bytes(life.peak_bytes(Pace::Likely))
+        if scale.is_loaded_whole() { "the container" } else { "a container that starts with the input" },
+        bytes(peak_bytes),
+        if peak_bytes < MOST_BYTES { "" } else { ", the most that is modelled" }
     )
 }
 
 fn rate(growth: Growth) -> String {
     match growth {
         Growth::Steady(daily_bytes) => format!("{} a day", bytes(daily_bytes)),
+        Growth::Compound(daily_factor @ FAST_DAILY_FACTOR..) => {
+            format!("{} a day", percent(daily_factor - 1.0))
+        }
         Growth::Compound(daily_factor) => {
             format!("{} a month", percent(daily_factor.powf(YEAR_DAYS / 12.0) - 1.0))
         }

@@ -2,10 +2,11 @@
 
 use super::Masking;
 use crate::cosmos::account::Capacity;
-use crate::cosmos::limits::{CONTAINER_RU, PARTITION_RU};
+use crate::cosmos::limits::{CONTAINER_RU, LOGICAL_PARTITION_TEXT, PARTITION_RU};
 use crate::data::KeyKind;
 use crate::model::{Bottleneck, BulkLoad, Conditions, Evaluation};
 use crate::rules::ValueNames;
+use crate::sketch::Point;
 use crate::units::{bytes, count, dollars, percent, period, plural};
 
 /// A faster way to load is mentioned if it is this many times as fast.
@@ -18,7 +19,7 @@ pub fn steps(
     conditions: &Conditions,
     masking: &Masking,
 ) -> Vec<String> {
-    let load = &evaluation.container.bulk_load;
+    let load = &evaluation.simulation.bulk_load;
     let is_provisioned = conditions.workload.account.capacity != Capacity::Serverless;
     let steps = [
         Some(create(load, conditions)),
@@ -64,7 +65,7 @@ fn fill(load: &BulkLoad, is_provisioned: bool) -> String {
 }
 
 fn bottleneck(evaluation: &Evaluation, conditions: &Conditions, masking: &Masking) -> String {
-    match evaluation.container.bulk_load.bottleneck {
+    match evaluation.simulation.bulk_load.bottleneck {
         Bottleneck::Nothing => String::new(),
         Bottleneck::Partitions => {
             format!(
@@ -75,26 +76,31 @@ fn bottleneck(evaluation: &Evaluation, conditions: &Conditions, masking: &Maskin
         Bottleneck::Quota => {
             format!(" The bottleneck is the container's quota of {} RU/s.", count(CONTAINER_RU))
         }
-        Bottleneck::LargestValue => format!(
-            " The bottleneck is the partition of {}, which has {} of the documents.",
-            masking.name(&evaluation.largest_first_level_value()),
-            percent(evaluation.first_level().top_share)
-        ),
+        Bottleneck::LargestValue => {
+            let (value, share) = evaluation.busiest_first_level_value();
+            format!(
+                " The bottleneck is the partition of {}, which takes {} of the load.",
+                masking.name(&value),
+                percent(share)
+            )
+        }
     }
 }
 
 /// Nobody should pay for a workload or a size that we made up, so those come second.
 fn settle(evaluation: &Evaluation, conditions: &Conditions) -> String {
-    let container = &evaluation.container;
-    let least = count(container.when_loaded.least_ru);
+    let simulation = &evaluation.simulation;
+    let least = count(simulation.when_loaded.least_ru);
     let scale = conditions.scale;
-    let Some(required_ru) = container.full.required_ru else {
-        return format!("No RU/s serves the workload under this key. The least allowed is {least}.");
+    let size = bytes(scale.bytes);
+    let Some(required_ru) = simulation.full.required_ru else {
+        return format!(
+            "No RU/s serves the workload under this key at {size}. The least allowed is {least}."
+        );
     };
     let required = count(required_ru);
-    let at_full_size =
-        if scale.is_loaded_whole() { String::new() } else { format!(" at {}", bytes(scale.bytes)) };
-    match container.when_loaded.required_ru {
+    let at_full_size = if scale.is_loaded_whole() { String::new() } else { format!(" at {size}") };
+    match simulation.when_loaded.required_ru {
         _ if conditions.workload.is_assumed => format!(
             "Settle to what your workload needs; {least} RU/s is the least allowed. The guessed one needs {required}{at_full_size}."
         ),
@@ -104,7 +110,10 @@ fn settle(evaluation: &Evaluation, conditions: &Conditions) -> String {
                 count(first_ru)
             )
         }
-        _ if container.full.needed_ru < container.full.least_ru => {
+        _ if conditions.workload.account.ru.is_some_and(|bought_ru| bought_ru as f64 > required_ru) => {
+            format!("Settle to the RU/s that you mean to buy, or as low as {required}.")
+        }
+        _ if simulation.full.needed_ru < simulation.full.least_ru => {
             format!("Settle to {required} RU/s, the least that is allowed after this load.")
         }
         _ => format!("Settle to {required} RU/s."),
@@ -123,7 +132,7 @@ fn shuffle(needs_shuffle: bool, load: &BulkLoad) -> &'static str {
 
 /// What else applies to this key.
 pub fn notes(evaluation: &Evaluation, conditions: &Conditions) -> Vec<String> {
-    let Evaluation { key, container, .. } = evaluation;
+    let Evaluation { key, simulation, .. } = evaluation;
     let mut notes = vec![
         "A container's key cannot be changed: data that is already in one needs a copy job to a new \
          container."
@@ -140,7 +149,18 @@ pub fn notes(evaluation: &Evaluation, conditions: &Conditions) -> Vec<String> {
                 .into(),
         );
     }
-    let load = &container.bulk_load;
+    let load = &simulation.bulk_load;
+    if evaluation.overfills_when_loaded(Point::Value, conditions) {
+        notes.push(format!("The load stops when a value reaches {LOGICAL_PARTITION_TEXT}, so this plan cannot be carried out."));
+        return notes;
+    }
+    if let Some(ttl_days) = conditions.outlook.ttl_days.filter(|&ttl_days| load.hours / 24.0 > ttl_days) {
+        notes.push(format!(
+            "Documents expire {} after they are written, so the first are gone before the load ends. Load only what \
+             is still needed.",
+            period(ttl_days)
+        ));
+    }
     if load.partitions_after > load.partitions {
         notes.push("A split takes hours, which the time of the load leaves out.".into());
     }
@@ -152,23 +172,16 @@ pub fn notes(evaluation: &Evaluation, conditions: &Conditions) -> Vec<String> {
             period(load.hours_if_raised / 24.0)
         ));
     }
-    let when_loaded = container.when_loaded;
-    let lower_ru = conditions
-        .workload
-        .account
-        .capacity
-        .setting(when_loaded.needed_ru, 0.0, 0.0)
-        .max(load.least_ru_if_not_raised);
-    if lower_ru < when_loaded.least_ru && !conditions.workload.is_assumed {
+    if load.settle_ru_if_not_raised < simulation.when_loaded.least_ru && !conditions.workload.is_assumed {
         notes.push(format!(
             "The least RU/s allowed rises for good with the most ever bought. Loading at {} RU/s takes {}, and \
              lets it settle to {}.",
             count(load.create_ru),
             period(load.hours_if_not_raised / 24.0),
-            count(lower_ru)
+            count(load.settle_ru_if_not_raised)
         ));
     }
-    let later_ru = container.most_required_ru().filter(|&ru| Some(ru) > container.full.required_ru);
+    let later_ru = simulation.most_required_ru().filter(|&ru| Some(ru) > simulation.full.required_ru);
     let is_provisioned = conditions.workload.account.capacity != Capacity::Serverless;
     if let Some((ru, life)) =
         later_ru.zip(conditions.life).filter(|_| is_provisioned && !conditions.workload.is_assumed)
@@ -177,7 +190,7 @@ pub fn notes(evaluation: &Evaluation, conditions: &Conditions) -> Vec<String> {
             "Within {} it needs {} RU/s on {}.",
             period(life.horizon_days),
             count(ru),
-            plural(container.at_horizon.partitions as f64, "physical partition")
+            plural(simulation.at_horizon.partitions as f64, "physical partition")
         ));
     }
     notes

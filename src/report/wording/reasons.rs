@@ -6,6 +6,7 @@ use crate::infer::Inferences;
 use crate::model::{Conditions, Evaluation, Route};
 use crate::rank::{Dearer, FanOut, JudgedKey, Ranking, Reason, TieBreak};
 use crate::rules::ValueNames;
+use crate::sketch::Point;
 use crate::units::{bytes, count, dollars, list, number, percent, period, plural, short_count};
 
 const OTHER_IDENTIFIERS_NAMED: usize = 2;
@@ -20,7 +21,7 @@ pub fn merits(best: &Evaluation, conditions: &Conditions, masking: &Masking) -> 
         merits.push(routing(best));
     }
     merits.push(storage(best, conditions, masking));
-    let full = best.container.full;
+    let full = best.simulation.full;
     if let Some((ru, usd)) = full.required_ru.zip(full.monthly_usd).filter(|_| !workload.is_assumed) {
         let partitions = plural(full.partitions as f64, "physical partition");
         merits.push(format!("It needs {} RU/s on {partitions}, about {} a month.", count(ru), dollars(usd)));
@@ -31,13 +32,13 @@ pub fn merits(best: &Evaluation, conditions: &Conditions, masking: &Masking) -> 
 /// When a key fills a logical partition, if that is within the horizon.
 pub fn deadline(evaluation: &Evaluation, conditions: &Conditions, masking: &Masking) -> Option<String> {
     let key = &evaluation.key;
-    let loaded_bytes = evaluation.logical_partitions().largest_stored_bytes.value as f64;
     let days = evaluation.days_to_fill(conditions);
-    if days == Some(0.0) || (conditions.scale.is_loaded_whole() && loaded_bytes > LOGICAL_PARTITION_BYTES) {
+    if days == Some(0.0) || evaluation.overfills_when_loaded(Point::Value, conditions) {
         return Some(format!("{key} fills a logical partition before its load ends."));
     }
     let days = days?;
-    let is_sure = evaluation.filling.as_ref()?.latest_days.is_some_and(|latest| latest <= days);
+    let is_sure =
+        evaluation.filling.as_ref()?.sure.as_ref().is_some_and(|sure| sure.slowest_days == Some(days));
     let date = masking.date_after(days).map(|date| format!(" ({date}, counting from the newest document)"));
     Some(format!(
         "{key} {} a logical partition {} after its load{}.",
@@ -50,6 +51,7 @@ pub fn deadline(evaluation: &Evaluation, conditions: &Conditions, masking: &Mask
 fn routing(best: &Evaluation) -> String {
     match best.share_routed(Route::FanOut) {
         0.0 => "Every request names the key or its first level, so none fans out.".into(),
+        ..0.001 => "Nearly every request names the key or its first level.".into(),
         share => format!(
             "{} of the requests name the key or its first level; the rest fan out.",
             percent(1.0 - share)
@@ -83,7 +85,7 @@ fn storage(best: &Evaluation, conditions: &Conditions, masking: &Masking) -> Str
     }
     let about = if distinct.is_exact() { "" } else { "about " };
     let top = best.largest_value();
-    let stays_top = best.filling.as_ref().is_none_or(|filling| filling.course.value == top);
+    let stays_top = best.filling.as_ref().is_none_or(|filling| filling.first.course.value == top);
     let name = if partitions.is_top_named() && stays_top {
         format!(", {},", masking.name(&top))
     } else {
@@ -112,7 +114,7 @@ pub fn why(
         Reason::LostTieBreak(tie_break) => lost(tie_break),
         Reason::Equal => "It measures the same, and would serve as well.".into(),
     };
-    let (own, best) = (key.evaluation.container.full, best.container.full);
+    let (own, best) = (key.evaluation.simulation.full, best.simulation.full);
     let only_seems_cheaper = own.required_ru.is_some_and(|ru| ru < best.least_ru) && !key.fails();
     if only_seems_cheaper {
         why + " Its RU/s is lower only because a slower load leaves a lower minimum."
@@ -139,7 +141,7 @@ fn dearer(dearer: Dearer, conditions: &Conditions) -> String {
         _ => {
             let [own, best] = dearer.needed_ru.map(count);
             format!(
-                "Before the service's minimum and steps, it needs {own} RU/s against {best}, because {causes}."
+                "It uses {own} RU/s against {best}, because {causes}. The table shows what has to be bought, which has a minimum."
             )
         }
     }

@@ -4,7 +4,7 @@ use crate::cosmos::limits::LOGICAL_PARTITION_TEXT;
 use crate::data::Key;
 use crate::model::SecondCopy;
 use crate::rank::Remedy;
-use crate::units::{bytes, count, dollars, number, period, plural};
+use crate::units::{bytes, count, dollars, number, percent, period, plural};
 use crate::workload::Workload;
 
 const OPERATIONS_NAMED: usize = 3;
@@ -24,6 +24,11 @@ pub fn message(remedy: &Remedy, workload: &Workload) -> String {
             autoscale, where RU/s buys them."
                 .into()
         }
+        Remedy::LighterLoad { key, served_share } => format!(
+            "No key serves this workload; {key} serves about {} of it. Cache the answers for the busiest values, have \
+             queries name a finer level, or serve some of them from a second copy.",
+            percent(*served_share)
+        ),
         Remedy::SplitContainer => "No key meets every need. Split the documents between containers with \
             different keys, or relax the need that each fails."
             .into(),

@@ -1,6 +1,5 @@
 //! One physical partition is asked for more RU/s than it can serve, or nearly so.
 
-use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::WARNING_SHARE;
 use crate::data::Path;
 use crate::model::HotSpotCause;
@@ -33,13 +32,13 @@ impl Check for HotPartition {
 
     fn check_container(container: &Container) -> Option<Finding> {
         let evaluation = container.evaluation;
-        let simulation = &evaluation.container;
+        let simulation = &evaluation.simulation;
         let limit_ru = container.conditions.partition_limit_ru();
         let is_hot = simulation.hot_spot.ru > WARNING_SHARE * limit_ru;
-        let is_serverless = container.conditions.workload.account.capacity == Capacity::Serverless;
+        let lacks_partitions = simulation.lacks_serverless_partitions(container.conditions);
         // Provisioned throughput gives a new container its partitions, which leaves only its first level to blame.
         let worst =
-            if is_serverless && simulation.full.fits() { simulation.when_loaded } else { simulation.full };
+            if lacks_partitions && simulation.full.fits() { simulation.when_loaded } else { simulation.full };
         if worst.fits() && !is_hot {
             return None;
         }
@@ -49,10 +48,9 @@ impl Check for HotPartition {
             ru: match cause {
                 None => worst.busiest_ru,
                 Some(HotSpotCause::FanOut) => evaluation.demand.fan_out_ru(),
-                Some(HotSpotCause::Value(_) | HotSpotCause::Moment { .. }) => simulation.hot_spot.ru,
+                Some(_) => simulation.hot_spot.ru,
             },
-            serverless_partitions: (is_serverless && cause.is_none())
-                .then_some((worst.partitions, worst.stored_bytes)),
+            serverless_partitions: lacks_partitions.then_some((worst.partitions, worst.stored_bytes)),
             cause,
             first_level: evaluation.key.first_path().clone(),
             limit_ru,
@@ -75,6 +73,13 @@ impl Check for HotPartition {
         let source = match &self.cause {
             None => format!("The busiest physical partition is asked for {ru} RU/s"),
             Some(HotSpotCause::Value(value)) => format!("{} alone needs {ru} RU/s", names.name(value)),
+            Some(HotSpotCause::Newcomer { value, share }) => {
+                format!(
+                    "{} takes {} of the latest writes, which needs {ru} RU/s",
+                    names.name(value),
+                    percent(*share)
+                )
+            }
             Some(HotSpotCause::Moment { share }) => format!(
                 "At any moment one value of {} takes {} of the writes, which needs {ru} RU/s",
                 self.first_level,

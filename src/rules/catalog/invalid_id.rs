@@ -2,13 +2,13 @@
 
 use crate::audit::{Id, Test};
 use crate::data::{Path, ValueKind};
+use crate::infer::Inferences;
 use crate::rules::Finding;
-use crate::rules::check::{AuditCheck, Check, Input, ValueNames};
-use crate::units::plural;
+use crate::rules::check::{AuditCheck, Check, Input, KeyLevel, ValueNames};
 
 #[derive(Clone, Debug)]
 pub enum InvalidId {
-    NotStrings { documents: u64 },
+    Ranked,
     Audited,
 }
 
@@ -21,22 +21,33 @@ impl Check for InvalidId {
         finding: |_| Finding::error(Self::Audited),
     });
 
+    /// Under a key that holds the id, converting it changes the key's values too.
+    fn check_level(level: &KeyLevel) -> Option<Finding> {
+        (level.path.is_id() && is_seen(level.inferences)).then(|| Finding::warning(Self::Ranked))
+    }
+
     /// The load can convert them, and no key changes that, so it is only a note.
     fn check_input(input: &Input) -> Vec<Finding> {
-        let id = input.inferences.path(&Path::top("id"));
-        let documents = id.map_or(0, |id| id.facts.kinds.total() - id.facts.count(ValueKind::String));
-        Vec::from_iter((documents > 0).then(|| Finding::note(Self::NotStrings { documents })))
+        let is_said_of_best = input.best.is_some_and(|best| best.key.paths().iter().any(|path| path.is_id()));
+        Vec::from_iter((!is_said_of_best && is_seen(input.inferences)).then(|| Finding::note(Self::Ranked)))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
         match self {
-            Self::NotStrings { documents } => format!(
-                "The id is not a usable string in {}, which an audit refuses under any key.",
-                plural(*documents as f64, "document")
-            ),
+            Self::Ranked => "Some ids are not usable strings, which an audit refuses under any key.".into(),
             Self::Audited => "the id is not a usable string, so the write or later reads fail.".into(),
         }
     }
+}
+
+/// Every id's type is counted, and the row sample shows some of their text.
+fn is_seen(inferences: &Inferences) -> bool {
+    let id = Path::top("id");
+    let has_other_types =
+        inferences.path(&id).is_some_and(|id| id.facts.kinds.total() > id.facts.count(ValueKind::String));
+    let ids = inferences.sample.column(&id);
+    has_other_types
+        || ids.is_some_and(|ids| ids.cells.iter().any(|cell| Id::of(&ids.value(cell)) == Id::Invalid))
 }
 
 #[cfg(test)]
@@ -53,8 +64,12 @@ mod tests {
     }
 
     #[test]
-    fn a_ranking_notes_ids_that_are_numbers() {
-        assert_eq!(Case::shops().setting(1, "id", json!(7)).severity(RULE, ""), Some(Note));
+    fn a_ranking_notes_them_and_warns_if_the_key_holds_the_id() {
+        for id in [json!(7), json!("a/b")] {
+            let case = Case::shops().setting(1, "id", id);
+            assert_eq!(case.severity(RULE, "--size 1GB"), Some(Note));
+            assert_eq!(case.severity(RULE, "--size 1GB --key /id"), Some(Warning));
+        }
     }
 
     #[test]

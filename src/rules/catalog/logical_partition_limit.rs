@@ -6,6 +6,7 @@ use crate::rules::better_sample::BetterSample;
 use crate::rules::check::{Check, Container, ValueNames};
 use crate::rules::finer_key::FinerKey;
 use crate::rules::{Assumption, Finding, Setback};
+use crate::sketch::Point;
 use crate::units::{bytes, percent};
 
 #[derive(Clone, Debug)]
@@ -34,14 +35,14 @@ impl Check for LogicalPartitionLimit {
     fn check_container(container: &Container) -> Option<Finding> {
         let scale = container.conditions.scale;
         let partitions = container.evaluation.logical_partitions();
+        let overfills = container.evaluation.overfills_when_loaded(Point::Value, container.conditions);
         // A size that growth comes to has a date, which `partition-fills` gives.
-        let in_input = partitions.top_in_input();
-        let input_share =
-            scale.stored(in_input.bytes as f64, in_input.documents as f64) / LOGICAL_PARTITION_BYTES;
         let has_a_date = container.evaluation.days_to_fill(container.conditions).is_some();
-        if scale.is_implied && has_a_date && input_share <= 1.0 {
+        if scale.is_implied && has_a_date && !overfills {
             return None;
         }
+        let is_input_near_limit =
+            partitions.top_stored_bytes_in_input(scale) > WARNING_SHARE * LOGICAL_PARTITION_BYTES;
         let facts = Self {
             container_bytes: scale.bytes,
             is_size_assumed: scale.is_assumed,
@@ -50,16 +51,16 @@ impl Check for LogicalPartitionLimit {
         let finding = if partitions.largest_stored_bytes.value as f64 <= LOGICAL_PARTITION_BYTES {
             let is_unread = scale.reach.is_from_heads
                 && scale.stored_bytes() * scale.loaded_share() > LOGICAL_PARTITION_BYTES;
-            let holds_for_input = input_share > WARNING_SHARE || is_unread;
+            let holds_for_input = is_input_near_limit || is_unread;
             Finding::warning(facts).resting_on(Assumption::Size, scale.is_assumed && !holds_for_input)
-        } else if scale.is_loaded_whole() || input_share > 1.0 {
+        } else if overfills {
             Finding::error(facts)
         } else if scale.is_implied {
             Finding::warning(facts).with_setback(Setback::Limit)
         } else {
             Finding::warning(facts)
                 .with_setback(Setback::Doubt)
-                .resting_on(Assumption::Size, input_share <= WARNING_SHARE)
+                .resting_on(Assumption::Size, !is_input_near_limit)
         };
         Some(finding)
     }

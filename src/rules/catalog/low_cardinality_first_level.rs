@@ -30,7 +30,7 @@ enum Trouble {
 
 impl Check for LowCardinalityFirstLevel {
     const MEANING: &str = "The first level of a hierarchical key has too few values for the workload or for the \
-        data. Each of them starts on one physical partition, and spreads only after it fills 50 GB and splits, \
+        data, or a giant that makes the load take over a month. Each of them starts on one physical partition, and spreads only after it fills 50 GB and splits, \
         which takes hours. Trouble only in a new container or in its load is a warning; trouble at full size is \
         an error.";
     const REMEDY: &str = "Use a first level with thousands of values, or a synthetic key. Otherwise start on \
@@ -39,20 +39,23 @@ impl Check for LowCardinalityFirstLevel {
 
     fn check_container(container: &Container) -> Option<Finding> {
         let Container { evaluation, conditions, .. } = container;
-        let simulation = &evaluation.container;
+        let simulation = &evaluation.simulation;
         let limit_ru = conditions.partition_limit_ru();
         // If splits cannot help, the fault is not the first level's, and `hot-partition` reports it.
         if !evaluation.is_relieved_by_splits(limit_ru) {
             return None;
         }
         let path = evaluation.key.first_path();
-        let facts =
-            |trouble| Self { path: path.clone(), values: evaluation.first_level().distinct.value, trouble };
+        let facts = |trouble| Self {
+            path: path.clone(),
+            values: evaluation.first_level().in_input().distinct.value,
+            trouble,
+        };
         let has_few_values = evaluation.has_few_first_level_values(limit_ru);
+        let throttles =
+            simulation.busiest_when_new_ru > limit_ru || !simulation.full.fits() || has_few_values;
         // No first level spreads a load over partitions that a serverless container does not have.
-        let lacks_room =
-            conditions.workload.account.capacity != Capacity::Serverless && !simulation.full.fits();
-        let finding = if simulation.busiest_when_new_ru > limit_ru || lacks_room || has_few_values {
+        let finding = if throttles && conditions.workload.account.capacity != Capacity::Serverless {
             let trouble = Trouble::Throttles {
                 ceiling_ru: evaluation.ceilings.empty_container_ru?,
                 workload_ru: evaluation.demand.total_ru(),
@@ -86,7 +89,7 @@ impl Check for LowCardinalityFirstLevel {
             Trouble::Throttles { ceiling_ru, workload_ru, unrelieved_ru } => {
                 let at_full_size = match unrelieved_ru {
                     None if ceiling_ru > workload_ru => {
-                        "Values that share a partition lower that ceiling.".into()
+                        "That is if no two of the values share a partition, and with so few, some probably will.".into()
                     }
                     None => "Splits relieve it by full size, but each takes hours.".into(),
                     Some(ru) => format!("At full size one partition is still asked for {} RU/s.", count(ru)),
@@ -104,7 +107,7 @@ impl Check for LowCardinalityFirstLevel {
             ),
         };
         format!(
-            "{} has {}, and each starts on one physical partition, so {consequence}",
+            "{} has {} in the input. A value starts on one physical partition, so {consequence}",
             self.path,
             plural(self.values as f64, "value")
         )

@@ -1,7 +1,7 @@
 //! Documents lack a path of the key.
 
 use crate::audit::Test;
-use crate::data::{Path, ValueKind};
+use crate::data::{Level, Path, ValueKind};
 use crate::infer::{Inferences, InferredPath};
 use crate::rules::check::{AuditCheck, AuditContext, Blamed, Check, KeyLevel, ValueNames};
 use crate::rules::finer_key::FILL_GAPS;
@@ -32,6 +32,10 @@ pub enum MissingKey {
         path: Path,
         absent: u64,
     },
+    /// A month or a day cannot be computed from some of a path's values.
+    NoTime {
+        path: Path,
+    },
     InsideArray {
         path: Path,
         array: Path,
@@ -56,6 +60,9 @@ impl Check for MissingKey {
                 return Finding::error(inside);
             }
             let paths = audited.blame(|path| path.missing > 0);
+            if let ([_, Level::Bucket(path, _)], true) = (audited.key.levels(), paths.is_empty()) {
+                return Finding::error(Self::NoTime { path: path.clone() });
+            }
             Finding::error(Self::Audited { paths, other_spelling: other_spelling(audited) })
         },
     });
@@ -75,7 +82,12 @@ impl Check for MissingKey {
         if share >= NOTABLE_SHARE {
             return Some(Finding::new(severity, Self::Partly { path, absent, null, share }));
         }
-        (absent > 0).then(|| Finding::warning(Self::Rarely { path, absent }))
+        if absent > 0 {
+            return Some(Finding::warning(Self::Rarely { path, absent }));
+        }
+        let column = level.inferences.sample.column(&path);
+        let is_uncomputable = |cell| level.key.levels()[level.depth].is_uncomputable(column, cell);
+        column?.cells.iter().any(is_uncomputable).then(|| Finding::warning(Self::NoTime { path }))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
@@ -100,6 +112,7 @@ impl Check for MissingKey {
                     plural(*absent as f64, "document")
                 )
             }
+            Self::NoTime { path } => format!("{path} does not always hold a time to compute the key from."),
             Self::InsideArray { path, array } => {
                 format!("{path} is inside the array {array}, and a key cannot be.")
             }
@@ -118,9 +131,10 @@ impl Check for MissingKey {
             Self::InsideArray { .. } => {
                 "Choose a path outside arrays, or store each element as a document of its own.".into()
             }
-            Self::Partly { .. } | Self::Rarely { .. } | Self::Audited { other_spelling: None, .. } => {
-                Self::REMEDY.into()
-            }
+            Self::NoTime { .. }
+            | Self::Partly { .. }
+            | Self::Rarely { .. }
+            | Self::Audited { other_spelling: None, .. } => Self::REMEDY.into(),
         }
     }
 }

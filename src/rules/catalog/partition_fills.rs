@@ -3,11 +3,12 @@
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT};
 use crate::data::KeyValue;
 use crate::infer::Lead;
-use crate::model::{Filling, GrowthBasis, Life, Pace, Point};
+use crate::model::{Forecast, GrowthBasis, Life, Pace};
 use crate::rules::better_sample::BetterSample;
 use crate::rules::check::{Check, Container, ValueNames};
 use crate::rules::finer_key::FinerKey;
-use crate::rules::{Finding, Setback, Severity};
+use crate::rules::{Assumption, Finding, Setback};
+use crate::sketch::Point;
 use crate::units::{YEAR_DAYS, bytes, percent, period, plural};
 
 #[derive(Clone, Debug)]
@@ -34,6 +35,8 @@ pub struct Dated {
     days: f64,
     /// The days suppose that the workload's writes run at their peak all day.
     is_at_peak: bool,
+    /// They suppose that the data goes on growing as its times show, though the writes are fewer.
+    is_at_pace_of_history: bool,
     values_within_horizon: f64,
     horizon_days: f64,
     finer_key: FinerKey,
@@ -57,26 +60,31 @@ impl Check for PartitionFills {
             return may_grow.then(|| Finding::warning(Self::NoRate { horizon_days }));
         };
         // What is too large when it is loaded, or may be, is a matter for `logical-partition-limit`.
-        let is_over_when_loaded = |point: Point| {
-            conditions.scale.is_loaded_whole()
-                && point.of(partitions.largest_stored_bytes) > LOGICAL_PARTITION_BYTES
-        };
-        if is_over_when_loaded(Point::Value) {
+        if evaluation.overfills_when_loaded(Point::Value, conditions) {
             return None;
         }
-        if let Some((filling, days)) = evaluation.filling.as_ref().zip(evaluation.days_to_fill(conditions)) {
-            let facts = Self::Dated(Box::new(Dated::new(filling, days, life, container)));
-            return Some(Finding::new(severity(filling, life), facts).with_setback(Setback::Limit));
-        }
+        let filling = evaluation.filling.as_ref();
+        let dated = |forecast| Some(Self::Dated(Box::new(Dated::new(forecast, life, container)?)));
         let most_stored_bytes = evaluation.worst_stored_bytes.high as f64;
-        (most_stored_bytes > LOGICAL_PARTITION_BYTES && !is_over_when_loaded(Point::High)).then(|| {
+        let finding = if let Some(sure) =
+            filling.and_then(|filling| filling.sure.as_ref()).filter(|sure| fails(sure, life))
+        {
+            Finding::error(dated(sure)?)
+        } else if let Some(facts) = filling.and_then(|filling| dated(&filling.first)) {
+            Finding::warning(facts).with_setback(Setback::Limit)
+        } else if most_stored_bytes > LOGICAL_PARTITION_BYTES
+            && !evaluation.overfills_when_loaded(Point::High, conditions)
+        {
             let better_sample = BetterSample::of(evaluation.rows_needed_for_life(conditions), conditions);
             Finding::warning(Self::Uncertain {
                 most_stored_bytes,
                 horizon_days: life.horizon_days,
                 better_sample,
             })
-        })
+        } else {
+            return None;
+        };
+        Some(finding.resting_on(Assumption::Growth, life.rate.basis == GrowthBasis::Size))
     }
 
     fn message(&self, names: &dyn ValueNames) -> String {
@@ -107,32 +115,35 @@ impl Check for PartitionFills {
     }
 }
 
-fn severity(filling: &Filling, life: &Life) -> Severity {
+fn fails(sure: &Forecast, life: &Life) -> bool {
     let is_within = |days: Option<f64>, most_days| days.is_some_and(|days| days <= most_days);
-    let breaks_stated_horizon = life.is_horizon_stated && is_within(filling.sure_days, life.horizon_days);
-    let is_soon_at_stated_rate = life.rate.basis != GrowthBasis::Data
-        && is_within(filling.latest_days, YEAR_DAYS.min(life.horizon_days));
-    if breaks_stated_horizon || is_soon_at_stated_rate { Severity::Error } else { Severity::Warning }
+    let is_rate_stated = matches!(life.rate.basis, GrowthBasis::Stated | GrowthBasis::Writes);
+    (life.is_horizon_stated && is_within(sure.days, life.horizon_days))
+        || (is_rate_stated && is_within(sure.slowest_days, YEAR_DAYS.min(life.horizon_days)))
 }
 
 impl Dated {
-    fn new(filling: &Filling, days: f64, life: &Life, container: &Container) -> Self {
-        let course = &filling.course;
-        let pace = if filling.days == Some(days) { Pace::Likely } else { Pace::Most };
+    /// This is `None` if the value does not fill within the horizon.
+    fn new(forecast: &Forecast, life: &Life, container: &Container) -> Option<Self> {
+        let days = forecast.days_within(life)?;
+        let course = &forecast.course;
+        let pace = if forecast.days == Some(days) { Pace::Likely } else { Pace::Most };
+        let is_at_pace_of_history = life.rate.is_history_faster && forecast.days != Some(days);
         let period_bytes = course.stored_bytes(Point::Value, pace, life.peak_day(), life);
-        Self {
+        Some(Self {
             value: course.value.clone(),
             lead: course.lead,
             share_of_writes: course.share_of_writes(container.conditions),
             each_period: course.period_days.map(|period_days| (period_days, period_bytes)),
             days,
+            is_at_pace_of_history,
             is_at_peak: life.rate.basis == GrowthBasis::Writes
-                && life.rate.at(pace) == life.rate.at(Pace::Most)
+                && !is_at_pace_of_history
                 && life.rate.at(pace) != life.rate.at(Pace::Least),
-            values_within_horizon: filling.values_within_horizon,
+            values_within_horizon: forecast.values_within_horizon,
             horizon_days: life.horizon_days,
             finer_key: FinerKey::of(&course.value, container),
-        }
+        })
     }
 
     fn message(&self, names: &dyn ValueNames) -> String {
@@ -141,9 +152,9 @@ impl Dated {
         let fate = match self.each_period {
             Some((period_days, stored_bytes)) => {
                 let whose =
-                    if self.value.values.is_empty() { String::new() } else { format!(" for {value}") };
+                    if self.value.values.is_empty() { String::new() } else { format!(" with {value}") };
                 format!(
-                    "Each value takes the writes of {}{whose}. That comes to {}, so it {when}",
+                    "A value{whose} takes writes for {}. That comes to {}, so it {when}",
                     period(period_days),
                     bytes(stored_bytes)
                 )
@@ -159,6 +170,7 @@ impl Dated {
             (self.lead == Lead::Lately).then(|| format!("it keeps its {share} of the latest writes")),
             (self.lead == Lead::Declared)
                 .then(|| format!("its {share} of the requests holds for writes too")),
+            self.is_at_pace_of_history.then(|| "the data goes on growing as its own times show".to_string()),
             self.is_at_peak.then(|| "writes run at their peak all day".to_string()),
         ];
         match Vec::from_iter(suppositions.into_iter().flatten()).join(" and ") {

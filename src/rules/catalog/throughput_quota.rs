@@ -9,29 +9,35 @@ use crate::units::{bytes, count};
 
 #[derive(Clone, Debug)]
 pub struct ThroughputQuota {
-    required_ru: f64,
-    stored_bytes: f64,
+    ru: f64,
+    /// The size at which it needs that much. This is `None` for RU/s that the user means to buy.
+    stored_bytes: Option<f64>,
 }
 
 impl Check for ThroughputQuota {
     const MEANING: &str = "The container needs more than 1,000,000 RU/s, which is its quota \
         unless Azure support raises it. Queries that fan out cost more as the container gains partitions. \
-        If only growth takes it there, it is a note, because there is time to ask.";
+        If only growth or a guessed workload takes it there, it is a note.";
     const REMEDY: &str = "Ask support to raise the quota, or choose a key that needs less.";
 
     fn check_container(container: &Container) -> Option<Finding> {
         let Container { evaluation, conditions, .. } = container;
-        let simulation = &evaluation.container;
+        let simulation = &evaluation.simulation;
         if conditions.workload.account.capacity == Capacity::Serverless {
             return None;
         }
         let over = |snapshot: &Snapshot| {
-            let required_ru = snapshot.required_ru.filter(|&ru| ru > CONTAINER_RU)?;
-            Some(Self { required_ru, stored_bytes: snapshot.stored_bytes })
+            let ru = snapshot.required_ru.filter(|&ru| ru > CONTAINER_RU)?;
+            Some(Self { ru, stored_bytes: Some(snapshot.stored_bytes) })
         };
         let is_for_storage = simulation.when_loaded.least_ru > CONTAINER_RU;
+        if let Some(bought_ru) =
+            conditions.workload.account.ru.map(|ru| ru as f64).filter(|&ru| ru > CONTAINER_RU)
+        {
+            return Some(Finding::warning(Self { ru: bought_ru, stored_bytes: None }));
+        }
         if conditions.workload.is_assumed && !is_for_storage {
-            return None;
+            return over(&simulation.full).map(Finding::note);
         }
         let at_once = over(&simulation.when_loaded).map(Finding::warning);
         let at_full_size = || {
@@ -44,12 +50,10 @@ impl Check for ThroughputQuota {
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
-        format!(
-            "With {} stored it needs {} RU/s, and a container's quota is {}.",
-            bytes(self.stored_bytes),
-            count(self.required_ru),
-            count(CONTAINER_RU)
-        )
+        let who = self
+            .stored_bytes
+            .map_or("You mean to buy".into(), |stored| format!("With {} stored it needs", bytes(stored)));
+        format!("{who} {} RU/s, and a container's quota is {}.", count(self.ru), count(CONTAINER_RU))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Another sample of the same size could put a different key first.
 
 use crate::data::Key;
-use crate::rules::Finding;
 use crate::rules::check::{Check, Input, ValueNames};
+use crate::rules::{Finding, Severity};
 use crate::units::count;
 
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ pub struct UnstableRanking {
 }
 
 impl Check for UnstableRanking {
-    const MEANING: &str = "Another sample of the same size could put a different key first.";
+    const MEANING: &str = "Another sample of the same size could put a different key first. If you name keys, it is only a note.";
     const REMEDY: &str = "Run again on more rows, or on the whole export.";
 
     fn check_input(input: &Input) -> Vec<Finding> {
@@ -23,7 +23,8 @@ impl Check for UnstableRanking {
         };
         let rows_needed =
             [best, rival].into_iter().filter_map(|key| key.logical_partitions().rows_needed).reduce(f64::max);
-        vec![Finding::warning(Self { rival: rival.key.clone(), rows_needed })]
+        let severity = if input.has_named_keys { Severity::Note } else { Severity::Warning };
+        vec![Finding::new(severity, Self { rival: rival.key.clone(), rows_needed })]
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {

@@ -10,13 +10,13 @@ use pkadvise::Rule;
 use pkadvise::report::{KeyAdvice, Severity, Verdict};
 use rayon::prelude::*;
 
-use crate::stories::{DAY, time};
+use crate::stories::{DAY, GB, time};
 use crate::support::rng;
 use view::View;
 use world::{Event, World};
 
 const QUICK_HISTORIES: u64 = 24;
-const LIMIT_BYTES: f64 = 20.0 * (1u64 << 30) as f64;
+const LIMIT_BYTES: f64 = 20.0 * GB;
 
 /// A key's name, and a number for its value given an event and the number of the event's month.
 type Key = (&'static str, fn(&Event, u64) -> u64);
@@ -138,6 +138,13 @@ fn no_key_that_overflows_by_half_passes_and_few_that_stay_small_fail() {
         failed.len() * 50 < stories(&|trial| trial.fullness < 1.0 / 3.0).len(),
         "these stay small, and failed: {failed:#?}"
     );
+    // Warning of every key would satisfy both of those.
+    let share = |among: fn(&Trial) -> bool, is: fn(&Trial) -> bool| {
+        stories(&|trial| among(trial) && is(trial)).len() as f64 / stories(&among).len() as f64
+    };
+    assert!(share(|trial| trial.fullness < 1.0 / 3.0, |trial| trial.verdict == Verdict::Pass) > 0.85);
+    assert!(share(|trial| trial.fullness > 1.5, |trial| trial.verdict == Verdict::Fail) > 0.6);
+    assert!(share(|_| true, |trial| trial.is_in_range) > 0.93);
     let unwarned =
         stories(&|trial| trial.is_recommended && trial.fullness > 1.0 && trial.verdict == Verdict::Pass);
     assert!(unwarned.is_empty(), "these overflow, and were recommended without a warning: {unwarned:#?}");

@@ -8,8 +8,8 @@ use pkadvise::{Growth, Options, Path, Sampling, Size};
 use rand::RngExt;
 use rand::rngs::StdRng;
 
-use super::world::{Event, Twist, World, log_uniform};
-use crate::stories::{DAY, time};
+use super::world::{Event, Twist, World};
+use crate::stories::{DAY, log_uniform, time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum View {

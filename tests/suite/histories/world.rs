@@ -10,7 +10,7 @@ use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::rngs::StdRng;
 
-use crate::stories::DAY;
+use crate::stories::{DAY, log_uniform};
 
 /// This tenant is the newcomer or the importer, in a world that has one.
 const GIANT: u32 = 1_000_000;
@@ -56,10 +56,6 @@ pub struct Event {
     pub cart: Option<u32>,
     /// This is counted from the start of the history, which is a Wednesday, the first of January.
     pub second: i64,
-}
-
-pub fn log_uniform(rng: &mut StdRng, least: f64, most: f64) -> f64 {
-    least * (most / least).powf(rng.random())
 }
 
 impl Event {

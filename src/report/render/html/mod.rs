@@ -38,7 +38,7 @@ pub fn render(report: &Report) -> String {
                     (matrix(report))
                     (comparison::section(report))
                 }
-                @if let Some(audit) = &report.audit { (self::audit(audit)) }
+                @if let Some(audit) = &report.audit { (self::audit(report, audit)) }
                 @if let Some(plan) = &report.load_plan { (load_plan(report, plan)) }
                 footer {
                     "Made by pkadvise" @if let Some(run) = &report.run { " " (shown(&run.version)) }
@@ -179,11 +179,11 @@ fn matrix(report: &Report) -> Markup {
     }
 }
 
-fn audit(audit: &Audit) -> Markup {
+fn audit(report: &Report, audit: &Audit) -> Markup {
     html! {
         section {
             h2 { "Audit" }
-            p { (badge(audit.verdict())) " " b { (shown(&cells::audit_headline(audit))) } }
+            p { (badge(audit.verdict())) " " b { (shown(&cells::audit_headline(report, audit))) } }
             @if audit.findings.is_empty() {
                 p { "Every document has a usable key and id, fits the limits, and is there only once." }
             }

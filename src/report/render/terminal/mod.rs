@@ -95,7 +95,7 @@ fn account(page: &mut Page, report: &Report, rank: usize) {
 }
 
 fn audit(page: &mut Page, report: &Report, audit: &Audit) {
-    page.headline(&cells::audit_headline(audit), audit.verdict());
+    page.headline(&cells::audit_headline(report, audit), audit.verdict());
     opening(page, "Checked", report);
     for found in &audit.findings {
         page.gap();
