@@ -24,12 +24,14 @@ pub struct Conditions {
 impl Conditions {
     pub fn new(
         input: Totals,
-        scale: Scale,
+        mut scale: Scale,
         sampling: Sampling,
         workload: Workload,
         outlook: Outlook,
     ) -> Self {
         let rate = GrowthRate::new(outlook, &input, scale, &sampling, &workload);
+        scale.pace_multiple =
+            rate.and_then(|rate| rate.multiple_of_window(outlook, &input, scale, &sampling)).unwrap_or(1.0);
         let life = rate.map(|rate| Life::new(rate, outlook, scale.loaded_bytes));
         let implied_bytes = life
             .filter(|_| scale.is_assumed)

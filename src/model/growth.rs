@@ -111,10 +111,7 @@ impl GrowthRate {
         // A container that is at its steady size turns over once in each time to live.
         let in_turnover = outlook.ttl_days.filter(|_| !scale.is_assumed).map(|days| scale.bytes / days);
         let of_data = |daily_bytes: f64| {
-            let is_too_slow = *sampling == Sampling::Window
-                && !scale.is_assumed
-                && scale.bytes > LONGEST_HISTORY_DAYS * daily_bytes;
-            if is_too_slow {
+            if *sampling == Sampling::Window && !scale.is_assumed && is_too_slow(daily_bytes, scale) {
                 let history_days =
                     outlook.ttl_days.map_or(ASSUMED_HISTORY_DAYS, |days| days.min(ASSUMED_HISTORY_DAYS));
                 exactly(Growth::Steady(scale.bytes / history_days), GrowthBasis::Size)
@@ -150,6 +147,26 @@ impl GrowthRate {
         })
     }
 
+    /// How many times faster than a window the full size is written. A size that the window's own pace could have
+    /// made was written at that pace, whatever is to come.
+    pub(super) fn multiple_of_window(
+        &self,
+        outlook: Outlook,
+        input: &Totals,
+        scale: Scale,
+        sampling: &Sampling,
+    ) -> Option<f64> {
+        let window_bytes = daily_bytes_in_history(outlook.history_days?, input, scale, sampling)?;
+        let is_stated = matches!(self.basis, GrowthBasis::Stated | GrowthBasis::Writes);
+        let applies = *sampling == Sampling::Window
+            && is_stated
+            && (scale.is_assumed || is_too_slow(window_bytes, scale));
+        match self.least {
+            Growth::Steady(daily_bytes) if applies => Some((daily_bytes / window_bytes).max(1.0)),
+            _ => None,
+        }
+    }
+
     pub fn at(&self, pace: Pace) -> Growth {
         match pace {
             Pace::Least => self.least,
@@ -157,6 +174,10 @@ impl GrowthRate {
             Pace::Most => self.most,
         }
     }
+}
+
+fn is_too_slow(daily_bytes: f64, scale: Scale) -> bool {
+    scale.bytes > LONGEST_HISTORY_DAYS * daily_bytes
 }
 
 /// A window holds all the writes of its time. Any other sample holds some of a longer history, which gives a

@@ -41,6 +41,8 @@ pub struct Scale {
     /// What is loaded on the first day. That is the full size, or the input if the size is assumed or implied.
     pub loaded_bytes: f64,
     pub reach: Reach,
+    /// For a window: how many times faster than it the full size is written. It is 1 at least.
+    pub pace_multiple: f64,
     /// What the service will add to each document.
     system_property_bytes: f64,
 }
@@ -70,6 +72,7 @@ impl Scale {
             documents: documents * factor,
             loaded_bytes: bytes * if is_assumed { to_whole_input } else { factor },
             reach,
+            pace_multiple: 1.0,
             system_property_bytes: if has_system_properties { 0.0 } else { SYSTEM_PROPERTY_BYTES },
         }
     }

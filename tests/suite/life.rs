@@ -312,3 +312,14 @@ fn few_writes_do_not_hide_the_datas_own_growth_and_no_growth_can_be_stated() {
         ["warn", "pass", "pass"]
     );
 }
+
+#[test]
+fn a_pilots_month_spreads_over_many_partitions_at_the_rate_to_come() {
+    let by_month = "--query \"SELECT * FROM c WHERE c.month = @m\"";
+    let report = run(
+        &tenants(90),
+        &format!("--sampling window --size 10TB --growth 50GB/day {by_month} -k /month,/id"),
+    );
+    // A month is 2 TB stored, on about 55 partitions, and the query pays 2.5 RU on each.
+    assert_near(&report.key("/month,/id")["charges"]["query 1"], 55.0 * 2.5, 0.35);
+}

@@ -116,8 +116,9 @@ impl Filler<'_> {
             }
         }
         // A request that fixes more levels than that comes here only for the light values that are here.
-        for visited_share in &mut partition.visited_share[piece.ancestry.len() + 1..] {
-            *visited_share += piece.contents.request_share * share;
+        for levels in piece.ancestry.len() + 1..partition.visited_share.len() {
+            let span = if levels == 1 { self.tree.unplaced_span } else { 1.0 };
+            partition.visited_share[levels] += piece.contents.request_share * share * span;
         }
     }
 }

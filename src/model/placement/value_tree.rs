@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{Contents, PhysicalPartition, pieces, splits};
 use crate::cosmos::charge::Charges;
 use crate::cosmos::epk;
+use crate::cosmos::limits::PLANNED_PARTITION_BYTES;
 use crate::data::{Key, Value};
 use crate::model::projection::FullSize;
 use crate::model::{Projection, Scale};
@@ -42,6 +43,8 @@ pub struct ValueTree {
     pub(super) depth: usize,
     /// The chance that two documents share a first-level value that is too light to place.
     light_collisions: f64,
+    /// How many partitions a first-level value that is not placed lies on, for the average request.
+    pub(super) unplaced_span: f64,
 }
 
 impl ValueTree {
@@ -100,6 +103,7 @@ impl ValueTree {
             nodes,
             depth: projections.len(),
             light_collisions: light_collisions(&projections[0], input, scale),
+            unplaced_span: if projections.len() > 1 { unplaced_span(&projections[0], input) } else { 1.0 },
         }
     }
 
@@ -190,6 +194,17 @@ fn contents_of(value: &FullSize, input: &Totals, scale: Scale, charges: &Charges
         request_share,
         charge_share: (request_share * relative_charge).min(1.0),
     }
+}
+
+/// Where values end, as months do, those that the input does not show are as large as those that it shows.
+fn unplaced_span(first_level: &Projection, input: &Totals) -> f64 {
+    let seen = first_level.in_input().listed.iter().zip(&first_level.listed).enumerate();
+    let more_partitions =
+        seen.filter(|&(place, _)| !first_level.lasts(place)).map(|(_, (listed, full_size))| {
+            let share = listed.weight.documents as f64 / input.weight.documents as f64;
+            share * (full_size.stored_bytes / PLANNED_PARTITION_BYTES - 1.0).max(0.0)
+        });
+    1.0 + more_partitions.sum::<f64>()
 }
 
 /// The chance that two documents share a light value is the number of such pairs, over all pairs. Where more

@@ -7,8 +7,8 @@ use crate::cosmos::limits::ITEM_BYTES;
 use crate::infer::{Lifetime, Sampling};
 use crate::model::Scale;
 use crate::profile::{LogicalPartitions, Totals};
-use crate::sketch::Weight;
 use crate::sketch::mixture::Mixture;
+use crate::sketch::{Weight, poisson};
 
 /// From this many sampled documents on, a value is simply multiplied: its count is known to about 13%.
 pub const HEAVY_DOCUMENTS: u64 = 60;
@@ -16,6 +16,8 @@ pub const HEAVY_DOCUMENTS: u64 = 60;
 /// of their own. Both figures are our own judgement.
 const STRAY_DUPLICATE_DOCUMENTS: u64 = 4;
 const DISTINCT_IDS_IN_TEN: u64 = 9;
+/// The luckiest of a month's days is about this many deviations above their mean.
+const LUCKY_PERIOD_Z: f64 = 2.0;
 /// Hill's estimator looks at this many of the largest documents. It is calibrated.
 const TAIL_DOCUMENTS: usize = 30;
 
@@ -95,18 +97,21 @@ impl<'a> Estimator<'a> {
         self.is_unique || is_stray_duplicate
     }
 
-    /// A window that is shorter than a calendar's period holds only a part of a value. This makes it whole.
+    /// A window holds only a part of a calendar's value if it is shorter than the period, or slower than the writes
+    /// will be. This multiple makes the value whole.
     pub fn rest_of_period(&self, value: SampledValue) -> f64 {
-        match (value.lifetime, self.observed.lifetimes.span_days) {
-            (Lifetime::Calendar { days }, Some(span_days))
-                if *self.sampling == Sampling::Window && !self.is_unique =>
-            {
-                (days / span_days / self.scale.reach.share)
-                    .max(1.0 / self.scale.reach.share)
-                    .min(self.scale.factor)
-            }
-            _ => 1.0,
+        let (Lifetime::Calendar { days }, Some(span_days)) =
+            (value.lifetime, self.observed.lifetimes.span_days)
+        else {
+            return 1.0;
+        };
+        if *self.sampling != Sampling::Window || self.is_unique {
+            return 1.0;
         }
+        // The largest of many periods has been lucky, and faster writes would not repeat its luck.
+        let without_luck = poisson::lower(value.documents(), LUCKY_PERIOD_Z) / value.documents();
+        let faster = (self.scale.pace_multiple * without_luck).max(1.0);
+        ((days / span_days).max(1.0) * faster / self.scale.reach.share).min(self.scale.factor)
     }
 
     /// Whether more data brings more values, rather than more documents for the values that there are.

@@ -1,21 +1,21 @@
-//! Verdicts against the truth of whole histories. `PKADVISE_HISTORIES=600 cargo test histories -- --nocapture`
-//! plays that many, and prints the table of docs/model.md.
+//! Verdicts against the truth of whole histories. To print the table of docs/model.md, run
+//! `PKADVISE_HISTORIES=1000..1600 cargo test histories -- --nocapture`, which plays those seeds.
 
 mod view;
 mod world;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use pkadvise::Rule;
 use pkadvise::report::{KeyAdvice, Severity, Verdict};
-use rayon::prelude::*;
 
 use crate::stories::{DAY, GB, time};
 use crate::support::rng;
 use view::View;
 use world::{Event, World};
 
-const QUICK_HISTORIES: u64 = 24;
+const QUICK_SEEDS: Range<u64> = 0..24;
 const LIMIT_BYTES: f64 = 20.0 * GB;
 
 /// A key's name, and a number for its value given an event and the number of the event's month.
@@ -115,9 +115,12 @@ fn print_row(name: &str, trials: &[&Trial]) {
 
 #[test]
 fn no_key_that_overflows_by_half_passes_and_few_that_stay_small_fail() {
-    let histories =
-        std::env::var("PKADVISE_HISTORIES").map_or(QUICK_HISTORIES, |count| count.parse().unwrap());
-    let all: Vec<Trial> = (0..histories).into_par_iter().flat_map_iter(trials).collect();
+    let seeds = std::env::var("PKADVISE_HISTORIES").map_or(QUICK_SEEDS, |range| {
+        let (first, end) = range.split_once("..").expect("PKADVISE_HISTORIES is a range, such as 0..100");
+        first.parse().unwrap()..end.parse().unwrap()
+    });
+    // One at a time, because a history is held whole in memory.
+    let all: Vec<Trial> = seeds.flat_map(trials).collect();
     let mut by_view = BTreeMap::<View, Vec<&Trial>>::new();
     for trial in &all {
         by_view.entry(trial.view).or_default().push(trial);
