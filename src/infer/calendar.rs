@@ -1,5 +1,7 @@
 //! Levels whose value follows the calendar: a day, a month, or any label that gives way to the next in turn.
 
+use std::sync::OnceLock;
+
 use super::date_parts::DatePart;
 use super::{Inferences, Role, Timeline};
 use crate::data::{Grouping, Level, Path, Period, Value, time};
@@ -10,6 +12,8 @@ const LONGEST_MONTH_DAYS: f64 = 31.0;
 const SHORTEST_MONTH_DAYS: f64 = 28.0;
 /// One row in this many may carry a label other than the one of its moment, as a late arrival does.
 const ROWS_FOR_EACH_LATE_ARRIVAL: usize = 20;
+/// A date keeps step with the writes if this share of them carry the current one.
+const LEAST_SHARE_IN_STEP: f64 = 0.5;
 /// A label needs this many sampled rows on average. With fewer, it may be an order with its lines.
 const LEAST_ROWS_OF_A_LABEL: usize = 8;
 /// An hour, a weekday, a week, a month or a day of the year is no greater, and comes round again.
@@ -21,6 +25,13 @@ pub(super) struct CalendarSplit {
     pub period_days: Option<f64>,
     /// The levels that do not.
     pub others: Vec<Level>,
+}
+
+/// What time does to one path. It is worked out when first wanted, and many keys then ask again.
+#[derive(Clone, Debug, Default)]
+pub(super) struct PathCalendar {
+    date_period_days: OnceLock<Option<f64>>,
+    share_of_current: OnceLock<Option<f64>>,
 }
 
 impl Inferences {
@@ -54,8 +65,12 @@ impl Inferences {
         }
     }
 
-    /// A date of birth is no calendar, because its values keep gaining documents. A due date is one.
     fn date_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
+        *self.path(path)?.calendar.date_period_days.get_or_init(|| self.find_date_period_days(path, timeline))
+    }
+
+    /// A date of birth is no calendar, because its values keep gaining documents. A due date is one.
+    fn find_date_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
         let column = self.sample.column(path)?;
         let first = column.value(
             column
@@ -78,14 +93,42 @@ impl Inferences {
         // A version that is named by a date stays behind as the writes move on.
         let is_current =
             (timeline.last_seconds() - seconds[seconds.len() - 1]).abs() <= (days + 1.0) * DAY_SECONDS;
-        let keeps_step =
-            is_current && (seconds.len() == 1 || timeline.clocks.contains(path) || *path == timeline.path);
+        let keeps_step = is_current
+            && (seconds.len() == 1
+                || timeline.clocks.contains(path)
+                || *path == timeline.path
+                || timeline.share_in_step(&self.sample, path, days) >= LEAST_SHARE_IN_STEP);
         (keeps_step || self.values_end(&Grouping::of_path(path))).then_some(days)
     }
 
     /// Labels such as `2027-W03` or `campaign-7` take turns if the rows, in the order of time, fall into one
     /// run for each, and if the runs leave no long silence between them, as orders and visits do.
     fn label_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
+        self.days_of_each_run(path, timeline).filter(|_| !self.may_come_round(path))
+    }
+
+    /// The share of a moment's writes that carry the current value, if the level's values take turns.
+    pub(super) fn share_of_current(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
+        *self.path(path)?.calendar.share_of_current.get_or_init(|| self.find_share_of_current(path, timeline))
+    }
+
+    fn find_share_of_current(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
+        let is_clock = timeline.clocks.contains(path)
+            || self.date_part(&Level::Path(path.clone()), timeline).is_some()
+            || self.follows_a_cycle(path, timeline);
+        if is_clock {
+            return Some(1.0);
+        }
+        match self.date_period_days(path, timeline).filter(|_| !self.is_unique(path)) {
+            // A time finer than a second is another for each of a busy container's writes.
+            Some(days) if days * DAY_SECONDS < 1.0 => None,
+            Some(days) => Some(timeline.share_in_step(&self.sample, path, days))
+                .filter(|&share| share >= LEAST_SHARE_IN_STEP),
+            None => self.days_of_each_run(path, timeline).map(|_| 1.0),
+        }
+    }
+
+    fn days_of_each_run(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
         let rows = &timeline.rows;
         let values = self.sample.repeats(path).values;
         if values < 2 || values * LEAST_ROWS_OF_A_LABEL > rows.len() {
@@ -93,9 +136,7 @@ impl Inferences {
         }
         let hashes = self.sample.hashes(&Grouping::of_path(path));
         let changes = rows.windows(2).filter(|pair| hashes[pair[0].row] != hashes[pair[1].row]).count();
-        if changes > values + 2 * rows.len() / ROWS_FOR_EACH_LATE_ARRIVAL.max(values)
-            || self.may_come_round(path)
-        {
+        if changes > values + 2 * rows.len() / ROWS_FOR_EACH_LATE_ARRIVAL.max(values) {
             return None;
         }
         let mut times = ByHash::<Vec<f64>>::default();

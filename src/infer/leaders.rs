@@ -1,6 +1,7 @@
 //! Values that will take more of the writes to come than their share of the input suggests.
 
 use super::lifetime::Span;
+use super::turns::Turns;
 use super::{Inferences, Lifetime, Lifetimes, TimedRow, Timeline};
 use crate::cosmos::limits::SYSTEM_PROPERTY_BYTES;
 use crate::data::{Grouping, KeyValue, Level};
@@ -86,7 +87,12 @@ impl Inferences {
             }
         };
         if is_calendar {
-            leaders.push(leader(self.heaviest(&hashes, &timeline.rows), &timeline.rows, Lead::Throughout));
+            let heaviest = self.heaviest(&hashes, &timeline.rows);
+            // A value that holds the calendar inside it has a share only of its own period.
+            let Span { first, last, .. } = spans[&heaviest];
+            let takes_turns = self.values_end(&others) && Turns::find(&spans, timeline).is_some();
+            let rows = if takes_turns { &timeline.rows[first..=last] } else { &timeline.rows };
+            leaders.push(leader(heaviest, rows, Lead::Throughout));
         }
         let newcomers =
             STRETCHES.into_iter().filter_map(|stretches| newcomer(timeline, &hashes, &spans, stretches));

@@ -3,6 +3,7 @@
 //! This is decided for the grouping from all of its values, because one value's burst is not its end.
 
 use super::calendar::CalendarSplit;
+use super::turns::Turns;
 use super::{Inferences, Timeline, names};
 use crate::data::{Grouping, Level};
 use crate::profile::LogicalPartitions;
@@ -74,23 +75,31 @@ impl Inferences {
         let Some(timeline) = self.passing_time() else { return Lifetimes::unknown(partitions) };
         let grouping = &partitions.grouping;
         let spans = self.spans(grouping, timeline);
-        let CalendarSplit { period_days, others } = self.split_calendar(grouping, timeline);
+        let CalendarSplit { mut period_days, others } = self.split_calendar(grouping, timeline);
         let telling: Vec<Level> = others
             .into_iter()
             .filter(|level| !level.plain_path().is_some_and(|path| self.may_come_round(path)))
             .collect();
+        let has_unique_level = telling.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path));
+        let is_part = telling.len() < grouping.levels().len() && !telling.is_empty() && !has_unique_level;
+        let spans_of_part = is_part.then(|| self.spans(&Grouping::new(&telling), timeline));
+        let telling_spans = spans_of_part.as_ref().unwrap_or(&spans);
         let of_telling = match telling.len() {
             0 => Lifetime::Lasting,
-            all if all == grouping.levels().len() => judge(&spans, timeline),
-            _ if telling.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path)) => {
-                Lifetime::Bounded
-            }
-            _ => judge(&self.spans(&Grouping::new(&telling), timeline), timeline),
+            some if some < grouping.levels().len() && has_unique_level => Lifetime::Bounded,
+            _ => judge(telling_spans, timeline),
         };
+        let may_take_turns = of_telling == Lifetime::Bounded && !has_unique_level;
+        let turns = may_take_turns.then(|| Turns::find(telling_spans, timeline)).flatten();
+        if let Some(turns) = &turns {
+            period_days = Some(period_days.map_or(turns.days, |days| days.min(turns.days)));
+        }
         let may_return =
             of_telling == Lifetime::Bounded && telling.iter().all(|level| self.may_return(level, timeline));
         let overall = match period_days {
-            Some(days) if of_telling != Lifetime::Bounded || may_return => Lifetime::Calendar { days },
+            Some(days) if of_telling != Lifetime::Bounded || may_return || turns.is_some() => {
+                Lifetime::Calendar { days }
+            }
             _ => of_telling,
         };
 
@@ -99,8 +108,11 @@ impl Inferences {
         } else {
             ByHash::default()
         };
-        let of_listed = |hash| match spans.get(hash) {
-            Some(span) if overall.ends() && span.outlasts(period_days, timeline) => Lifetime::Lasting,
+        let of_listed = |hash: &u64| match spans.get(hash) {
+            Some(span) if overall.ends() && span.is_long(timeline) => match period_days {
+                Some(days) if !self.outlasts(*hash, days, grouping, timeline) => overall,
+                _ => Lifetime::Lasting,
+            },
             // Its rows have no time, so its date is missing or a placeholder.
             None if undated.get(hash).is_some_and(|&rows| rows >= LEAST_ROWS_FOR_A_SPAN) => Lifetime::Lasting,
             _ => overall,
@@ -111,7 +123,8 @@ impl Inferences {
             may_last: match overall {
                 Lifetime::Bounded => may_return,
                 Lifetime::Calendar { .. } => {
-                    grouping.levels().iter().any(|level| self.has_unknown_period(level, timeline))
+                    turns.is_some_and(|turns| may_return || !turns.is_seen_whole)
+                        || grouping.levels().iter().any(|level| self.has_unknown_period(level, timeline))
                 }
                 Lifetime::Lasting | Lifetime::Unknown => false,
             },
@@ -148,6 +161,15 @@ impl Inferences {
         // The row sample thins each burst, and its noise must not be multiplied with it.
         let sampled_share = self.sample.documents() as f64 / self.documents as f64;
         if in_sample < LEAST_BURSTY { 1.0 } else { 1.0 + (in_sample - 1.0) / sampled_share }
+    }
+
+    /// Whether a value goes on long after its period. Only the middle half of its rows counts, because some
+    /// documents arrive late.
+    fn outlasts(&self, hash: u64, period_days: f64, grouping: &Grouping, timeline: &Timeline) -> bool {
+        let hashes = self.sample.hashes(grouping);
+        let own: Vec<_> = timeline.rows.iter().filter(|timed| hashes[timed.row] == hash).collect();
+        let middle_days = (own[own.len() * 3 / 4].seconds - own[own.len() / 4].seconds) / DAY_SECONDS;
+        2.0 * middle_days > PERIODS_OUTLASTED * period_days
     }
 
     /// How many sampled rows each value has. It is left empty if every row has a time.
@@ -197,11 +219,8 @@ impl Span {
         self.last - self.first
     }
 
-    fn outlasts(self, period_days: Option<f64>, timeline: &Timeline) -> bool {
-        let days = (timeline.rows[self.last].seconds - timeline.rows[self.first].seconds) / DAY_SECONDS;
-        self.rows >= LEAST_ROWS_FOR_A_SPAN
-            && self.length() * 2 >= timeline.rows.len()
-            && period_days.is_none_or(|period_days| days > PERIODS_OUTLASTED * period_days)
+    fn is_long(self, timeline: &Timeline) -> bool {
+        self.rows >= LEAST_ROWS_FOR_A_SPAN && self.length() * 2 >= timeline.rows.len()
     }
 
     /// Were the value still going, its rows after the first would be scattered up to the end of the timeline.

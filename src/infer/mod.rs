@@ -9,8 +9,9 @@
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
 //! The rest are estimated from the row sample, given those: which paths follow from which (`dependency.rs`),
-//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `leaders.rs`), where a moment's writes and a busy value's requests
-//! go (`moment.rs`, `heat_map.rs`, `busy.rs`), and what a synthetic key is computed from (`computed.rs`).
+//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `turns.rs`, `leaders.rs`), where a moment's
+//! writes and a busy value's requests go (`moment.rs`, `heat_map.rs`, `busy.rs`), and what a synthetic key is
+//! computed from (`computed.rs`).
 //!
 //! The thresholds in this folder are our own judgement, unless they say otherwise. They were set by trying
 //! them on the stories in `tests/suite/` and on public tables, and were not fitted statistically.
@@ -32,6 +33,7 @@ mod role;
 mod sampling;
 mod shape;
 mod timeline;
+mod turns;
 mod workload;
 
 use std::sync::Arc;

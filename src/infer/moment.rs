@@ -23,18 +23,21 @@ impl Inferences {
     pub fn moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
         let timeline = self.timeline.as_ref()?;
         let mut has_clock = false;
-        let mut suffixes = 1.0;
+        let mut dilution = 1.0;
         let mut other_levels = Vec::new();
         for level in key.first_prefix() {
             match level {
-                Level::Suffix(_, count) => suffixes *= f64::from(*count),
+                Level::Suffix(_, count) => dilution *= f64::from(*count),
                 Level::Bucket(..) => has_clock = true,
-                Level::Path(path) if timeline.clocks.contains(path) => has_clock = true,
+                Level::Path(path) if let Some(share) = self.share_of_current(path, timeline) => {
+                    has_clock = true;
+                    dilution /= share;
+                }
                 Level::Path(_) => other_levels.push(level.clone()),
             }
         }
         if other_levels.is_empty() {
-            return has_clock.then_some(1.0 / suffixes);
+            return has_clock.then_some(1.0 / dilution);
         }
 
         let hashes = self.sample.hashes(&Grouping::new(&other_levels));
@@ -42,12 +45,12 @@ impl Inferences {
         let declared = self.busiest_declared(&other_levels, busy).filter(|_| has_clock);
         let declared_share = declared.map_or(0.0, |busiest| busiest.share);
         if let Some(share) = moving_share(timeline, &hashes, all_time_share) {
-            return Some(share.max(declared_share) / suffixes);
+            return Some(share.max(declared_share) / dilution);
         }
         // The commonest value of a thin sample is mostly luck, so its share is taken at its lower bound.
         let rows = timeline.rows.len() as f64;
         has_clock
-            .then(|| (poisson::lower(all_time_share * rows, STEADY_Z) / rows).max(declared_share) / suffixes)
+            .then(|| (poisson::lower(all_time_share * rows, STEADY_Z) / rows).max(declared_share) / dilution)
     }
 }
 

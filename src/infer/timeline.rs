@@ -138,6 +138,22 @@ impl Timeline {
         seconds(without_placeholders(&rows))
     }
 
+    /// The most rows, as a share, whose date at this path lags their time by the same amount, to within a period.
+    /// It is 1 for the day of the write or for 30 days after it, and less if some documents arrive late.
+    pub(super) fn share_in_step(&self, sample: &Sample, path: &Path, period_days: f64) -> f64 {
+        let Some(Times { rows: dates, .. }) = Times::read(sample, path, CLOCK_ROWS) else { return 0.0 };
+        let lag = |timed: &TimedRow| {
+            let place = dates.binary_search_by_key(&timed.row, |date| date.row).ok()?;
+            Some(timed.seconds - dates[place].seconds)
+        };
+        let mut lags: Vec<f64> =
+            self.rows.iter().filter(|timed| timed.row < CLOCK_ROWS).filter_map(lag).collect();
+        lags.sort_by(f64::total_cmp);
+        let in_period_from =
+            |first: usize| lags[first..].partition_point(|lag| lag - lags[first] < period_days * DAY_SECONDS);
+        (0..lags.len()).map(in_period_from).max().map_or(0.0, |rows| rows as f64 / lags.len() as f64)
+    }
+
     /// The date this many days after the newest document.
     pub fn date_after(&self, days: f64) -> Option<String> {
         time::date(self.last_seconds() + days * DAY_SECONDS)

@@ -30,8 +30,9 @@ impl Conditions {
         outlook: Outlook,
     ) -> Self {
         let rate = GrowthRate::new(outlook, &input, scale, &sampling, &workload);
-        scale.pace_multiple =
-            rate.and_then(|rate| rate.multiple_of_window(outlook, &input, scale, &sampling)).unwrap_or(1.0);
+        scale.pace_multiple = rate
+            .and_then(|rate| rate.multiples_of_window(outlook, &input, scale, &sampling))
+            .unwrap_or(scale.pace_multiple);
         let life = rate.map(|rate| Life::new(rate, outlook, scale.loaded_bytes));
         let implied_bytes = life
             .filter(|_| scale.is_assumed)

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::Scale;
+use super::scale::PaceMultiple;
 use crate::infer::{SHORT_HISTORY_DAYS, Sampling};
 use crate::profile::Totals;
 use crate::units::{self, DAY_SECONDS, YEAR_DAYS};
@@ -147,24 +148,34 @@ impl GrowthRate {
         })
     }
 
-    /// How many times faster than a window the full size is written. A size that the window's own pace could have
-    /// made was written at that pace, whatever is to come.
-    pub(super) fn multiple_of_window(
+    /// How many times faster than a window the full size is written: surely, and perhaps. A size that the window's
+    /// own pace could have made was written at that pace, whatever is to come.
+    pub(super) fn multiples_of_window(
         &self,
         outlook: Outlook,
         input: &Totals,
         scale: Scale,
         sampling: &Sampling,
-    ) -> Option<f64> {
-        let window_bytes = daily_bytes_in_history(outlook.history_days?, input, scale, sampling)?;
+    ) -> Option<PaceMultiple> {
+        let window_bytes = daily_bytes_in_history(outlook.history_days?, input, scale, sampling)
+            .filter(|_| *sampling == Sampling::Window)?;
+        let is_unexplained = !scale.is_assumed && is_too_slow(window_bytes, scale);
         let is_stated = matches!(self.basis, GrowthBasis::Stated | GrowthBasis::Writes);
-        let applies = *sampling == Sampling::Window
-            && is_stated
-            && (scale.is_assumed || is_too_slow(window_bytes, scale));
-        match self.least {
-            Growth::Steady(daily_bytes) if applies => Some((daily_bytes / window_bytes).max(1.0)),
-            _ => None,
-        }
+        let stated_bytes = match self.least {
+            Growth::Steady(daily_bytes) if is_stated && (scale.is_assumed || is_unexplained) => daily_bytes,
+            _ => 0.0,
+        };
+        // All that the container holds was written within its time to live, and within living memory.
+        let written_within = |days: f64| {
+            let days = outlook.ttl_days.map_or(days, |ttl_days| ttl_days.min(days));
+            let daily_bytes = if scale.is_assumed { 0.0 } else { scale.bytes / days };
+            (daily_bytes.max(stated_bytes) / window_bytes).max(1.0)
+        };
+        let has_no_pace = is_unexplained && is_too_slow(stated_bytes, scale);
+        Some(PaceMultiple {
+            least: written_within(LONGEST_HISTORY_DAYS),
+            most: written_within(if has_no_pace { ASSUMED_HISTORY_DAYS } else { LONGEST_HISTORY_DAYS }),
+        })
     }
 
     pub fn at(&self, pace: Pace) -> Growth {

@@ -41,14 +41,20 @@ pub struct Scale {
     /// What is loaded on the first day. That is the full size, or the input if the size is assumed or implied.
     pub loaded_bytes: f64,
     pub reach: Reach,
-    /// For a window: how many times faster than it the full size is written. It is 1 at least.
-    pub pace_multiple: f64,
+    pub pace_multiple: PaceMultiple,
     /// What the service will add to each document.
     system_property_bytes: f64,
 }
 
 impl Reach {
     pub const WHOLE: Self = Self { share: 1.0, is_from_heads: false };
+}
+
+/// For a window: how many times faster than it the full size is written. Both are 1 at least.
+#[derive(Clone, Copy, Debug)]
+pub struct PaceMultiple {
+    pub least: f64,
+    pub most: f64,
 }
 
 impl Scale {
@@ -72,7 +78,7 @@ impl Scale {
             documents: documents * factor,
             loaded_bytes: bytes * if is_assumed { to_whole_input } else { factor },
             reach,
-            pace_multiple: 1.0,
+            pace_multiple: PaceMultiple { least: 1.0, most: 1.0 },
             system_property_bytes: if has_system_properties { 0.0 } else { SYSTEM_PROPERTY_BYTES },
         }
     }

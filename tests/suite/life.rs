@@ -323,3 +323,60 @@ fn a_pilots_month_spreads_over_many_partitions_at_the_rate_to_come() {
     // A month is 2 TB stored, on about 55 partitions, and the query pays 2.5 RU on each.
     assert_near(&report.key("/month,/id")["charges"]["query 1"], 55.0 * 2.5, 0.35);
 }
+
+/// Adds a property that is spelt from each document's tenant and time.
+fn with_bucket(mut documents: Vec<Value>, spell: impl Fn(&str, &str) -> Value) -> Vec<Value> {
+    for document in &mut documents {
+        let text = |name: &str| document[name].as_str().unwrap();
+        document["bucketKey"] = spell(text("tenantId"), text("createdAt"));
+    }
+    documents
+}
+
+#[test]
+fn a_calendar_is_known_inside_an_identifier() {
+    let number = with_bucket(tenants(1400), |_, at| json!(at[..10].replace('-', "").parse::<u32>().unwrap()));
+    let report = run(&number, "--size 20GB --growth 50GB/day -k /bucketKey");
+    assert_near(&worst_gb(report.key("/bucketKey")), 50.0 * STORED, 0.1);
+
+    for (length, period_days) in [("2025".len(), 365.0), ("2025-01".len(), 31.0)] {
+        let joined = with_bucket(tenants(1400), |tenant, at| json!(format!("{tenant}_{}", &at[..length])));
+        let report = run(&joined, "--size 20GB --growth 20GB/day -k /bucketKey");
+        assert_eq!(report.key("/bucketKey")["verdict"], "fail");
+        assert_near(&worst_gb(report.key("/bucketKey")), 0.1 * 20.0 * period_days * STORED, 0.5);
+    }
+}
+
+#[test]
+fn a_label_or_an_hour_takes_all_the_writes_of_its_moment_however_thin_the_input() {
+    let spellings: [fn(&str, &str) -> Value; 3] = [
+        |_, at| json!(format!("Period {} of {}", &at[5..7], &at[..4])),
+        |_, at| json!((at[11..13].parse::<u32>().unwrap() + 5) % 24),
+        |_, at| json!(at[..13]),
+    ];
+    for spell in spellings {
+        let flags = "--sampling window --growth 100MB/day --writes 2000 -k /bucketKey";
+        let report = run(&with_bucket(tenants(70), spell), flags);
+        assert_eq!(finding(report.key("/bucketKey"), "hot-partition")["severity"], "error");
+    }
+}
+
+#[test]
+fn late_arrivals_neither_cool_a_calendar_nor_fill_it() {
+    let mut documents = tenants(10);
+    for (late, document) in (0..).zip(documents.iter_mut().step_by(10)) {
+        document["day"] = json!(time((late / 100 - 1 - late % 20) * DAY)[..10]);
+    }
+    let report = run(&documents, "--sampling window --growth 1GB/day --writes 2000 -k /day");
+    assert_eq!(finding(report.key("/day"), "hot-partition")["severity"], "error");
+    assert!((STORED..20.0).contains(&number(&worst_gb(report.key("/day")))));
+}
+
+#[test]
+fn a_window_does_not_make_a_size_by_ages_of_history() {
+    let of_month = |flags: &str| {
+        let report = run(&tenants(20), &format!("--sampling window --growth 0 -k /month {flags}"));
+        finding(report.key("/month"), "logical-partition-limit")["severity"].clone()
+    };
+    assert_eq!([of_month("--size 1TB"), of_month("--size 600GB --ttl 30d")], ["warning", "error"]);
+}

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::calendar::PathCalendar;
 use super::shape::{Appearance, Shape};
 use super::{Hint, Stated, id, names};
 use crate::data::Path;
@@ -99,6 +100,7 @@ pub struct InferredPath {
     pub is_whole_days: bool,
     /// Only identifiers come before it in a document.
     pub is_leading: bool,
+    pub(super) calendar: PathCalendar,
 }
 
 /// What can be seen of one path without looking at any other.
@@ -137,6 +139,7 @@ impl InferredPath {
             is_unique: clues.facts.has_no_repeats,
             is_whole_days: clues.appearance.is_whole_days,
             is_leading,
+            calendar: PathCalendar::default(),
         }
     }
 

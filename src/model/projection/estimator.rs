@@ -99,7 +99,7 @@ impl<'a> Estimator<'a> {
 
     /// A window holds only a part of a calendar's value if it is shorter than the period, or slower than the writes
     /// will be. This multiple makes the value whole.
-    pub fn rest_of_period(&self, value: SampledValue) -> f64 {
+    pub fn rest_of_period(&self, value: SampledValue, pace_multiple: f64) -> f64 {
         let (Lifetime::Calendar { days }, Some(span_days)) =
             (value.lifetime, self.observed.lifetimes.span_days)
         else {
@@ -110,7 +110,7 @@ impl<'a> Estimator<'a> {
         }
         // The largest of many periods has been lucky, and faster writes would not repeat its luck.
         let without_luck = poisson::lower(value.documents(), LUCKY_PERIOD_Z) / value.documents();
-        let faster = (self.scale.pace_multiple * without_luck).max(1.0);
+        let faster = (pace_multiple * without_luck).max(1.0);
         ((days / span_days).max(1.0) * faster / self.scale.reach.share).min(self.scale.factor)
     }
 

@@ -22,7 +22,10 @@ impl Estimator<'_> {
         let seen = value.documents();
         let factor = self.scale.factor;
         if self.is_complete(value) {
-            return self.full_size(value.mean_bytes(), seen * self.rest_of_period(value));
+            return self.full_size(
+                value.mean_bytes(),
+                seen * self.rest_of_period(value, self.scale.pace_multiple.least),
+            );
         }
         if let Some(light) = &self.light
             && let Some(expected_count) = light.expected_counts.get(value.weight.documents as usize)

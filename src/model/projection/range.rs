@@ -74,7 +74,7 @@ impl Estimator<'_> {
         } else if self.observed.has_whole_values {
             self.unseen_value_multiple()
         } else if self.is_complete(value) && !may_be_unique_by_luck {
-            (ENDED_VALUE_MARGIN * self.rest_of_period(value)).min(factor)
+            (ENDED_VALUE_MARGIN * self.rest_of_period(value, self.scale.pace_multiple.most)).min(factor)
         } else {
             let count = self.effective_count(value.weight);
             self.multiple_at_rate(count, poisson::upper(count, CAUTIOUS_Z))
