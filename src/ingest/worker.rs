@@ -133,18 +133,20 @@ impl Decoders<'_> {
 
     /// Leaves out the rows that a Delta table has deleted. The others keep their numbers.
     fn decode_rows(&mut self, origin: Origin, mut batch: RecordBatch, before: u64) -> Result<(), Fault> {
-        let located = &origin.file.located;
-        let is_live = |row: &u32| {
-            located.deleted_rows.as_ref().is_none_or(|deleted| !deleted.contains(before + u64::from(*row)))
-        };
+        let delta = origin.file.located.delta.as_deref();
+        let deleted_rows = delta.and_then(|entry| entry.deleted_rows.as_ref());
+        let is_live =
+            |row: &u32| deleted_rows.is_none_or(|deleted| !deleted.contains(before + u64::from(*row)));
+        if let Some(entry) = delta {
+            batch = entry.as_table(&batch).map_err(Fault::of_file)?;
+        }
         let rows = 0..batch.num_rows() as u32;
-        if located.deleted_rows.is_some() {
+        if deleted_rows.is_some() {
             let live: BooleanArray = rows.clone().map(|row| is_live(&row)).collect();
             batch = arrow_select::filter::filter_record_batch(&batch, &live)
                 .map_err(|error| Fault::of_file(Error::new(ErrorKind::MalformedInput, error)))?;
         }
-        let conversion =
-            Conversion { renames: &located.renames, open_json_strings: origin.options.opens_json_strings() };
+        let conversion = Conversion { open_json_strings: origin.options.opens_json_strings() };
         self.rows.convert(&batch, &conversion, |documents, columns| {
             for (document, row) in documents.iter_mut().zip(rows.filter(is_live)) {
                 document.at = row;

@@ -3,6 +3,7 @@
 mod audit;
 mod bad_input;
 mod calibration;
+mod delta;
 mod docs;
 mod formats;
 mod histories;

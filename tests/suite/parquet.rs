@@ -16,18 +16,18 @@ use serde_json::{Value, json};
 use crate::stories::{START, time};
 use crate::support::*;
 
-fn strings<T: AsRef<str>>(values: impl IntoIterator<Item = T>) -> ArrayRef {
+pub fn strings<T: AsRef<str>>(values: impl IntoIterator<Item = T>) -> ArrayRef {
     Arc::new(StringArray::from_iter_values(values))
 }
 
-fn file(columns: Vec<(&str, ArrayRef)>, properties: WriterPropertiesBuilder) -> Vec<u8> {
+pub fn file(columns: Vec<(&str, ArrayRef)>, properties: WriterPropertiesBuilder) -> Vec<u8> {
     let batch = RecordBatch::try_from_iter(columns).unwrap();
     let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build())).unwrap();
     writer.write(&batch).unwrap();
     writer.into_inner().unwrap()
 }
 
-fn ids(name: &str, numbers: std::ops::Range<u32>) -> Vec<u8> {
+pub fn ids(name: &str, numbers: std::ops::Range<u32>) -> Vec<u8> {
     file(vec![(name, strings(numbers.map(|number| format!("e{number}"))))], WriterProperties::builder())
 }
 
@@ -155,53 +155,6 @@ fn hive_folders_add_their_columns() {
         json!({"id": "e2", "city": null}),
     ];
     assert_eq!(folder.report(&["t"]), advise(&documents, &[]));
-}
-
-#[test]
-fn a_delta_table_counts_only_live_rows_under_their_own_names() {
-    let schema =
-        json!({"fields": [{"name": "id", "metadata": {"delta.columnMapping.physicalName": "col-1"}}]});
-    let mut deleted = 1_681_511_377u32.to_le_bytes().to_vec();
-    roaring::RoaringTreemap::from_iter([0, 3]).serialize_into(&mut deleted).unwrap();
-    // The file holds a version byte, then each vector after its length. Its name comes from an all-zero UUID.
-    let vectors = [&[1][..], &(deleted.len() as u32).to_be_bytes(), &deleted].concat();
-    let vector = json!({"storageType": "u", "pathOrInlineDv": "0".repeat(20), "offset": 1});
-    let log = |version: u32| format!("t/_delta_log/{version:020}.json");
-    let folder = Folder::new()
-        .with(
-            &log(0),
-            lines(&[
-                json!({"metaData": {"schemaString": schema.to_string()}}),
-                json!({"add": {"path": "old.parquet"}}),
-                json!({"add": {"path": "new%20one.parquet"}}),
-            ]),
-        )
-        .with(
-            &log(1),
-            lines(&[
-                json!({"add": {"path": "new%20one.parquet", "deletionVector": vector}}),
-                json!({"remove": {"path": "new%20one.parquet"}}),
-                json!({"remove": {"path": "old.parquet"}}),
-            ]),
-        )
-        .with("t/deletion_vector_00000000-0000-0000-0000-000000000000.bin", vectors)
-        .with("t/old.parquet", ids("col-1", 0..100))
-        .with("t/new one.parquet", ids("col-1", 0..10));
-    let report = folder.report(&["t"]);
-    assert_eq!(
-        (&report.0["input"]["documents"], &report.path("/id")["distinct"]["value"]),
-        (&json!(8), &json!(8))
-    );
-
-    std::fs::remove_file(folder.path(&log(0))).unwrap();
-    assert_says(folder.refusal(&["t"]), "no version 0");
-    let path: ArrayRef = strings(["old.parquet", "new%20one.parquet"]);
-    let add = StructArray::from(vec![(Arc::new(Field::new("path", path.data_type().clone(), true)), path)]);
-    let folder = folder.with(
-        &log(0).replace("json", "checkpoint.parquet"),
-        file(vec![("add", Arc::new(add))], WriterProperties::builder()),
-    );
-    assert_eq!(folder.report(&["t"]).0["input"]["documents"], 8);
 }
 
 #[test]

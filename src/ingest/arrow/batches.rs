@@ -1,7 +1,5 @@
 //! Arrow record batches that are already in memory, as a source.
 
-use std::collections::HashMap;
-
 use arrow_array::RecordBatch;
 use rayon::prelude::*;
 
@@ -76,7 +74,7 @@ impl Feeder {
     }
 
     pub fn feed(&mut self, batch: &RecordBatch, sink: &mut dyn Sink) -> Result<()> {
-        let conversion = Conversion { renames: &HashMap::new(), open_json_strings: self.open_json_strings };
+        let conversion = Conversion { open_json_strings: self.open_json_strings };
         for slice in slices(batch) {
             let places = Places::Rows { before: self.rows_before };
             self.rows.convert(&slice, &conversion, |documents, columns| {

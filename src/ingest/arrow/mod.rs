@@ -4,15 +4,12 @@ mod batches;
 mod nested;
 mod scalars;
 
-use std::collections::HashMap;
-
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_buffer::NullBuffer;
 use arrow_schema::Fields;
 
 pub use batches::{Batches, Feeder, SURVEY_ROWS};
-pub(super) use scalars::uuid_text;
 
 use super::block::PADDING;
 use super::json::{Scanner, escaped_length};
@@ -40,8 +37,7 @@ pub struct Rows {
     pub met_json_strings: bool,
 }
 
-pub struct Conversion<'a> {
-    pub renames: &'a HashMap<String, String>,
+pub struct Conversion {
     /// Fabric and Synapse store nested objects as JSON strings.
     pub open_json_strings: bool,
 }
@@ -115,7 +111,7 @@ impl Rows {
         how: &Conversion,
     ) {
         for (field, array) in fields.iter().zip(arrays) {
-            let name = how.renames.get(field.name()).unwrap_or(field.name());
+            let name = field.name();
             let id = Path::child_id(parent.id(), name.as_bytes());
             let path = self.paths.entry(id).or_insert_with(|| parent.child(name)).clone();
             if let Some(dictionary) = array.as_any_dictionary_opt() {

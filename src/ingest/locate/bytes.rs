@@ -28,12 +28,6 @@ impl Location {
             Self::Open(source) => Ok(source.clone()),
         }
     }
-
-    pub fn read_all(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.open()?.reader(0, 1 << 20).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
 }
 
 impl ByteSource {

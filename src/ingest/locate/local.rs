@@ -57,6 +57,10 @@ fn add(path: &Path, files: &mut Vec<Located>) -> Result<()> {
     Ok(())
 }
 
+pub fn file(path: &Path) -> std::io::Result<Located> {
+    locate(path, &path.metadata()?)
+}
+
 fn locate(path: &Path, metadata: &Metadata) -> std::io::Result<Located> {
     let name = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     Ok(match metadata.is_file() {

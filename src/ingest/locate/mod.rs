@@ -6,11 +6,10 @@ mod delta;
 mod local;
 mod remote;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
-use roaring::RoaringTreemap;
 
 pub use bytes::{ByteSource, Location};
 
@@ -26,16 +25,14 @@ pub struct Located {
     pub location: Location,
     /// Unknown for a pipe.
     pub bytes: Option<u64>,
-    /// Columns that the file's folder or table log gives to all its rows. `None` is null.
+    /// Columns that the file's folders give to all its rows. `None` is null.
     pub constants: Vec<(String, Option<String>)>,
-    pub deleted_rows: Option<Arc<RoaringTreemap>>,
-    /// A Delta table's column names, by the names that its files use.
-    pub renames: Arc<HashMap<String, String>>,
+    pub delta: Option<Arc<delta::Entry>>,
 }
 
 impl Located {
     fn new(name: String, location: Location, bytes: Option<u64>) -> Self {
-        Self { name, location, bytes, constants: Vec::new(), deleted_rows: None, renames: Arc::default() }
+        Self { name, location, bytes, constants: Vec::new(), delta: None }
     }
 
     fn file_name(&self) -> &str {

@@ -25,7 +25,7 @@ pub fn is_url(input: &str) -> bool {
 }
 
 /// An error's text without the query strings of its URLs, where tokens live, or the server's echo of them.
-fn redacted(error: impl std::fmt::Display) -> String {
+pub fn redacted(error: impl std::fmt::Display) -> String {
     let text = error.to_string();
     let code = text.split_once("<Code>").and_then(|(_, rest)| rest.split_once('<')).map(|(code, _)| code);
     let words = text.split('<').next().unwrap_or_default().split_whitespace();
@@ -122,6 +122,10 @@ pub struct Object {
 impl Object {
     pub fn length(&self) -> u64 {
         self.meta.size
+    }
+
+    pub fn store_and_path(&self) -> (Arc<dyn ObjectStore>, &str) {
+        (self.store.clone(), self.meta.location.as_ref())
     }
 
     pub fn read_at(&self, space: &mut [u8], offset: u64) -> io::Result<usize> {
