@@ -76,3 +76,38 @@ pub const CREATION: Words =
 pub const OTHER_TIMES: Words = Words("birth born deleted due end expires expiry last modified stop updated");
 /// These are identifiers that people choose, and may recognise each other by.
 pub const HANDLES: Words = Words("login handle username");
+
+// The rest say only whether values may be shown, and change no role.
+
+/// A short value is masked too under any of these.
+pub const SENSITIVE: Words = Words(
+    "access api apikey auth authorization bank bearer born card cookie credential credentials csrf cvc cvv diagnosis \
+    insurance jwt licence license mrn msisdn national nhs nonce otp pan passcode passport password passwd pin private pwd \
+    refresh salt secret security signature social ssn token",
+);
+pub const PLAIN_IDS: Words = Words("id uid uuid guid pk sk sku isbn identificador identifiant");
+pub const NAME_ENDINGS: Words = Words("code codigo name no nr num number numero nummer ref slug");
+/// A key of one of these is an id. Any other may open something.
+pub const KEYED: Words = Words(
+    "account customer date day device hash item month order partition primary product range row shard sort store \
+    synthetic tenant user",
+);
+pub const IMPERSONAL: Words = Words(
+    "airline airport app application branch building carrier cluster company department device empresa factory fleet \
+    forum game hotel item league machine merchant org organisation organizacion organization plant product producto \
+    project sensor service shop site station store team tienda venue warehouse workspace",
+);
+pub const KINDS: Words = Words(
+    "action area county environment format market operation outcome queue result sector stage symbol ticker \
+    territory timezone topic zone",
+);
+pub const PERIODS: Words =
+    Words("bucket date day hour month period quarter season sprint week weekday year dia mes");
+pub const STAND_INS: Words = Words(
+    "admin anonymous default empty false guest na nan none null other system test true undefined unknown",
+);
+
+/// Whether a word is one that we know for a kind of thing, and so is no person's name.
+pub fn is_noun(word: &str) -> bool {
+    [TENANTS, OWNERS, EPISODES, IMPERSONAL, PERIODS, PLAIN_IDS, STAND_INS].iter().any(|nouns| nouns.has(word))
+}

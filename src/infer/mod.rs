@@ -13,6 +13,8 @@
 //! writes and a busy value's requests go (`moment.rs`, `heat_map.rs`, `busy.rs`), and what a synthetic key is
 //! computed from (`computed.rs`).
 //!
+//! `harmless.rs` and `map_keys.rs` decide which values and names a report may show.
+//!
 //! The thresholds in this folder are our own judgement, unless they say otherwise. They were set by trying
 //! them on the stories in `tests/suite/` and on public tables, and were not fitted statistically.
 
@@ -21,12 +23,14 @@ mod calendar;
 mod computed;
 mod date_parts;
 mod dependency;
+mod harmless;
 mod heat_map;
 mod id;
 mod leaders;
 mod lexicon;
 mod lifetime;
 mod lookups;
+mod map_keys;
 mod moment;
 mod names;
 mod role;
@@ -42,6 +46,7 @@ pub use busy::BusyKeyValue;
 pub use id::{IdEvidence, IdPath};
 pub use leaders::{Lead, Leader};
 pub use lifetime::{Lifetime, Lifetimes};
+pub use map_keys::Withholding;
 pub use names::Hint;
 pub use role::{InferredPath, Role, RoleEvidence};
 pub use sampling::{SHORT_HISTORY_DAYS, Sampling, SortedHead};
@@ -49,7 +54,7 @@ pub use shape::Shape;
 pub use timeline::{TimeEvidence, TimedRow, Timeline};
 
 use crate::data::Path;
-use crate::profile::{Profile, Sample};
+use crate::profile::{PathProfile, Profile, Sample};
 
 /// What the user has said, in place of our guesses.
 #[derive(Clone, Copy, Default)]
@@ -68,6 +73,8 @@ pub struct Inferences {
     non_scalar_paths: Vec<InferredPath>,
     /// The paths that the user has called personal.
     stated_personal: Vec<Path>,
+    /// How many paths were left out, because their names may be data.
+    pub withheld_paths: usize,
     pub id: Option<IdPath>,
     pub timeline: Option<Timeline>,
     /// The rows that the guesses are made from.
@@ -89,11 +96,20 @@ impl<'a> Stated<'a> {
 }
 
 impl Inferences {
-    pub fn new(profile: &Profile, stated: Stated) -> Self {
-        let paths = role::assign(&profile.paths, &profile.sample, stated);
+    pub fn new(profile: &Profile, stated: Stated, withholding: Withholding) -> Self {
+        let withheld = withholding.paths(profile);
+        let is_kept = |facts: &&PathProfile| !withheld.contains(&facts.path.id());
+        let paths =
+            role::assign(&Vec::from_iter(profile.paths.iter().filter(is_kept)), &profile.sample, stated);
         let stated_personal = stated.roles.iter().filter(|(_, role)| *role == Role::Personal);
         Self {
-            non_scalar_paths: profile.non_scalar_paths.iter().map(InferredPath::of_non_scalar).collect(),
+            non_scalar_paths: profile
+                .non_scalar_paths
+                .iter()
+                .filter(is_kept)
+                .map(InferredPath::of_non_scalar)
+                .collect(),
+            withheld_paths: withheld.len(),
             stated_personal: stated_personal.map(|(path, _)| path.clone()).collect(),
             id: id::find(&paths, stated.id_path),
             timeline: Timeline::find(&paths, &profile.sample, stated.time_path),

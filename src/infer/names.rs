@@ -43,6 +43,57 @@ impl Hint {
     }
 }
 
+/// What a name says of whether its values may be shown. Each kind allows more than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Naming {
+    /// A secret, or a number that a state or a bank gives a person.
+    Sensitive,
+    Unknown,
+    /// The id of something.
+    Id,
+    /// The id of something that applications number for themselves, such as a user or an order.
+    KnownId,
+    /// One of some kinds, such as a status or a country.
+    Kind,
+    /// A company, a place or a thing, whose name is no person's.
+    Impersonal,
+}
+
+impl Naming {
+    pub(super) fn of(path: &Path) -> Self {
+        let name = Name { words: words_with_parent(path) };
+        let around = path.names().iter().flat_map(|name| words(name));
+        if name.words.is_empty() {
+            return Self::Unknown;
+        }
+        let is_id = lexicon::PLAIN_IDS.has(name.last()) || lexicon::LEADING_IDENTIFIERS.has(name.first());
+        let is_about = |nouns: Words| {
+            let own = name
+                .words
+                .iter()
+                .rfind(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::NAME_ENDINGS.has(word));
+            own.is_some_and(|noun| nouns.has(noun))
+        };
+        if lexicon::SENSITIVE.has_any(&Vec::from_iter(around)) {
+            Self::Sensitive
+        } else if name.last() == "key" && !is_about(lexicon::KEYED) {
+            Self::Unknown
+        } else if is_about(lexicon::TENANTS) || is_about(lexicon::IMPERSONAL) {
+            Self::Impersonal
+        } else if is_about(lexicon::CATEGORIES) || is_about(lexicon::KINDS) || is_about(lexicon::PERIODS) {
+            if is_id { Self::Impersonal } else { Self::Kind }
+        } else if is_about(lexicon::EPISODES)
+            || (is_id && (name.words.len() == 1 || is_about(lexicon::OWNERS)))
+        {
+            Self::KnownId
+        } else if is_id || name.last() == "key" || lexicon::OWNERS.has(name.last()) {
+            Self::Id
+        } else {
+            Self::Unknown
+        }
+    }
+}
+
 pub fn says_episode(path: &Path) -> bool {
     lexicon::EPISODES.has_any(&words_with_parent(path))
 }

@@ -1,8 +1,9 @@
 //! What a path's values look like.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
+use super::harmless::words;
 use crate::data::time::{self, DateOrder};
 use crate::data::{Column, Value};
 use crate::profile::SAMPLED_VALUE_BYTES;
@@ -55,6 +56,8 @@ pub enum Shape {
 pub struct Appearance {
     pub shape: Shape,
     pub has_contacts: bool,
+    /// The words that most of its different values have, such as the `dev` of `dev-17`.
+    pub shared_words: Vec<String>,
     pub may_be_unix_times: bool,
     /// No value has a time of day.
     pub is_whole_days: bool,
@@ -71,6 +74,7 @@ impl Appearance {
         let mut counts = BTreeMap::<Shape, usize>::new();
         let mut numbers = Vec::new();
         let mut is_whole_days = true;
+        let mut codes = BTreeSet::new();
         for value in scalars.take(VALUES_LOOKED_AT) {
             let (shape, number) = shape_of(&value);
             // An empty string says nothing about the others.
@@ -78,11 +82,15 @@ impl Appearance {
             numbers.extend(number);
             is_whole_days = is_whole_days
                 && time::parse(&value, DateOrder::DayFirst).is_none_or(|time| time % DAY_SECONDS == 0.0);
+            if let Value::String(text) = value {
+                codes.insert(text);
+            }
         }
         let shape = prevailing_shape(&counts);
         let (least, most) = extremes(&numbers);
         Self {
             shape,
+            shared_words: shared_words(&Vec::from_iter(codes.iter().map(|code| &**code))),
             has_contacts: counts.contains_key(&Shape::Contact),
             may_be_unix_times: matches!(shape, Shape::Integer | Shape::Fraction)
                 && may_be_unix_times(&numbers),
@@ -91,6 +99,18 @@ impl Appearance {
             most,
         }
     }
+}
+
+/// Only values with a digit count, because the members of one family share a word too.
+fn shared_words(different: &[&str]) -> Vec<String> {
+    let mut values_by_word = BTreeMap::<&str, usize>::new();
+    for code in different.iter().filter(|text| text.contains(|c: char| c.is_ascii_digit())) {
+        for word in BTreeSet::from_iter(words(code)) {
+            *values_by_word.entry(word).or_default() += 1;
+        }
+    }
+    let is_shared = |&(_, values): &(&str, usize)| values > 1 && values * 2 > different.len();
+    values_by_word.into_iter().filter(is_shared).map(|(word, _)| word.into()).collect()
 }
 
 fn prevailing_shape(counts: &BTreeMap<Shape, usize>) -> Shape {
@@ -199,7 +219,7 @@ fn has_link(text: &str) -> bool {
     })
 }
 
-fn is_email(text: &str) -> bool {
+pub(super) fn is_email(text: &str) -> bool {
     let has_address = text.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
     has_address && !text.contains(char::is_whitespace)
 }

@@ -74,7 +74,7 @@ pub fn check_statements(measured: &Measured, options: &Options) -> Result<()> {
     };
     let findings = rules::check_input(&[], &unranked_input(measured, options));
     let Some(unused) = findings.iter().find(is_about_statement) else { return Ok(()) };
-    let masking = Masking { inferences: &measured.inferences, disclosure: options.scenario.disclosure };
+    let masking = Masking::new(&measured.inferences, options.scenario.disclosure, &[]);
     Err(Error::new(ErrorKind::InvalidOptions, unused.facts.message(&masking)).help(unused.facts.remedy()))
 }
 

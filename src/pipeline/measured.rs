@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::Options;
 use crate::data::{Grouping, Key};
-use crate::infer::{Inferences, Timeline};
+use crate::infer::{Inferences, Timeline, Withholding};
 use crate::model::{Conditions, Evaluation, KeyMeasurements, Observed, Outlook, Projection, Reach, Scale};
 use crate::profile::Profile;
 use crate::rank::{self, JudgedKey, Ranking};
+use crate::report::Disclosure;
 use crate::rules;
 
 pub struct Measured {
@@ -23,7 +24,13 @@ pub struct Measured {
 
 impl Measured {
     pub fn new(profile: Profile, reach: Reach, options: &Options) -> Self {
-        let inferences = Inferences::new(&profile, options.scenario.stated());
+        let named = &options.named_paths();
+        let withholding = match options.scenario.disclosure {
+            Disclosure::All => Withholding::Nothing,
+            Disclosure::Impersonal => Withholding::Personal { named },
+            Disclosure::Nothing => Withholding::AllData { named },
+        };
+        let inferences = Inferences::new(&profile, options.scenario.stated(), withholding);
         let conditions = conditions(&profile, &inferences, reach, options);
         let shortlist = shortlist(&inferences, &conditions, options);
         Self { profile, inferences, conditions, shortlist }

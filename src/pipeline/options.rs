@@ -70,6 +70,17 @@ pub struct AuditOptions {
 }
 
 impl Options {
+    /// Every path that the user has typed, in a flag or in the workload.
+    pub(crate) fn named_paths(&self) -> Vec<Path> {
+        let (keys, scenario) = (self.scenario.listed_keys(), &self.scenario);
+        let in_flags = keys
+            .iter()
+            .flat_map(Key::paths)
+            .chain(scenario.stated().paths())
+            .chain(scenario.sampling.sampled_by());
+        in_flags.chain(self.workload.mentions()).cloned().collect()
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         self.scenario.check()?;
         if self.audit.is_some() && self.quick_bytes.is_some() {

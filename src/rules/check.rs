@@ -56,6 +56,8 @@ pub trait Check {
 /// The only way for a message to show a key value, so that masking cannot be forgotten.
 pub trait ValueNames {
     fn name(&self, value: &KeyValue) -> String;
+    /// The name of a file can hold values too.
+    fn file(&self, name: &str) -> String;
 }
 
 #[derive(Clone, Copy)]

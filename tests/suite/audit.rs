@@ -87,7 +87,8 @@ fn every_planted_fault_is_counted_and_placed() {
 #[test]
 fn integers_that_merge_are_named_and_make_duplicates() {
     let keys = [9_007_199_254_740_992u64, 9_007_199_254_740_993, 9_007_199_254_741_000, 5];
-    let (_, report) = audit(&Folder::of(&keys.map(|key| json!({"id": "same", "k": key}))), &["--key", "k"]);
+    let (_, report) =
+        audit(&Folder::of(&keys.map(|key| json!({"id": "same", "postId": key}))), &["--key", "postId"]);
     let found = finding(&report["audit"], "unsafe-integer-key");
     assert_eq!(
         (&found["count"], &finding(&report["audit"], "duplicate-id")["count"]),

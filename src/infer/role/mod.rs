@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::calendar::PathCalendar;
+use super::names::Naming;
 use super::shape::{Appearance, Shape};
 use super::{Hint, Stated, id, names};
 use crate::data::Path;
@@ -101,6 +102,9 @@ pub struct InferredPath {
     /// Only identifiers come before it in a document.
     pub is_leading: bool,
     pub(super) calendar: PathCalendar,
+    pub(super) naming: Naming,
+    pub(super) shape: Shape,
+    pub(super) shared_words: Vec<String>,
 }
 
 /// What can be seen of one path without looking at any other.
@@ -110,7 +114,7 @@ struct Clues<'a> {
     hint: Hint,
 }
 
-pub(super) fn assign(paths: &[PathProfile], sample: &Sample, stated: Stated) -> Vec<InferredPath> {
+pub(super) fn assign(paths: &[&PathProfile], sample: &Sample, stated: Stated) -> Vec<InferredPath> {
     let clues: Vec<Clues> = paths.par_iter().map(|facts| Clues::new(facts, sample)).collect();
     let mut inferred = Table::new(&clues, sample).guess_roles();
     for path in &mut inferred {
@@ -140,6 +144,9 @@ impl InferredPath {
             is_whole_days: clues.appearance.is_whole_days,
             is_leading,
             calendar: PathCalendar::default(),
+            shape: clues.shape(),
+            naming: Naming::of(&clues.facts.path),
+            shared_words: clues.appearance.shared_words.clone(),
         }
     }
 

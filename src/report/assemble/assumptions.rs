@@ -15,7 +15,7 @@ pub fn assemble(conditions: &Conditions, masking: &Masking) -> Assumptions {
     let id = masking.inferences.id.as_ref();
     let busy = workload.busy.iter().map(|busy| BusyValue {
         path: busy.path.to_string(),
-        value: masking.stated_json(&busy.path, &busy.value),
+        value: masking.json(&busy.path, &busy.value),
         share: busy.share,
     });
     Assumptions {

@@ -19,7 +19,9 @@ pub struct AuditOutcome {
 }
 
 impl AuditOutcome {
-    pub(super) fn assemble(self, key: &Key, masking: &Masking) -> Audit {
+    pub(super) fn assemble(mut self, key: &Key, masking: &Masking) -> Audit {
+        self.files =
+            self.files.iter().enumerate().map(|(index, name)| masking.numbered_file(name, index)).collect();
         let mut findings: Vec<AuditFinding> =
             self.findings.iter().map(|found| self.finding(found, masking)).collect();
         findings.sort_by_key(|found| (found.accepted, found.finding.severity));

@@ -16,7 +16,7 @@ use super::{Finding, InputTotals, Recommendation, Remedy, RemedyKind, Report, Ru
 use crate::infer::Inferences;
 use crate::model::Conditions;
 use crate::rank::{self, JudgedKey, Ranking};
-use crate::rules::{self, Subject};
+use crate::rules::{self, Subject, ValueNames};
 use crate::units::plural;
 use crate::workload::Workload;
 
@@ -38,12 +38,12 @@ pub struct Outcome<'a> {
 impl Outcome<'_> {
     pub fn into_report(self) -> Report {
         let Self { inferences, conditions, ranking, .. } = self;
-        let masking = &Masking { inferences, disclosure: self.run.options.disclosure };
-        let inputs = self.run.inputs.iter().map(|name| masking.input_name(name)).collect();
+        let masking = &Masking::new(inferences, self.run.options.disclosure, &self.run.inputs);
+        let inputs = self.run.inputs.iter().map(|name| masking.file(name)).collect();
         let clustering = self.audit.as_ref().map(|audit| audit.counts.clustering);
         let planned = self.planned.map(|planned| &planned.evaluation);
         let keys = ranking.keys.par_iter().zip(&ranking.reasons);
-        Report {
+        let mut report = Report {
             schema_version: SCHEMA_VERSION,
             input: InputTotals {
                 documents: conditions.input.weight.documents,
@@ -62,8 +62,10 @@ impl Outcome<'_> {
             load_plan: planned.map(|planned| load_plan::assemble(planned, clustering, conditions, masking)),
             audit: planned.zip(self.audit).map(|(planned, audit)| audit.assemble(&planned.key, masking)),
             paths: paths::assemble(inferences),
-            run: Some(Run { inputs, ..self.run }),
-        }
+            run: Some(Run { inputs, ..self.run.clone() }),
+        };
+        report.recommendation.assumptions.extend(masking.explanation());
+        report
     }
 }
 

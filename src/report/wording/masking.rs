@@ -1,5 +1,8 @@
 //! The one place where key values enter a report, so that masking cannot be forgotten elsewhere.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::cosmos::epk;
 use crate::data::{Key, KeyValue, Path, Value, time};
 use crate::infer::Inferences;
@@ -9,31 +12,39 @@ use crate::rules::ValueNames;
 const MASK: &str = "***";
 const SHOWN_CHARACTERS: usize = 40;
 
-#[derive(Clone, Copy)]
 pub struct Masking<'a> {
     pub inferences: &'a Inferences,
-    pub disclosure: Disclosure,
+    disclosure: Disclosure,
+    /// The inputs as the user typed them.
+    inputs: &'a [String],
+    has_masked: AtomicBool,
 }
 
-impl Masking<'_> {
+impl<'a> Masking<'a> {
+    pub fn new(inferences: &'a Inferences, disclosure: Disclosure, inputs: &'a [String]) -> Self {
+        Self { inferences, disclosure, inputs, has_masked: false.into() }
+    }
+
     fn is_masked(&self, path: &Path, value: &Value) -> bool {
         let is_data = !matches!(value, Value::Absent | Value::Null | Value::NonScalar);
-        is_data
+        let is_masked = is_data
             && match self.disclosure {
                 Disclosure::All => false,
                 Disclosure::Nothing => true,
-                Disclosure::Impersonal => self.inferences.is_personal(path) || has_email(value),
-            }
+                Disclosure::Impersonal => !self.inferences.is_harmless(path, value),
+            };
+        self.has_masked.fetch_or(is_masked, Relaxed);
+        is_masked
+    }
+
+    /// Says why values are masked, if any has been and the user did not ask for it.
+    pub fn explanation(&self) -> Option<String> {
+        (self.disclosure == Disclosure::Impersonal && self.has_masked.load(Relaxed))
+            .then(|| format!("Values that could be private are shown as {MASK}. --show-personal shows them."))
     }
 
     pub fn json(&self, path: &Path, value: &Value) -> serde_json::Value {
         if self.is_masked(path, value) { MASK.into() } else { value.to_json() }
-    }
-
-    /// A value that the workload names. If its path is misspelt, we have not seen whether it is personal.
-    pub fn stated_json(&self, path: &Path, value: &Value) -> serde_json::Value {
-        let is_unjudged = self.inferences.path(path).is_none() && self.disclosure != Disclosure::All;
-        if is_unjudged { MASK.into() } else { self.json(path, value) }
     }
 
     /// The date of one of a time path's values.
@@ -69,15 +80,10 @@ impl Masking<'_> {
         }
     }
 
-    /// A folder such as `tenant=acme` gives its files a property, so its name holds a value like any other.
-    pub fn input_name(&self, name: &str) -> String {
-        let segments = name.split('/').map(|segment| match segment.split_once('=') {
-            Some((property, text)) if self.is_masked(&Path::top(property), &Value::String(text.into())) => {
-                format!("{property}={MASK}")
-            }
-            _ => segment.into(),
-        });
-        segments.collect::<Vec<_>>().join("/")
+    /// A masked name tells no file from another, so it is given the file's place in the order of reading.
+    pub fn numbered_file(&self, name: &str, index: usize) -> String {
+        let shown = self.file(name);
+        if shown == name { shown } else { format!("{shown} (file {})", index + 1) }
     }
 }
 
@@ -85,10 +91,24 @@ impl ValueNames for Masking<'_> {
     fn name(&self, value: &KeyValue) -> String {
         value.parts().map(|(path, value)| self.label(path, value)).collect::<Vec<_>>().join(" / ")
     }
-}
 
-/// The sample can miss the few addresses in a path of other things, so each value is looked at as well.
-/// This is looser than the test for a role, because an address inside other text has to be masked too.
-fn has_email(value: &Value) -> bool {
-    matches!(value, Value::String(text) if text.split_once('@').is_some_and(|(_, host)| host.contains('.')))
+    /// A folder such as `tenant=acme` holds a value like any other. Any name that the user did not type may hold one.
+    fn file(&self, name: &str) -> String {
+        let is_typed = |segment: &str| {
+            self.inputs.iter().any(|input| input.split(['/', '\\']).any(|typed| typed == segment))
+        };
+        let segments = name.split('/').map(|segment| match (segment.split_once('='), self.disclosure) {
+            (Some((property, text)), _)
+                if self.is_masked(&Path::top(property), &Value::String(text.into())) =>
+            {
+                format!("{property}={MASK}")
+            }
+            (None, Disclosure::Nothing) if !is_typed(segment) => MASK.into(),
+            (None, Disclosure::Impersonal) if !is_typed(segment) && segment.contains(['@', '+']) => {
+                MASK.into()
+            }
+            _ => segment.into(),
+        });
+        segments.collect::<Vec<_>>().join("/")
+    }
 }

@@ -117,6 +117,7 @@ rules! {
     partial_read::PartialRead,
     no_scalar_path::NoScalarPath,
     too_many_paths::TooManyPaths,
+    withheld_paths::WithheldPaths,
     unknown_path::UnknownPath,
     serverless_settings::ServerlessSettings,
     sample_bias::SampleBias,

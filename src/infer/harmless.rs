@@ -1,0 +1,116 @@
+//! Which values a report may show. No list of what is secret or personal can be complete, so this lists what is not:
+//! small numbers and short codes anywhere, opaque ids where the name says that they are ids, and words where it says
+//! that they name a company, a thing or a kind.
+
+use super::names::Naming;
+use super::{Hint, Inferences, InferredPath, Role, Shape, lexicon};
+use crate::data::time::{self, DateOrder};
+use crate::data::{Path, Value};
+
+/// A local phone number has seven digits, and national, card and account numbers have nine or more.
+const MOST_DIGITS: usize = 6;
+const MOST_DIGITS_OF_KNOWN_ID: usize = 8;
+/// An opaque id is no longer than a SHA-1 in hex. Tokens mostly are.
+const OPAQUE_LENGTHS: std::ops::RangeInclusive<usize> = 10..=40;
+const LEAST_SWITCHES_IF_RANDOM: usize = 3;
+const LEAST_DIGITS_OF_SERIAL: usize = 16;
+const LONGEST_STAND_IN: usize = 12;
+const MOST_WORDS: usize = 6;
+const LONGEST_WORD: usize = 24;
+/// These join the parts of a composite value, as in `TENANT#7#USER#9`.
+const JOINS: [char; 5] = ['#', '|', '_', '/', ':'];
+
+impl Inferences {
+    pub fn is_harmless(&self, path: &Path, value: &Value) -> bool {
+        let Some(found) = self.path(path) else { return false };
+        let is_time =
+            found.hint == Hint::Time || self.timeline.as_ref().is_some_and(|timeline| timeline.path == *path);
+        match value {
+            _ if self.is_personal(path) || found.naming == Naming::Sensitive => false,
+            Value::Bool(_) => true,
+            _ if is_time && time::parse(value, DateOrder::Unknown).is_some() => true,
+            _ => is_harmless_text(&value.text(), found),
+        }
+    }
+}
+
+fn is_harmless_text(text: &str, found: &InferredPath) -> bool {
+    let may_be_dated = found.role == Role::Time || found.naming > Naming::Unknown;
+    let is_harmless_part = |part: &str| {
+        (found.naming >= Naming::Id && found.naming != Naming::Kind && is_opaque(part))
+            || (may_be_dated && is_date(part))
+            || is_short_code(part, found)
+    };
+    let is_address = text.contains('@') || text.contains("://") || text.parse::<std::net::IpAddr>().is_ok();
+    // Each group of a card number is short, so a value of nothing but digits counts as one part.
+    let is_composite = text.contains(char::is_alphabetic);
+    !is_address
+        && (is_harmless_part(text)
+            || (found.naming >= Naming::Id && (is_long_serial(text) || is_stand_in(text, found)))
+            || (is_composite
+                && text.split(JOINS).count() <= 2 * MOST_WORDS
+                && text.split(JOINS).all(is_harmless_part)))
+}
+
+/// A 64-bit id is too long to be a phone or a national number. It is shown unless it has a card's check digit.
+fn is_long_serial(text: &str) -> bool {
+    let luhn = |(place, digit): (usize, u8)| match (digit - b'0') << (place % 2) {
+        doubled @ 10.. => u32::from(doubled) - 9,
+        digit => u32::from(digit),
+    };
+    text.len() >= LEAST_DIGITS_OF_SERIAL
+        && text.bytes().all(|byte| byte.is_ascii_digit())
+        && text.parse::<u64>().is_ok()
+        && !text.bytes().rev().enumerate().map(luhn).sum::<u32>().is_multiple_of(10)
+}
+
+/// One word among ids that a machine makes is a stand-in such as `anonymous`, and is often the very value that is hot.
+fn is_stand_in(text: &str, found: &InferredPath) -> bool {
+    let are_made_by_machine =
+        matches!(found.shape, Shape::Integer | Shape::Guid) || !found.shared_words.is_empty();
+    are_made_by_machine
+        && text.len() <= LONGEST_STAND_IN
+        && text.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+fn is_date(text: &str) -> bool {
+    let value = Value::String(text.into());
+    // A bare number can be read as a time, but is as likely to be anything else.
+    !text.bytes().all(|byte| byte.is_ascii_digit())
+        && [DateOrder::DayFirst, DateOrder::MonthFirst]
+            .into_iter()
+            .any(|order| time::parse(&value, order).is_some())
+        && words(text).all(|word| word.len() <= "September".len())
+}
+
+/// A GUID, a hash, or other random letters and digits.
+pub(super) fn is_opaque(text: &str) -> bool {
+    let bare: Vec<u8> = text.bytes().filter(|byte| !b"-{}".contains(byte)).collect();
+    let switches =
+        bare.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+    let is_guid = bare.len() == 32 && text.matches('-').count() == 4;
+    let is_hex = bare.iter().all(u8::is_ascii_hexdigit) && (switches > 0 || is_guid);
+    let is_random = !text.trim_start_matches('-').contains('-') && switches >= LEAST_SWITCHES_IF_RANDOM;
+    OPAQUE_LENGTHS.contains(&bare.len())
+        && bare.iter().all(u8::is_ascii_alphanumeric)
+        && (is_random || (is_hex && bare.len() >= 16))
+}
+
+fn is_short_code(text: &str, found: &InferredPath) -> bool {
+    let most_digits = if found.naming >= Naming::KnownId { MOST_DIGITS_OF_KNOWN_ID } else { MOST_DIGITS };
+    // A word that every value has is a prefix, and so is nobody's name.
+    let is_harmless_word = |word: &str| {
+        let letters = word.chars().count();
+        (found.naming >= Naming::Kind && letters <= LONGEST_WORD)
+            || (word.is_ascii() && (letters == 1 || (letters <= 3 && word.chars().all(char::is_uppercase))))
+            || found.shared_words.iter().any(|shared| shared == word)
+            || lexicon::is_noun(&word.to_lowercase())
+    };
+    text.chars().filter(|c| c.is_numeric()).count() <= most_digits
+        && words(text).count() <= MOST_WORDS
+        && words(text).all(is_harmless_word)
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}

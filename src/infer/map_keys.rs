@@ -1,0 +1,79 @@
+//! Properties whose names are data, as in `"members": {"ann@example.com": "editor"}`. A report shows every path
+//! that it knows of, so these are left out before anything is guessed.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::harmless::is_opaque;
+use super::shape::is_email;
+use crate::data::Path;
+use crate::profile::{PathProfile, Profile};
+
+/// A name of nothing but this many digits is a phone, card or national number.
+const LEAST_DIGITS: usize = 9;
+/// Documents of several types have some top-level properties that most lack, but not this many.
+const LEAST_RARE_AT_TOP_LEVEL: usize = 12;
+
+/// Which names to leave out, other than those of `named`, which the user has typed.
+#[derive(Clone, Copy)]
+pub enum Withholding<'a> {
+    Nothing,
+    /// Those that look like addresses, long numbers or tokens.
+    Personal {
+        named: &'a [Path],
+    },
+    /// Also every name in an object that looks like a map.
+    AllData {
+        named: &'a [Path],
+    },
+}
+
+impl Withholding<'_> {
+    /// The ids of the paths to leave out.
+    pub(super) fn paths(self, profile: &Profile) -> HashSet<u64> {
+        let (Self::Personal { named } | Self::AllData { named }) = self else { return HashSet::new() };
+        let all: Vec<&PathProfile> = profile.paths.iter().chain(&profile.non_scalar_paths).collect();
+        let mut members = BTreeMap::<&[Arc<str>], Vec<&PathProfile>>::new();
+        for facts in &all {
+            members.entry(&facts.path.names()[..facts.path.names().len() - 1]).or_default().push(facts);
+        }
+        let present: BTreeMap<&[Arc<str>], u64> =
+            all.iter().map(|facts| (facts.path.names(), facts.kinds.total())).collect();
+
+        let mut entries = HashSet::new();
+        for (object, members) in members {
+            let objects = present.get(object).copied().unwrap_or(profile.totals.weight.documents);
+            let is_rare = |facts: &PathProfile| facts.kinds.total() * 2 < objects;
+            let rare = members.iter().filter(|facts| is_rare(facts)).count();
+            let is_map = matches!(self, Self::AllData { .. })
+                && if object.is_empty() {
+                    rare >= LEAST_RARE_AT_TOP_LEVEL
+                } else {
+                    rare > 1 && rare * 2 >= members.len()
+                };
+            let is_entry = |facts: &&&PathProfile| {
+                let name = facts.path.name();
+                is_contact_or_number(name)
+                    || (is_rare(facts) && is_opaque(name))
+                    || (is_map && (is_rare(facts) || !object.is_empty()))
+            };
+            entries.extend(members.iter().filter(is_entry).map(|facts| facts.path.names()));
+        }
+        let is_in_entry =
+            |path: &Path| (1..=path.names().len()).any(|depth| entries.contains(&path.names()[..depth]));
+        let is_named = |path: &Path| named.iter().any(|named| named.is_within(path));
+        all.iter()
+            .map(|facts| &facts.path)
+            .filter(|path| is_in_entry(path) && !is_named(path))
+            .map(Path::id)
+            .collect()
+    }
+}
+
+fn is_contact_or_number(name: &str) -> bool {
+    let is_annotation = name.contains("@odata.");
+    let digits = name.bytes().filter(u8::is_ascii_digit).count();
+    (is_email(name) && !is_annotation)
+        || name.parse::<std::net::IpAddr>().is_ok()
+        || (digits >= LEAST_DIGITS && !name.contains(|c: char| c.is_alphabetic() || c == ':'))
+}
