@@ -9,6 +9,9 @@ use crate::units::DAY_SECONDS;
 /// 1995 to 2045: a number in here may be a time in seconds, or in a thousandth, millionth or billionth of one.
 const LIKELY_SECONDS: std::ops::Range<f64> = 7.9e8..2.37e9;
 
+/// A year of two digits is read as POSIX reads it: 68 is 2068, and 69 is 1969.
+const FIRST_YEAR_OF_LAST_CENTURY: u32 = 69;
+
 /// How to read `01/02/2024`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DateOrder {
@@ -81,7 +84,8 @@ fn take_date(text: &mut &str, order: DateOrder) -> Option<f64> {
         return if is_month { of_date(first, second, 1) } else { None };
     }
     let (third, third_length) = after(text, &mark, 4)?;
-    let year = if third_length == 2 && mark == ['/'] { 2000 + third } else { third };
+    let century = if third < FIRST_YEAR_OF_LAST_CENTURY { 2000 } else { 1900 };
+    let year = if third_length == 2 && mark == ['/'] { century + third } else { third };
     match order {
         _ if first_length == 4 => of_date(first, second, third),
         DateOrder::DayFirst => of_date(year, second, first),
@@ -161,6 +165,9 @@ mod tests {
                 "{text}"
             );
         }
+        let date_of =
+            |text: &str| date(parse(&Value::String(text.into()), DateOrder::MonthFirst).unwrap()).unwrap();
+        assert_eq!(["12/31/99", "12/31/26"].map(date_of), ["1999-12-31", "2026-12-31"]);
         for text in ["1.2.3", "10.0.0.1", "2024-13-01", "555-12-3456", "01/02/2024"] {
             assert_eq!(parse(&Value::String(text.into()), DateOrder::Unknown), None, "{text}");
         }
