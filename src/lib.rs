@@ -63,7 +63,7 @@ pub use cosmos::account::{Account, Capacity, Consistency};
 pub use data::{Key, Path};
 pub use error::{Error, ErrorKind, Result};
 pub use infer::Sampling;
-pub use ingest::{Header, Progress, ReadOptions, Unwrap};
+pub use ingest::{CsvOptions, Header, Progress, ReadOptions, Unwrap};
 pub use model::{Growth, Size};
 pub use pipeline::{Advisor, AuditOptions, Options, Scenario, cluster};
 pub use report::{Disclosure, Report};
@@ -82,6 +82,8 @@ pub mod internals {
     pub use crate::cosmos::{charge::Charges, epk};
     pub use crate::data::Value;
     pub use crate::ingest::json::scan_text;
+    #[cfg(fuzzing)]
+    pub use crate::ingest::{ByteSource, read_both_ways};
     pub use crate::sketch::{Distinct, Tally};
 }
 

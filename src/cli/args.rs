@@ -116,10 +116,28 @@ fn unwrap(text: &str) -> Result<Unwrap, String> {
     }
 }
 
+/// A character that a CSV file is written with, if it has one.
+#[derive(Clone, Copy)]
+pub struct Mark(pub Option<u8>);
+
+fn mark(text: &str) -> Result<Mark, String> {
+    if matches!(text, "none" | "") { Ok(Mark(None)) } else { character(text).map(Some).map(Mark) }
+}
+
+fn character(text: &str) -> Result<u8, String> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Some(b'\t'),
+        b"\\\\" => Some(b'\\'),
+        &[byte] => Some(byte),
+        _ => text.strip_prefix("\\x").and_then(|hex| u8::from_str_radix(hex, 16).ok()),
+    }
+    .ok_or("expected one ASCII character, tab, or a code such as \\x01".into())
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// Files, folders, globs, URLs, or - for stdin: JSON, CSV, BSON or Parquet, plain or compressed
+    /// Files, folders, globs, URLs, or - for stdin: JSON, CSV, BSON, Parquet or Avro, plain or compressed
     #[arg(value_name = "INPUT", help_heading = None::<&str>)]
     pub inputs: Vec<String>,
     /// Where the documents are inside an envelope, such as /data/items; or none
@@ -128,6 +146,18 @@ pub struct InputArgs {
     /// Whether a CSV file's first row names its columns
     #[arg(long, value_enum, default_value_t)]
     pub header: Header,
+    /// The character between a CSV file's fields, such as ';', tab or '\x01' [default: detected]
+    #[arg(long, value_name = "CHAR", value_parser = character)]
+    pub delimiter: Option<u8>,
+    /// The character round a CSV field, or none [default: detected]
+    #[arg(long, value_name = "CHAR", value_parser = mark)]
+    pub quote: Option<Mark>,
+    /// The character that escapes a quote, such as '\', or none if quotes are doubled [default: detected]
+    #[arg(long, value_name = "CHAR", value_parser = mark)]
+    pub escape: Option<Mark>,
+    /// A CSV field that stands for null, besides an empty one. Repeatable [default: NULL, null and \N]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub null: Vec<String>,
     /// Count malformed records and go on
     #[arg(long)]
     pub skip_invalid: bool,
@@ -238,10 +268,10 @@ pub struct OutputArgs {
     /// Print only the container definition of the best key, or of the one --key
     #[arg(long, value_enum, value_name = "LANGUAGE", conflicts_with_all = ["format", "why"])]
     pub emit: Option<Language>,
-    /// Mask all key values and their hashes
+    /// Mask all key values, their hashes, and any name that may be data
     #[arg(long)]
     pub redact: bool,
-    /// Show values that look personal, which are masked by default
+    /// Show every value. By default, any that could be personal or secret is masked
     #[arg(long, conflicts_with = "redact")]
     pub show_personal: bool,
     /// Exit 1 on a finding this severe about the audit, each --key, or else the best key

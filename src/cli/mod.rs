@@ -69,7 +69,7 @@ fn dispatch(mode: Mode) -> Result<Status> {
     Ok(Status::Success)
 }
 
-/// The Parquet reader turns its decoder's panics into errors, and those must not be printed as crashes.
+/// The readers turn their decoders' panics into errors, and those must not be printed as crashes.
 fn silence_caught_panics() {
     let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use super::args::{Cli, Command, FailOn, InputArgs, Run};
+use super::output::resolved;
 use crate::report::{Format, Gate, Gated, Language, Severity};
 use crate::{AuditOptions, Error, ErrorKind, Key, Options, Result, Rule};
 
@@ -109,7 +110,7 @@ impl Job {
             return Err(Error::new(ErrorKind::InvalidOptions, "an audit or --emit takes one key")
                 .help("for a hierarchical key, use commas: --key /a,/b"));
         }
-        if places.is_some() && places == output.output {
+        if places.as_deref().zip(output.output.as_deref()).is_some_and(|(a, b)| resolved(a) == resolved(b)) {
             return Err(Error::new(ErrorKind::InvalidOptions, "--places and --output name the same file"));
         }
 

@@ -3,7 +3,8 @@
 use super::args::{GuessArgs, InputArgs, Run, SamplingArg, WorkloadArgs};
 use crate::workload::DEFAULT_RATE;
 use crate::{
-    Account, Disclosure, Error, ErrorKind, Options, ReadOptions, Result, Sampling, Scenario, Size, Workload,
+    Account, CsvOptions, Disclosure, Error, ErrorKind, Options, ReadOptions, Result, Sampling, Scenario,
+    Size, Workload,
 };
 
 impl InputArgs {
@@ -12,6 +13,12 @@ impl InputArgs {
             read: ReadOptions {
                 unwrap: self.unwrap.clone(),
                 header: self.header,
+                csv: CsvOptions {
+                    delimiter: self.delimiter,
+                    quote: self.quote.map(|mark| mark.0),
+                    escape: self.escape.map(|mark| mark.0),
+                    nulls: self.null.clone(),
+                },
                 skip_invalid: self.skip_invalid,
                 managed_identity: self.managed_identity,
                 progress: None,

@@ -1,10 +1,11 @@
-//! Where a report goes. A file is written whole or not at all, and never over an input.
+//! Where a report goes. A file is written whole or not at all, and replaces only an earlier output.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use crate::ingest::is_own_output;
 use crate::report::printable;
 use crate::{Error, ErrorKind, Result};
 
@@ -17,16 +18,31 @@ pub fn check<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> R
         )
         .at(output.display()));
     }
-    let Some(existing) = output.is_file().then(|| Handle::from_path(output).ok()).flatten() else {
-        return Ok(());
+    let refusal = |why: &str, help: &str| {
+        Err(Error::new(ErrorKind::InvalidOptions, why).at(output.display()).help(help))
     };
+    if resolved(output).iter().any(|folder| folder == "_delta_log") {
+        return refusal("is in a Delta table's log", "write to another file, outside the input");
+    }
+    // An empty file, as `mktemp` makes, has nothing to lose.
+    if !output.metadata().is_ok_and(|known| known.is_file() && known.len() > 0) {
+        return Ok(());
+    }
+    let existing = Handle::from_path(output)?;
     let is_it = |input: io::Result<Handle>| input.is_ok_and(|input| input == existing);
     if is_it(Handle::stdin()) || inputs.any(|input| input.is_file() && is_it(Handle::from_path(input))) {
-        return Err(Error::new(ErrorKind::InvalidOptions, "is an input, and would be overwritten")
-            .at(output.display())
-            .help("write to another file, outside the input"));
+        refusal("is an input, and would be overwritten", "write to another file, outside the input")
+    } else if !is_own_output(existing.as_file()) {
+        refusal("exists, and pkadvise did not write it", "name another file, or remove that one first")
+    } else {
+        Ok(())
     }
-    Ok(())
+}
+
+/// The one name of a file that need not exist yet.
+pub fn resolved(file: &Path) -> PathBuf {
+    let in_folder = || Some(folder(file).canonicalize().ok()?.join(file.file_name()?));
+    file.canonicalize().ok().or_else(in_folder).unwrap_or(file.into())
 }
 
 fn folder(file: &Path) -> &Path {

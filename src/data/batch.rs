@@ -32,6 +32,8 @@ pub struct Document {
     pub depth: u32,
     /// Its offset in the text, or its row.
     pub at: u32,
+    /// It holds NaN or an infinity, as only a table's row can.
+    pub has_non_finite: bool,
 }
 
 /// The documents that have a path, in order.

@@ -27,6 +27,11 @@ impl Fault {
     pub fn of_file(cause: impl Into<Error>) -> Self {
         Self { offset: 0, first_line: Some(0), lines_in: 0, cause: cause.into() }
     }
+
+    /// A fault in the rows of a table that come after this many.
+    pub fn of_row(before: u64, cause: Error) -> Self {
+        Self { offset: before, first_line: Some(before + 1), lines_in: 0, cause }
+    }
 }
 
 /// Is told of a bad record, and says whether to go on.

@@ -3,10 +3,11 @@
 use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use bson::spec::BinarySubtype;
 use bson::{RawBsonRef, RawDocument};
 
 use super::block::{BLOCK_BYTES, Block, Fault, OnInvalid, Window};
-use super::json::date_text;
+use super::spelling::{date_text, uuid_text};
 use super::{MOST_DEPTH, MOST_RECORD_BYTES};
 use crate::error::{Error, ErrorKind};
 
@@ -17,7 +18,7 @@ fn document_length(bytes: &[u8]) -> Option<usize> {
 }
 
 pub fn is_bson(head: &[u8]) -> bool {
-    let is_type = |tag: &u8| (1..=0x13).contains(tag);
+    let is_type = |tag: &u8| matches!(tag, 1..=0x13 | 0x7f | 0xff);
     document_length(head).is_some_and(|length| {
         let is_closed = head.get(length.wrapping_sub(1)).is_none_or(|&last| last == 0);
         // The first name is text, which UTF-16 would break with a zero.
@@ -136,12 +137,12 @@ fn write(value: &RawBsonRef, depth: u32, out: &mut Vec<u8>) -> Written {
         RawBsonRef::Double(value) => plain(value.to_string().replace("inf", "Infinity"), out),
         RawBsonRef::Decimal128(value) => write!(out, r#"{{"$numberDecimal":"{value}"}}"#)?,
         RawBsonRef::ObjectId(id) => string(&id.to_hex(), out),
-        RawBsonRef::Binary(binary) => plain(BASE64_STANDARD.encode(binary.bytes), out),
-        RawBsonRef::Timestamp(stamp) => plain(u64::from(stamp.time) << 32 | u64::from(stamp.increment), out),
-        RawBsonRef::DateTime(time) => match date_text(time.timestamp_millis()) {
-            Some(text) => plain(text, out),
-            None => plain(time.timestamp_millis(), out),
+        RawBsonRef::Binary(binary) => match binary.bytes.try_into() {
+            Ok(uuid) if binary.subtype == BinarySubtype::Uuid => string(&uuid_text(uuid), out),
+            _ => plain(BASE64_STANDARD.encode(binary.bytes), out),
         },
+        RawBsonRef::Timestamp(stamp) => plain(u64::from(stamp.time) << 32 | u64::from(stamp.increment), out),
+        RawBsonRef::DateTime(time) => string(&date_text(time.timestamp_millis()), out),
         RawBsonRef::Null
         | RawBsonRef::Undefined
         | RawBsonRef::MinKey

@@ -8,7 +8,7 @@ use super::format::Format;
 use super::locate::{self, Located};
 use super::{Coverage, Note, ReadOptions, Reading, Source, reader};
 use crate::data::Sink;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub struct DataFile {
     pub located: Located,
@@ -26,42 +26,45 @@ pub struct Files {
 impl Files {
     /// Each input is a file, a folder, a glob, a URL, or `-` for standard input.
     pub fn open(inputs: &[String], options: &ReadOptions) -> Result<Self> {
-        let found = locate::find(inputs, options)?;
+        options.csv.check()?;
+        let mut found = locate::find(inputs, options)?;
         let is_only_file = found.files.len() == 1;
         // Every file is tried before an error is chosen, so that it is the first file's on any thread count.
-        let recognised: Vec<Result<DataFile>> = found
-            .files
-            .into_par_iter()
-            .map(|located| DataFile::recognise(located, is_only_file, options))
-            .collect();
-        let files = recognised.into_iter().collect::<Result<Vec<_>>>()?;
+        let formats: Vec<_> =
+            found.files.par_iter().map(|located| recognise(located, is_only_file, options)).collect();
+        let mut files = Vec::new();
+        for (located, format) in found.files.into_iter().zip(formats) {
+            match format? {
+                Some(format) => files.push(DataFile { located, format }),
+                None => found.markers.push(located.name),
+            }
+        }
 
         let mut notes = dialect_notes(&files);
-        if found.delta_tables > 0 {
-            notes.push(Note::DeltaLog);
-        }
-        if !found.passed_over.is_empty() {
-            notes.push(Note::Markers(found.passed_over.into_iter().collect()));
-        }
+        notes.extend(found.has_delta_table.then_some(Note::DeltaLog));
+        notes.extend((!found.markers.is_empty()).then_some(Note::Markers(found.markers)));
+        notes.extend((!found.named_markers.is_empty()).then_some(Note::NamedMarkers(found.named_markers)));
+        notes.extend((!found.aliases.is_empty()).then_some(Note::Aliases(found.aliases)));
         let names = inputs.iter().map(|input| locate::shown_name(input)).collect();
         Ok(Self { names, files, options: options.clone(), notes })
     }
 }
 
-impl DataFile {
-    fn recognise(located: Located, is_only_file: bool, options: &ReadOptions) -> Result<Self> {
-        let opened = located.location.open().map_err(Error::from);
-        let format = opened.and_then(|bytes| Format::detect(&bytes, is_only_file, options));
-        Ok(Self { format: format.map_err(|error| error.at(&located.name))?, located })
+/// This is `None` for an output of our own that only lies among the data.
+fn recognise(located: &Located, is_only_file: bool, options: &ReadOptions) -> Result<Option<Format>> {
+    let opened = located.location.open().map_err(Error::from);
+    match opened.and_then(|bytes| Format::detect(&bytes, is_only_file, options)) {
+        Ok(None) if located.is_named => {
+            Err(Error::new(ErrorKind::UnsupportedInput, "pkadvise wrote this, and it is not data")
+                .help("leave it out, or name its folder. `pkadvise show` opens a saved JSON report"))
+        }
+        format => format,
     }
+    .map_err(|error| error.at(&located.name))
 }
 
 fn dialect_notes(files: &[DataFile]) -> Vec<Note> {
-    let steps = files.iter().filter_map(|file| match &file.format {
-        Format::Json(dialect, _) => dialect.describe(),
-        Format::Csv(dialect, _) => dialect.describe(),
-        Format::Empty | Format::Bson | Format::Parquet(_) => None,
-    });
+    let steps = files.iter().filter_map(|file| file.format.describe());
     let mut files_by_step = BTreeMap::<String, usize>::new();
     for step in steps {
         *files_by_step.entry(step).or_default() += 1;
@@ -80,6 +83,11 @@ impl Source for Files {
 
     fn parts(&self) -> Vec<&str> {
         self.files.iter().map(|file| file.located.name.as_str()).collect()
+    }
+
+    fn part_with_doubtful_names(&self) -> Option<&str> {
+        let is_in_doubt = |file: &&DataFile| matches!(&file.format, Format::Csv(dialect, _) if dialect.is_header_in_doubt());
+        self.files.iter().find(is_in_doubt).map(|file| file.located.name.as_str())
     }
 
     /// The length of a pipe is not known.

@@ -3,10 +3,11 @@
 use std::io::{self, BufRead, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::IgnoredAny;
 
 use super::block::unreadable;
 use super::locate::ByteSource;
-use super::{ReadOptions, bson, csv, json, parquet};
+use super::{ReadOptions, avro, bson, csv, json, parquet};
 use crate::error::{Error, ErrorKind, Result};
 
 const HEAD_BYTES: u64 = 64 << 10;
@@ -19,6 +20,7 @@ pub enum Format {
     Csv(csv::Dialect, Entry),
     Bson,
     Parquet(parquet::File),
+    Avro(avro::File),
 }
 
 /// Where the reading of a text file can start.
@@ -97,9 +99,13 @@ impl Head {
         !shows_its_layout && (self.starts_with(b'{') || has_few_lines)
     }
 
-    /// Text has almost none of the control bytes that come before the tab.
+    /// Text has almost none of the control bytes that come before the tab, but for bcp's empty strings.
     fn is_binary(&self) -> bool {
-        self.text.iter().filter(|&&byte| byte < b'\t').count() * 100 > self.text.len()
+        let is_mark = |byte: &u8| b"\t,;|\r\n".contains(byte);
+        let empty_strings =
+            self.text.windows(3).filter(|bytes| bytes[1] == 0 && is_mark(&bytes[0]) && is_mark(&bytes[2]));
+        let controls = self.text.iter().filter(|&&byte| byte < b'\t').count();
+        controls > 0 && (controls - empty_strings.count()) * 100 > self.text.len()
     }
 
     /// Where the text starts in the stored bytes, if those are the text itself, after any byte-order mark.
@@ -111,14 +117,21 @@ impl Head {
 }
 
 impl Format {
-    pub fn detect(source: &ByteSource, is_only_file: bool, options: &ReadOptions) -> Result<Self> {
+    /// This is `None` for a report or the like that pkadvise wrote.
+    pub fn detect(source: &ByteSource, is_only_file: bool, options: &ReadOptions) -> Result<Option<Self>> {
         let (raw, is_all_raw) = take(source.reader(0, 0), HEAD_BYTES)?;
         if raw.starts_with(b"PAR1") {
-            return Ok(Self::Parquet(parquet::File::open(source)?));
+            return Ok(Some(Self::Parquet(parquet::File::open(source)?)));
+        } else if raw.starts_with(avro::MAGIC) {
+            return Ok(Some(Self::Avro(avro::File::open(source, &options.unwrap)?)));
+        } else if super::is_own_output(&raw[..]) {
+            return Ok(None);
         }
         let mut head = Head::new(source, raw, is_all_raw, HEAD_BYTES)?;
         if bson::is_bson(&head.bytes) {
-            return Ok(Self::Bson);
+            return Ok(Some(Self::Bson));
+        } else if json::is_shell_text(&head.text) {
+            return Err(json::shell_text());
         }
         // Broken JSON gets the scanner's message, with its line, rather than being called some other format.
         let may_be_json =
@@ -127,26 +140,24 @@ impl Format {
             head = Head::new(source, head.raw, is_all_raw, LONG_HEAD_BYTES)?;
         }
         if head.is_whole && head.text.trim_ascii().is_empty() {
-            return Ok(Self::Empty);
+            return Ok(Some(Self::Empty));
         }
 
         let text_offset = head.text_offset().filter(|_| source.is_seekable());
-        if !looks_like_json(&head.text) {
-            let may_be_table = !head.is_binary() && !head.starts_with(b'<');
-            if may_be_table
-                && let Some(dialect) = csv::Dialect::detect(&head.text, head.is_whole, options.header)
-            {
-                return Ok(Self::Csv(
+        let is_said_to_be_csv = options.csv.delimiter.is_some();
+        if is_said_to_be_csv || !looks_like_json(&head.text) {
+            let may_be_table = is_said_to_be_csv || (!head.is_binary() && !head.starts_with(b'<'));
+            if may_be_table && let Some(dialect) = csv::Dialect::detect(&head.text, head.is_whole, options)? {
+                return Ok(Some(Self::Csv(
                     dialect,
                     if text_offset.is_some() { Entry::Guessed } else { Entry::Head },
-                ));
+                )));
             }
             if head.is_binary() || !may_be_json {
                 return Err(not_data(&head.bytes));
             }
         }
-        let dialect =
-            json::Dialect::detect(&head.text, head.text.len() as u64, is_only_file, &options.unwrap);
+        let dialect = json::Dialect::detect(&head.text, is_only_file, &options.unwrap);
         let entry = match text_offset {
             Some(offset) if head.is_whole || json::split::has_boundaries(&head.text) => {
                 Entry::Exact((offset + dialect.header_bytes) as u64)
@@ -154,7 +165,17 @@ impl Format {
             Some(_) if dialect.list_level.is_some() => Entry::Guessed,
             _ => Entry::Head,
         };
-        Ok(Self::Json(dialect, entry))
+        Ok(Some(Self::Json(dialect, entry)))
+    }
+
+    /// What the reader does to get at the documents, for the report.
+    pub fn describe(&self) -> Option<String> {
+        match self {
+            Self::Json(dialect, _) => dialect.describe(),
+            Self::Csv(dialect, _) => Some(dialect.describe()),
+            Self::Avro(file) => file.describe(),
+            Self::Empty | Self::Bson | Self::Parquet(_) => None,
+        }
     }
 }
 
@@ -167,16 +188,19 @@ fn looks_like_json(text: &[u8]) -> bool {
             | (Some(b'['), None | Some(b'{' | b'[' | b']' | b'"' | b'0'..=b'9'))
     );
     // A stray first line does not make JSON Lines a table.
-    starts_as_json
-        || text.split(|&byte| byte == b'\n').take(20).filter(|line| line.starts_with(b"{\"")).count() > 1
+    let is_object =
+        |line: &&[u8]| line.starts_with(b"{\"") && serde_json::from_slice::<IgnoredAny>(line).is_ok();
+    starts_as_json || text.split(|&byte| byte == b'\n').take(20).filter(is_object).count() > 1
 }
 
 fn not_data(head: &[u8]) -> Error {
-    let known: [(&[u8], &str, &str); 6] = [
+    let known: [(&[u8], &str, &str); 8] = [
         (b"PK\x03\x04", "a zip archive or a spreadsheet", "unpack it, or save the sheet as CSV"),
         (b"BZh", "compressed with bzip2", "decompress it, or pipe it in: bzcat FILE | pkadvise -"),
         (b"\xfd7zXZ", "compressed with xz", "decompress it, or pipe it in: xzcat FILE | pkadvise -"),
         (b"PAR1", "a compressed Parquet file", "decompress it first"),
+        (avro::MAGIC, "a compressed Avro file", "decompress it first"),
+        (b"ORC", "an ORC file", "write the table out as Parquet"),
         (b"\x6d\xe2\x99\x81", "a mongodump archive", "run mongodump without --archive"),
         (b"$ion", "Amazon Ion", "export the table as DynamoDB JSON"),
     ];
@@ -185,7 +209,7 @@ fn not_data(head: &[u8]) -> Error {
             Error::new(ErrorKind::UnsupportedInput, format!("this is {what}, which pkadvise does not read"))
                 .help(help)
         }
-        None => Error::new(ErrorKind::UnsupportedInput, "line 1: this is not JSON, CSV, BSON or Parquet")
-            .help("name only the data files; text must be UTF-8, or UTF-16 with a byte-order mark"),
+        None => Error::new(ErrorKind::UnsupportedInput, "line 1: this is not JSON, CSV, BSON, Parquet or Avro")
+            .help("name only the data files, or their folder. Text must be UTF-8, or UTF-16 with a byte-order mark; for a table, try --delimiter"),
     }
 }

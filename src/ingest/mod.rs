@@ -6,6 +6,7 @@
 //! `reader` runs those in parallel, and `worker` decodes each with the module of its format.
 
 pub mod arrow;
+mod avro;
 mod block;
 mod bson;
 mod csv;
@@ -14,16 +15,24 @@ mod format;
 pub mod json;
 mod locate;
 mod options;
+mod own_output;
+mod panics;
 mod parquet;
 mod reader;
 mod schedule;
 mod source;
+mod spelling;
+mod steps;
 mod worker;
 
 pub use locate::ByteSource;
-pub use options::{Header, Progress, ReadOptions, Unwrap};
-pub use parquet::is_guarding_against_panics;
+pub use options::{CsvOptions, Header, Progress, ReadOptions, Unwrap};
+pub use own_output::is_own_output;
+pub use panics::is_guarding_against_panics;
+#[cfg(fuzzing)]
+pub use parquet::read_both_ways;
 pub use source::{Coverage, Note, Reading, Source};
+pub use steps::Step;
 
 use crate::error::Result;
 

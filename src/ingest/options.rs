@@ -7,14 +7,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Path;
+use crate::error::{Error, ErrorKind, Result};
 
 /// Where the documents are in a JSON file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Unwrap {
-    /// Recognise envelopes, DynamoDB attributes and JSON strings in Parquet.
+    /// Recognise envelopes, typed values and JSON strings in Parquet.
     #[default]
     Auto,
-    /// Take each top-level object as a document.
+    /// Take each top-level object as a document, just as it is written.
     Nothing,
     /// Take the documents from this path. Arrays on the way are flattened.
     At(Path),
@@ -31,6 +32,21 @@ pub enum Header {
     Yes,
     /// The first row is data
     No,
+}
+
+/// How a CSV file is written. Whatever is `None` is worked out from the head of each file.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CsvOptions {
+    /// The ASCII character between fields.
+    pub delimiter: Option<u8>,
+    /// The ASCII character round a field. `Some(None)` says that fields are never quoted.
+    pub quote: Option<Option<u8>>,
+    /// The ASCII character before a quote, or before a delimiter if there are no quotes. `Some(None)` says that
+    /// there is none, and a quote inside quotes is doubled.
+    pub escape: Option<Option<u8>>,
+    /// The words that stand for null, in place of `NULL`, `null` and `\N`. An empty field always does.
+    pub nulls: Vec<String>,
 }
 
 /// Is told how far each pass over the input has come.
@@ -56,6 +72,8 @@ pub struct ReadOptions {
     pub unwrap: Unwrap,
     /// Whether a CSV file's first row names its columns.
     pub header: Header,
+    /// How a CSV file is written.
+    pub csv: CsvOptions,
     /// Count malformed records and go on.
     pub skip_invalid: bool,
     /// Ask the cloud's metadata service for credentials.
@@ -64,9 +82,25 @@ pub struct ReadOptions {
     pub progress: Option<Arc<dyn Progress>>,
 }
 
+impl CsvOptions {
+    pub(crate) fn check(&self) -> Result<()> {
+        let (quote, escape) = (self.quote.flatten(), self.escape.flatten());
+        let is_mark =
+            |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"\0\r\n".contains(byte);
+        let problem = if ![self.delimiter, quote, escape].iter().flatten().all(is_mark) {
+            "a delimiter, a quote or an escape is one ASCII character, and not a letter, a digit or a line end"
+        } else if self.delimiter.is_some() && [quote.or(Some(b'"')), escape].contains(&self.delimiter) {
+            "the delimiter cannot also be the quote or the escape"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::InvalidOptions, problem))
+    }
+}
+
 impl ReadOptions {
-    /// Whether a column's strings are read as the JSON that they hold.
-    pub(crate) fn opens_json_strings(&self) -> bool {
+    /// Whether typed wrappers, and strings that hold JSON, are read as the values that they stand for.
+    pub(crate) fn unwraps_values(&self) -> bool {
         self.unwrap != Unwrap::Nothing
     }
 }

@@ -3,19 +3,20 @@
 //! Each thread takes the next unit. A unit that has to be read in order hands its blocks to idle threads,
 //! and decodes them itself when there are none, so one large stream and many small files both fill the cores.
 
-use std::collections::BTreeSet;
 use std::io::{self, BufRead, Read};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard};
 
 use rayon::Scope;
+use rayon::prelude::*;
 
 use super::block::{Block, Fault, Pool, Window, unreadable};
 use super::files::{DataFile, Files};
 use super::format::{Entry, Format, decoded, decompressed};
 use super::json::split::{self, Splitter};
 use super::schedule::{Part, Unit};
+use super::steps::Steps;
 use super::worker::{Origin, Work, Worker};
 use super::{Coverage, Note, Reading, Source, bson, csv};
 use crate::data::{Sink, newlines};
@@ -48,7 +49,7 @@ struct Pass<'a, 'k> {
     queued: AtomicUsize,
     bytes_read: AtomicU64,
     failure: Mutex<FirstFault>,
-    remarks: Mutex<BTreeSet<&'static str>>,
+    steps: Mutex<Steps>,
 }
 
 pub fn read(input: &Files, coverage: Coverage, sinks: Vec<&mut dyn Sink>) -> Result<Reading> {
@@ -61,7 +62,7 @@ pub fn read(input: &Files, coverage: Coverage, sinks: Vec<&mut dyn Sink>) -> Res
         queued: 0.into(),
         bytes_read: 0.into(),
         failure: Mutex::default(),
-        remarks: Mutex::default(),
+        steps: Mutex::default(),
     };
     if let Some(progress) = &input.options.progress {
         progress.start(input.bytes().filter(|_| matches!(coverage, Coverage::Whole | Coverage::InOrder)));
@@ -79,16 +80,19 @@ pub fn read(input: &Files, coverage: Coverage, sinks: Vec<&mut dyn Sink>) -> Res
 
 /// Puts the file and line before a fault's cause.
 fn placed(file: &DataFile, fault: Fault) -> Error {
-    let name = &file.located.name;
+    let place = within_file(file, &fault).unwrap_or_default();
+    fault.cause.at(format!("{}{place}", file.located.name))
+}
+
+/// What follows the file's name, such as `, line 7`.
+fn within_file(file: &DataFile, fault: &Fault) -> Option<String> {
     let unit = match file.format {
-        Format::Parquet(_) => "row",
+        Format::Parquet(_) | Format::Avro(_) => "row",
         Format::Bson => "document",
         Format::Empty | Format::Json(..) | Format::Csv(..) => "line",
     };
-    match fault.first_line.or_else(|| line_at(file, fault.offset).ok()) {
-        Some(line @ 1..) => fault.cause.at(format!("{name}, {unit} {}", line + fault.lines_in)),
-        _ => fault.cause.at(name),
-    }
+    let line = fault.first_line.or_else(|| line_at(file, fault.offset).ok()).filter(|&line| line > 0)?;
+    Some(format!(", {unit} {}", line + fault.lines_in))
 }
 
 /// The lines before a range are counted only when a fault in it has to be placed.
@@ -111,29 +115,29 @@ impl<'a, 'k> Pass<'a, 'k> {
         if coverage == Coverage::Survey {
             return Ok(Reading { share, notes: Vec::new() });
         }
+        // A change explains any fault better than the fault does.
+        files.par_iter().find_map_first(|file| file.located.change()).map_or(Ok(()), Err)?;
         if let FirstFault(Some((file, fault))) = self.failure.into_inner().expect("not poisoned") {
             return Err(placed(&files[file as usize], fault));
         }
 
-        let mut remarks = self.remarks.into_inner().expect("not poisoned");
+        let mut steps = self.steps.into_inner().expect("not poisoned");
         let mut skipped_records = 0;
         let mut first_skipped = FirstFault::default();
         for worker in self.workers {
-            let worker = worker.into_inner().expect("not poisoned");
-            if worker.met_json_strings() {
-                remarks.insert("Strings that hold JSON objects or arrays were read as that JSON.");
-            }
+            let mut worker = worker.into_inner().expect("not poisoned");
+            steps.merge(worker.take_steps());
             skipped_records += worker.skips.records;
             if let FirstFault(Some((file, fault))) = worker.skips.first {
                 first_skipped.offer(file, fault);
             }
         }
-        let mut notes: Vec<Note> = remarks.into_iter().map(Note::Remark).collect();
+        let mut notes: Vec<Note> =
+            steps.counts().map(|(step, count)| Note::Counted { step, count }).collect();
         if let FirstFault(Some((file, fault))) = first_skipped {
-            notes.push(Note::Skipped {
-                records: skipped_records,
-                first: placed(&files[file as usize], fault).message,
-            });
+            let file = &files[file as usize];
+            let first = within_file(file, &fault).unwrap_or_default() + ": " + &fault.cause.message;
+            notes.push(Note::Skipped { records: skipped_records, file: file.located.name.clone(), first });
         }
         if self.input.reads_only_heads(coverage) {
             notes.push(Note::ReadFromHeads);
@@ -205,6 +209,17 @@ impl<'a, 'k> Pass<'a, 'k> {
                 }
                 return Ok(());
             }
+            (Part::Stream { most_bytes }, Format::Avro(avro)) => {
+                let read = std::cell::Cell::new(0);
+                let count = |bytes| {
+                    read.set(read.get() + bytes);
+                    self.advance(bytes);
+                };
+                return avro.read(&source, &count, &mut |batch, before| {
+                    self.hand_on(scope, index, before, Work::Rows { batch, before })
+                        && read.get() < most_bytes
+                });
+            }
             (Part::Stream { most_bytes }, _) => most_bytes,
             _ => unreachable!("a part fits its file's format"),
         };
@@ -219,10 +234,10 @@ impl<'a, 'k> Pass<'a, 'k> {
         match &file.format {
             Format::Bson => bson::split(Window::new(bytes, self.pool), &mut |block| emit(block, &Work::Bson)),
             Format::Csv(dialect, _) => {
-                let remark = csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| {
+                let steps = csv::split(Window::new(decoded(bytes), self.pool), dialect, &mut |block| {
                     emit(block, &Work::Csv)
                 })?;
-                self.remarks.lock().expect("not poisoned").extend(remark);
+                self.steps.lock().expect("not poisoned").merge(steps);
                 Ok(())
             }
             Format::Json(dialect, _) => {
@@ -230,12 +245,12 @@ impl<'a, 'k> Pass<'a, 'k> {
                 window.skip(dialect.header_bytes)?;
                 Splitter {
                     window,
-                    names: &dialect.names,
+                    dialect,
                     emit: &mut |block, run| emit(block, &|block| Work::Json(block, run)),
                 }
                 .run()
             }
-            Format::Empty | Format::Parquet(_) => unreachable!("never streamed"),
+            Format::Empty | Format::Parquet(_) | Format::Avro(_) => unreachable!("it is not text"),
         }
     }
 

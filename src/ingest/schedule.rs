@@ -68,7 +68,7 @@ impl Files {
             Format::Json(_, Entry::Guessed) | Format::Csv(_, Entry::Guessed) => {
                 file.located.bytes.is_some_and(|length| length > budget)
             }
-            Format::Json(..) | Format::Csv(..) | Format::Bson | Format::Parquet(_) => false,
+            Format::Json(..) | Format::Csv(..) | Format::Bson | Format::Avro(_) | Format::Parquet(_) => false,
         };
         !self.files.iter().all(is_probed)
     }
@@ -116,7 +116,7 @@ impl Spread {
                 .probes(file, length, self.probe_bytes.max(LEAST_GUESSED_BYTES))
                 .map(Part::Probe)
                 .collect(),
-            Format::Json(..) | Format::Csv(..) | Format::Bson => {
+            Format::Json(..) | Format::Csv(..) | Format::Bson | Format::Avro(_) => {
                 let head = self.afford(length, length.min(BLOCK_BYTES as u64));
                 Vec::from_iter(head.map(|most_bytes| Part::Stream { most_bytes }))
             }

@@ -1,5 +1,6 @@
 //! The one trait that every kind of input stands behind.
 
+use super::Step;
 use crate::data::Sink;
 use crate::error::Result;
 
@@ -11,6 +12,11 @@ pub trait Source: Send + Sync {
     /// The name of each file, or other part, at the index that its batches carry. An audit shows these,
     /// and refuses a batch whose part has no name.
     fn parts(&self) -> Vec<&str>;
+
+    /// A part whose names for its properties may really be a row of data, as in a CSV file with no header.
+    fn part_with_doubtful_names(&self) -> Option<&str> {
+        None
+    }
 
     /// How many bytes there are to read, as [`Coverage::Spread`] counts them. With `None`, `--quick` is refused.
     fn bytes(&self) -> Option<u64>;
@@ -47,14 +53,18 @@ pub struct Reading {
 pub enum Note {
     /// A step that the reader took to get at the documents, and in how many files if there are several.
     Dialect { step: String, files: Option<usize> },
-    /// A step that only reading the input could show, as a sentence.
-    Remark(&'static str),
+    /// A step that was taken for single records, and how often.
+    Counted { step: Step, count: u64 },
     /// Only what a Delta log lists as live was read.
     DeltaLog,
     /// The names of markers, manifests and hidden files that were not read.
     Markers(Vec<String>),
-    /// Malformed records were left out. `first` gives the place and the fault of the first.
-    Skipped { records: u64, first: String },
+    /// The names of files that look like markers, and were read because the user named them.
+    NamedMarkers(Vec<String>),
+    /// Other names for files that were read once already.
+    Aliases(Vec<String>),
+    /// Malformed records were left out. `first` follows the file's name with the line and the fault of the first.
+    Skipped { records: u64, file: String, first: String },
     /// A spread could read only the start of some compressed files or row groups.
     ReadFromHeads,
 }
@@ -64,12 +74,11 @@ impl Reading {
         self.notes.iter().any(|note| matches!(note, Note::ReadFromHeads))
     }
 
-    /// How many malformed records were left out, and the place and the fault of the first.
-    pub fn skipped(&self) -> Option<(u64, &str)> {
-        self.notes.iter().find_map(|note| match note {
-            Note::Skipped { records, first } => Some((*records, first.as_str())),
-            _ => None,
-        })
+    pub fn skipped_records(&self) -> u64 {
+        self.notes
+            .iter()
+            .map(|note| if let Note::Skipped { records, .. } = note { *records } else { 0 })
+            .sum()
     }
 }
 

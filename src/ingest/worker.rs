@@ -2,13 +2,14 @@
 
 use arrow_array::{BooleanArray, RecordBatch};
 
-use super::arrow::{Conversion, Rows};
+use super::arrow::Rows;
 use super::block::{Block, Fault, OnInvalid, Pool};
 use super::files::DataFile;
 use super::format::Format;
 use super::json::{self, Run, Scanner, escaped_length};
 use super::reader::FirstFault;
-use super::{ReadOptions, bson, csv};
+use super::steps::{Step, Steps};
+use super::{ReadOptions, avro, bson, csv};
 use crate::data::{Batch, Cell, Column, Document, Places, Sink, Values};
 use crate::data::{Path, Value};
 use crate::error::{Error, ErrorKind};
@@ -50,7 +51,9 @@ struct Decoders<'k> {
     table: csv::Table,
     rows: Rows,
     bson_as_json: Vec<u8>,
-    bson_pool: Pool,
+    /// For the JSON Lines that other formats are rewritten as.
+    pool: Pool,
+    steps: Steps,
 }
 
 /// The file that some work is from.
@@ -69,13 +72,16 @@ impl<'k> Worker<'k> {
             table: csv::Table::default(),
             rows: Rows::default(),
             bson_as_json: Vec::new(),
-            bson_pool: Pool::default(),
+            pool: Pool::default(),
+            steps: Steps::default(),
         };
         Self { decoders, skips: Skips { is_allowed: skip_invalid, ..Skips::default() } }
     }
 
-    pub fn met_json_strings(&self) -> bool {
-        self.decoders.rows.met_json_strings
+    pub fn take_steps(&mut self) -> Steps {
+        let mut steps = std::mem::take(&mut self.decoders.steps);
+        steps.merge(std::mem::take(&mut self.decoders.rows.steps));
+        steps
     }
 
     pub fn consume(&mut self, origin: Origin, work: Work) -> Result<(), Fault> {
@@ -106,29 +112,61 @@ impl Decoders<'_> {
     fn decode(&mut self, origin: Origin, work: Work, on_invalid: OnInvalid) -> Result<(), Fault> {
         match (work, &origin.file.format) {
             (Work::Json(block, run), Format::Json(dialect, _)) => {
-                self.scanner.scan(&block, run, dialect, on_invalid)?;
-                let scanned = self.scanner.finish(block.padded());
-                origin.deliver(self.sink, scanned.documents(), scanned.columns(), block.places())
+                self.decode_json(origin, &block, run, dialect, on_invalid)
             }
             (Work::Csv(block), Format::Csv(dialect, _)) => {
-                self.table.read(&block, dialect, on_invalid)?;
-                origin.deliver(self.sink, &self.table.documents, self.table.columns(dialect), block.places())
+                let read = self.table.read(&block, dialect, &mut self.steps, on_invalid)?;
+                origin.deliver(self.sink, read.documents(), read.columns(dialect), block.places())
             }
-            (Work::Bson(block), _) => self.decode_bson(origin, &block, on_invalid),
+            (Work::Bson(block), _) => {
+                let mut lines = std::mem::take(&mut self.bson_as_json);
+                bson::to_json(&block, &mut lines, on_invalid)?;
+                let start = (block.offset, block.first_line);
+                self.decode_lines(origin, &lines, start, &json::Dialect::default(), on_invalid)?;
+                self.bson_as_json = lines;
+                Ok(())
+            }
+            (Work::Rows { batch, before }, Format::Avro(file)) if let Some(dialect) = &file.bodies => {
+                // Offsets order the documents, so each message is given about the room that its body takes.
+                let start = (before * avro::ROOM_FOR_A_BODY, Some(before + 1));
+                self.decode_lines(origin, &avro::bodies_as_lines(&batch), start, dialect, on_invalid)
+            }
             (Work::Rows { batch, before }, _) => self.decode_rows(origin, batch, before),
             (Work::Json(..) | Work::Csv(_), _) => unreachable!("work fits its file's format"),
         }
     }
 
-    fn decode_bson(&mut self, origin: Origin, block: &Block, on_invalid: OnInvalid) -> Result<(), Fault> {
-        bson::to_json(block, &mut self.bson_as_json, on_invalid)?;
-        let mut lines = self.bson_pool.block();
-        lines.extend(&self.bson_as_json);
-        lines.offset = block.offset;
-        lines.first_line = block.first_line;
-        self.scanner.scan(&lines, Run::Values, &json::Dialect::default(), on_invalid)?;
-        let scanned = self.scanner.finish(lines.padded());
-        origin.deliver(self.sink, scanned.documents(), scanned.columns(), lines.places())
+    fn decode_json(
+        &mut self,
+        origin: Origin,
+        block: &Block,
+        run: Run,
+        dialect: &json::Dialect,
+        on_invalid: OnInvalid,
+    ) -> Result<(), Fault> {
+        self.scanner.scan(block, run, dialect, on_invalid)?;
+        self.steps.add(Step::LeftOutDeletes, self.scanner.deletes);
+        let scanned = self.scanner.finish(block.padded());
+        origin.deliver(self.sink, scanned.documents(), scanned.columns(), block.places())
+    }
+
+    /// Reads JSON Lines that stand for the records at this offset and number.
+    fn decode_lines(
+        &mut self,
+        origin: Origin,
+        lines: &[u8],
+        start: (u64, Option<u64>),
+        dialect: &json::Dialect,
+        on_invalid: OnInvalid,
+    ) -> Result<(), Fault> {
+        let pool = std::mem::take(&mut self.pool);
+        let mut block = pool.block();
+        block.extend(lines);
+        (block.offset, block.first_line) = start;
+        let decoded = self.decode_json(origin, &block, Run::Values, dialect, on_invalid);
+        drop(block);
+        self.pool = pool;
+        decoded
     }
 
     /// Leaves out the rows that a Delta table has deleted. The others keep their numbers.
@@ -146,13 +184,13 @@ impl Decoders<'_> {
             batch = arrow_select::filter::filter_record_batch(&batch, &live)
                 .map_err(|error| Fault::of_file(Error::new(ErrorKind::MalformedInput, error)))?;
         }
-        let conversion = Conversion { open_json_strings: origin.options.opens_json_strings() };
-        self.rows.convert(&batch, &conversion, |documents, columns| {
+        let delivered = self.rows.convert(&batch, origin.options.unwraps_values(), |documents, columns| {
             for (document, row) in documents.iter_mut().zip(rows.filter(is_live)) {
                 document.at = row;
             }
             origin.deliver(self.sink, documents, columns, Places::Rows { before })
-        })
+        });
+        delivered.map_err(|cause| Fault::of_row(before, cause))?
     }
 }
 

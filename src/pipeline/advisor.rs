@@ -3,9 +3,9 @@
 use rayon::ThreadPool;
 
 use super::{Options, conclusion, reading, threads};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::{self, Source};
-use crate::report::{self, Report};
+use crate::report::{self, Disclosure, Report};
 
 /// Inputs that have been found and recognised, ready to be read.
 pub struct Advisor<'a> {
@@ -20,6 +20,16 @@ impl<'a> Advisor<'a> {
         options.check()?;
         let pool = threads::pool(options.threads, inputs)?;
         let source = pool.install(|| ingest::open(inputs, &options.read))?;
+        if let Some(file) =
+            source.part_with_doubtful_names().filter(|_| options.scenario.disclosure == Disclosure::Nothing)
+        {
+            return Err(Error::new(
+                ErrorKind::InvalidOptions,
+                "nothing shows whether the first row is names or data, which --redact must not print",
+            )
+            .at(file)
+            .help("pass --header yes or --header no"));
+        }
         Ok(Self { source, options, pool })
     }
 

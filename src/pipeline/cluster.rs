@@ -35,7 +35,7 @@ fn check(options: &Options) -> Result<()> {
 #[derive(Serialize, Deserialize)]
 struct Orders {
     plan: Plan,
-    open_json_strings: bool,
+    unwraps: bool,
 }
 
 /// What a task sends back.
@@ -77,7 +77,7 @@ impl Driver {
     pub fn plan(&self) -> Vec<u8> {
         wire::encode(&Orders {
             plan: self.passes.plan().clone(),
-            open_json_strings: self.options.read.opens_json_strings(),
+            unwraps: self.options.read.unwraps_values(),
         })
     }
 
@@ -118,7 +118,7 @@ impl Task {
         let orders: Orders = wire::decode(plan)?;
         Ok(Self {
             answer: Answer { followed: wire::checksum(plan), partial: Partial::new(&orders.plan) },
-            feeder: Feeder::new(part, orders.open_json_strings),
+            feeder: Feeder::new(part, orders.unwraps),
         })
     }
 

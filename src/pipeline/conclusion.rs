@@ -16,7 +16,7 @@ pub fn advise(source: &dyn Source, options: &Options) -> Result<Report> {
     let Read { measured, reading, early_audit } = reading::read(source, options)?;
     let ranking = measured.rank(options);
     let mut outcome = outcome(&measured, &ranking, reading.notes.clone(), source.names(), options);
-    outcome.skipped_records = reading.skipped().map_or(0, |(records, _)| records);
+    outcome.skipped_records = reading.skipped_records();
     if let (Some(audit_options), Some(planned)) = (&options.audit, outcome.planned) {
         let counts = reading::audit(source, &planned.evaluation.key, early_audit, options)?;
         outcome.audit = Some(AuditOutcome {

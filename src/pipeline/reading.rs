@@ -6,7 +6,7 @@ use super::passes::{Extent, Passes, Stage};
 use crate::audit::{self, AuditPlan, Checker, Counts};
 use crate::data::Key;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ingest::{Coverage, Reading, Source};
+use crate::ingest::{Coverage, Note, Reading, Source};
 use crate::profile::{Partial, Plan, Profile};
 use crate::rules;
 
@@ -146,8 +146,10 @@ fn likely_audited_key(source: &dyn Source, plan: &Plan, options: &Options) -> Re
 
 /// The passes know nothing of files, so their errors are told here which one they are about.
 fn explained(error: Error, source: &dyn Source, reading: &Reading) -> Error {
-    if let Some((_, first)) = reading.skipped().filter(|_| error.kind() == ErrorKind::NoDocuments) {
-        return error.help(format!("every record was malformed; the first was at {first}"));
+    for note in reading.notes.iter().filter(|_| error.kind() == ErrorKind::NoDocuments) {
+        if let Note::Skipped { file, first, .. } = note {
+            return error.help(format!("every record was malformed; the first was at {file}{first}"));
+        }
     }
     match source.parts()[..] {
         [only] => error.at(only),

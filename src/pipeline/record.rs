@@ -49,10 +49,18 @@ pub fn run(inputs: Vec<String>, options: &Options) -> Run {
             Unwrap::At(path) => path.to_string(),
         },
         header: read.header,
+        delimiter: read.csv.delimiter.map(Some).map(mark),
+        quote: read.csv.quote.map(mark),
+        escape: read.csv.escape.map(mark),
+        nulls: read.csv.nulls.clone(),
         skip_invalid: read.skip_invalid,
         quick_bytes: *quick_bytes,
         accept: audit.as_ref().map_or_else(Vec::new, |audit| audit.accept.clone()),
         disclosure: scenario.disclosure,
     };
     Run { version: env!("CARGO_PKG_VERSION").into(), inputs, options }
+}
+
+fn mark(byte: Option<u8>) -> String {
+    byte.map_or("none".into(), |byte| char::from(byte).into())
 }

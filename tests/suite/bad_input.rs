@@ -71,6 +71,47 @@ fn a_bad_element_can_be_skipped_and_a_cut_array_cannot() {
 }
 
 #[test]
+fn damage_that_may_hide_other_records_is_never_skipped() {
+    let records: Vec<String> = good(50).lines().map(String::from).collect();
+    let damaged = |damage: &dyn Fn(&str) -> String| {
+        let each = records.iter().enumerate();
+        Vec::from_iter(
+            each.map(|(at, record)| if [3, 40].contains(&at) { damage(record) } else { record.clone() }),
+        )
+    };
+    let inch_marks = damaged(&|record| record.replacen("xx", "27\" x", 1));
+    let page = |records: &[String]| format!("{{\"_rid\":\"a\",\"Documents\":[{}]}}\n", records.join(","));
+    for text in [
+        format!("[{}]", inch_marks.join(",")),
+        format!("[\n{}\n]", inch_marks.join(",\n")),
+        inch_marks.join(""),
+        page(&records).repeat(3) + &page(&records).replacen("\"a\"", "a", 1),
+    ] {
+        assert_says(
+            Folder::new().with("data", text).refusal(&["data", "--skip-invalid"]),
+            "cannot be skipped",
+        );
+    }
+    let not_numbers = damaged(&|record| record.replace('}', r#","list":[{"a":NaN},{"a":1}]}"#));
+    let report = Folder::new()
+        .with("data", format!("[{}]", not_numbers.join(",")))
+        .report(&["data", "--skip-invalid"]);
+    assert_holds_all_of(&report.0["input"], &json!({"documents": 48, "skipped": 2}));
+}
+
+#[test]
+fn a_shells_text_is_named() {
+    for text in [
+        "/* 1 */\n{\n  \"_id\" : ObjectId(\"ab\")\n}\n",
+        "[\n  { _id: ObjectId('ab'), n: 1 }\n]\n",
+        "{\"n\": 1}\n{\"n\": NumberLong(5)}\n",
+    ] {
+        assert_says(refusal(text), "mongoexport");
+    }
+    assert_eq!(advise(&[json!({"code": "ObjectId(1)"})], &[]).0["input"]["documents"], 1);
+}
+
+#[test]
 fn what_is_empty_cut_or_not_data_is_refused() {
     for empty in ["", " \n", "[]", "\u{feff}", "a,b\n", r#"{"Documents": [], "_count": 0}"#] {
         assert_says(refusal(empty), "no documents");
@@ -80,12 +121,12 @@ fn what_is_empty_cut_or_not_data_is_refused() {
     assert_says(refusal(&zstd::encode_all(good(20_000).as_bytes(), 1).unwrap()[..3000]), "cut short");
     assert_says(refusal(&bson::rawdoc! {"a": "some text"}.into_bytes().repeat(3)[..50]), "document 3");
     assert_says(refusal("a,b\n1,2\n3,4\n5,6\n7"), "line 5");
-    assert_says(refusal("a,b\n1,2\n3,4\n5,\"open\n7,8"), "line 4");
+    assert_says(refusal("a,b\n1,2\n3,4\n5,\"cut sho"), "line 4");
     assert_says(refusal(b"a,b\n1,caf\xe9\n3,4\n"), "UTF-8");
     assert_says(refusal(b"PK\x03\x04\0\0"), "zip");
     let prose = "Dear all, the export is late.\nIt should be ready, we hope, by Monday.\n\nThanks\n";
     for other in [prose.as_bytes(), b"<html><body>a,b</body></html>", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"] {
-        assert_says(refusal(other), "not JSON, CSV, BSON or Parquet");
+        assert_says(refusal(other), "not JSON, CSV, BSON, Parquet or Avro");
     }
     assert_says(Folder::new().refusal(&["nowhere.json"]), "nowhere.json");
     assert_says(Folder::new().refusal(&["*.json"]), "no file matches");

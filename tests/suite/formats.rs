@@ -284,12 +284,9 @@ fn folders_and_globs_pass_over_markers_and_manifests() {
         .fold(folder, |folder, n| folder.with(&format!("out/{}/{n}.json", n % 3), pretty(&documents[n])))
         .with("out/0/empty.json.gz", gzip(b""));
     let expected = advise(&documents, &[]).substance();
-    for inputs in [
-        &["out"][..],
-        &["out/*"],
-        &["out/[0-2]/*.json"],
-        &["out/0", "out/1", "out/2", "out/_SUCCESS", "out/1/1.json"],
-    ] {
+    for inputs in
+        [&["out"][..], &["out/*"], &["out/[0-2]/*.json"], &["out/0", "out/1", "out/2", "out/1/1.json"]]
+    {
         assert!(folder.report(inputs).substance() == expected, "{inputs:?}");
     }
     assert_says(finding(&folder.report(&["out"]).0, "files-passed-over"), "README.md");

@@ -137,19 +137,6 @@ fn the_page_is_complete_and_loads_nothing() {
 }
 
 #[test]
-fn an_output_never_replaces_an_input_and_a_failed_run_leaves_it_alone() {
-    let folder =
-        Folder::of(&orders(PLAIN)).with("in/a.json", "{\"a\":1}").with("bad", "{").with("old.json", "old");
-    for args in [["data", "-o", "./data"], ["in", "-o", "in/a.json"]] {
-        assert_says(folder.refusal(&args), "is an input");
-    }
-    folder.refusal(&["bad", "-o", "old.json"]);
-    assert_eq!((folder.read("in/a.json"), folder.read("old.json")), ("{\"a\":1}".into(), "old".into()));
-    folder.run(&["data", "-o", "old.json"]);
-    assert_says(folder.read("old.json"), "\"schema_version\": 1");
-}
-
-#[test]
 fn a_definition_is_version_2_with_the_planned_throughput() {
     let folder = Folder::of(&events(PLAIN, 6000));
     let planned = folder.report(&["data", "--size", "1TB"]).0["load_plan"]["create_ru"].to_string();

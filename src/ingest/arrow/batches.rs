@@ -3,7 +3,7 @@
 use arrow_array::RecordBatch;
 use rayon::prelude::*;
 
-use super::{Conversion, Rows};
+use super::Rows;
 use crate::data::{Batch, Places, Sink};
 use crate::error::Result;
 use crate::ingest::{Coverage, ReadOptions, Reading, Source};
@@ -16,23 +16,20 @@ const SURVEY_SLICES: usize = 64;
 
 pub struct Batches {
     slices: Vec<RecordBatch>,
-    open_json_strings: bool,
+    unwraps: bool,
 }
 
 /// Feeds the record batches of one part of a table to a sink. It numbers their rows, so a part needs just one.
 pub struct Feeder {
     rows: Rows,
-    open_json_strings: bool,
+    unwraps: bool,
     part: u32,
     rows_before: u64,
 }
 
 impl Batches {
     pub fn new(batches: &[RecordBatch], options: &ReadOptions) -> Self {
-        Self {
-            slices: batches.iter().flat_map(slices).collect(),
-            open_json_strings: options.opens_json_strings(),
-        }
+        Self { slices: batches.iter().flat_map(slices).collect(), unwraps: options.unwraps_values() }
     }
 
     fn survey(&self) -> Vec<RecordBatch> {
@@ -59,7 +56,7 @@ impl Source for Batches {
         let slices = if coverage == Coverage::Survey { self.survey() } else { self.slices.clone() };
         let parts = slices.par_chunks(slices.len().div_ceil(sinks.len()).max(1));
         parts.zip(sinks).enumerate().try_for_each(|(part, (slices, sink))| {
-            let mut feeder = Feeder::new(part as u32, self.open_json_strings);
+            let mut feeder = Feeder::new(part as u32, self.unwraps);
             slices.iter().try_for_each(|slice| feeder.feed(slice, sink))
         })?;
         let share = count_rows(&slices) as f64 / count_rows(&self.slices).max(1) as f64;
@@ -68,18 +65,17 @@ impl Source for Batches {
 }
 
 impl Feeder {
-    /// `part` is this part's place among the others. `open_json_strings` is [`ReadOptions::opens_json_strings`].
-    pub fn new(part: u32, open_json_strings: bool) -> Self {
-        Self { rows: Rows::default(), open_json_strings, part, rows_before: 0 }
+    /// `part` is this part's place among the others. `unwraps` is [`ReadOptions::unwraps_values`].
+    pub fn new(part: u32, unwraps: bool) -> Self {
+        Self { rows: Rows::default(), unwraps, part, rows_before: 0 }
     }
 
     pub fn feed(&mut self, batch: &RecordBatch, sink: &mut dyn Sink) -> Result<()> {
-        let conversion = Conversion { open_json_strings: self.open_json_strings };
         for slice in slices(batch) {
             let places = Places::Rows { before: self.rows_before };
-            self.rows.convert(&slice, &conversion, |documents, columns| {
+            self.rows.convert(&slice, self.unwraps, |documents, columns| {
                 sink.take(&Batch { documents, columns, file: self.part, places })
-            })?;
+            })??;
             self.rows_before += slice.num_rows() as u64;
         }
         Ok(())

@@ -2,21 +2,29 @@
 
 mod batches;
 mod nested;
+mod non_finite;
 mod scalars;
+mod text;
+
+use std::borrow::Cow;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_buffer::NullBuffer;
-use arrow_schema::Fields;
+use arrow_schema::{DataType, FieldRef, Fields};
 
 pub use batches::{Batches, Feeder, SURVEY_ROWS};
+pub(super) use text::INTERVAL_EXTENSION;
 
 use super::block::PADDING;
-use super::json::{Scanner, escaped_length};
+use super::json::{Scanner, Spelling, Typing, escaped_length};
+use super::steps::{Step, Steps};
 use crate::data::{Cell, Column, Document, Values};
 use crate::data::{Path, Value, ValueHash};
+use crate::error::{Error, ErrorKind, Result};
 use crate::sketch::ByHash;
 use scalars::{Dictionary, Encoded};
+use text::Texts;
 
 /// Converts record batches, reusing its buffers.
 #[derive(Default)]
@@ -33,13 +41,7 @@ pub struct Rows {
     dictionaries: ByHash<Dictionary>,
     embedded: Vec<Embedded>,
     embedded_in_use: usize,
-    /// Whether any string has been read as the JSON that it holds.
-    pub met_json_strings: bool,
-}
-
-pub struct Conversion {
-    /// Fabric and Synapse store nested objects as JSON strings.
-    pub open_json_strings: bool,
+    pub steps: Steps,
 }
 
 struct Flat {
@@ -59,7 +61,7 @@ impl Values for Flat {
     }
 }
 
-/// A column of JSON strings, scanned as documents of one property.
+/// A column of JSON text, scanned as documents of one property.
 #[derive(Default)]
 struct Embedded {
     scanner: Scanner,
@@ -67,13 +69,14 @@ struct Embedded {
 }
 
 impl Rows {
-    /// Calls `then` with the documents and their columns.
+    /// Calls `then` with the documents and their columns. With `unwraps`, typed wrappers and strings that hold JSON,
+    /// as Synapse and Fabric write them, are read as the values that they stand for.
     pub fn convert<T>(
         &mut self,
         batch: &RecordBatch,
-        how: &Conversion,
+        unwraps: bool,
         then: impl FnOnce(&mut [Document], Vec<Column>) -> T,
-    ) -> T {
+    ) -> Result<T> {
         self.documents.clear();
         let braces = if batch.num_columns() == 0 { 2 } else { 1 };
         self.documents.extend((0..batch.num_rows() as u32).map(|at| Document {
@@ -83,7 +86,13 @@ impl Rows {
         }));
         self.spare_cells.extend(self.columns.drain(..).rev().map(|column| column.cells));
         (self.embedded_in_use, self.flat_bytes, self.flat_leaves) = (0, vec![0; batch.num_rows()], 0);
-        self.members(&Path::default(), batch.schema_ref().fields(), batch.columns(), None, how);
+        let fields = batch.schema_ref().fields();
+        let is_typed = unwraps && is_full_fidelity(fields);
+        self.steps.add(Step::ReadFullFidelity, if is_typed { batch.num_rows() as u64 } else { 0 });
+        for (field, array) in fields.iter().zip(batch.columns()) {
+            self.column(field, array, unwraps, is_typed)?;
+            non_finite::rows(array).into_iter().for_each(|row| self.documents[row].has_non_finite = true);
+        }
 
         for (document, bytes) in self.documents.iter_mut().zip(&self.flat_bytes) {
             document.bytes += bytes;
@@ -99,36 +108,52 @@ impl Rows {
         }
         let flat =
             self.columns.iter().map(|flat| Column { path: &flat.path, cells: &flat.cells, values: flat });
-        then(&mut self.documents, flat.chain(scanned.iter().flat_map(|scanned| scanned.columns())).collect())
+        Ok(then(
+            &mut self.documents,
+            flat.chain(scanned.iter().flat_map(|scanned| scanned.columns())).collect(),
+        ))
     }
 
-    fn members(
-        &mut self,
-        parent: &Path,
-        fields: &Fields,
-        arrays: &[ArrayRef],
-        present: Option<&NullBuffer>,
-        how: &Conversion,
-    ) {
-        for (field, array) in fields.iter().zip(arrays) {
-            let name = field.name();
-            let id = Path::child_id(parent.id(), name.as_bytes());
-            let path = self.paths.entry(id).or_insert_with(|| parent.child(name)).clone();
-            if let Some(dictionary) = array.as_any_dictionary_opt() {
-                self.dictionaries.entry(id).or_default().prepare(dictionary.values());
-            }
-            let dictionary = array.as_any_dictionary_opt().and_then(|_| self.dictionaries.get(&id));
-            let has_json =
-                dictionary.map_or_else(|| scalars::has_json_strings(array), |known| known.has_json_strings);
-            if how.open_json_strings && parent.names().is_empty() && has_json {
-                self.embed(name, array);
-            } else {
-                self.member(path, array, present, how);
-            }
+    fn column(&mut self, field: &FieldRef, array: &ArrayRef, unwraps: bool, is_typed: bool) -> Result<()> {
+        let path = self.path_of(&Path::default(), field.name(), array);
+        let untyped = if unwraps { Spelling::Extended } else { Spelling::Plain };
+        if is_typed || text::is_needed(field) {
+            let texts = Texts::of(field, array).map_err(|error| {
+                Error::new(ErrorKind::MalformedInput, format!("a value of {path} is malformed ({error})"))
+            })?;
+            let spelling = if is_typed { Spelling::Typed(Typing::Synapse) } else { untyped };
+            self.embed(field.name(), array, spelling, |row| Some(texts.get(row).into()));
+            return Ok(());
         }
+        let dictionary = array.as_any_dictionary_opt().and_then(|_| self.dictionaries.get(&path.id()));
+        if unwraps
+            && dictionary.map_or_else(|| scalars::has_json_strings(array), |known| known.has_json_strings)
+        {
+            let json_in = |row| match scalars::value(array, row) {
+                Value::String(json) if scalars::looks_like_json(json.as_bytes()) => Some(match json {
+                    Cow::Borrowed(json) => json.as_bytes().into(),
+                    Cow::Owned(json) => json.into_bytes().into(),
+                }),
+                _ => None,
+            };
+            let opened = self.embed(field.name(), array, untyped, json_in);
+            self.steps.add(Step::OpenedJsonStrings, opened);
+        } else {
+            self.member(path, array, None);
+        }
+        Ok(())
     }
 
-    fn member(&mut self, path: Path, array: &ArrayRef, present: Option<&NullBuffer>, how: &Conversion) {
+    /// This also hashes the array's dictionary, if it has one that is new.
+    fn path_of(&mut self, parent: &Path, name: &str, array: &ArrayRef) -> Path {
+        let id = Path::child_id(parent.id(), name.as_bytes());
+        if let Some(dictionary) = array.as_any_dictionary_opt() {
+            self.dictionaries.entry(id).or_default().prepare(dictionary.values());
+        }
+        self.paths.entry(id).or_insert_with(|| parent.child(name)).clone()
+    }
+
+    fn member(&mut self, path: Path, array: &ArrayRef, present: Option<&NullBuffer>) {
         let (name_bytes, depth) =
             (escaped_length(path.name().as_bytes()) as u32 + 2, path.names().len() as u32 - 1);
         let is_present = |row: &usize| present.is_none_or(|present| present.is_valid(*row));
@@ -180,37 +205,65 @@ impl Rows {
         });
         if let Some(object) = array.as_struct_opt() {
             let present = NullBuffer::union(present, object.nulls());
-            self.members(&path, object.fields(), object.columns(), present.as_ref(), how);
+            for (field, array) in object.fields().iter().zip(object.columns()) {
+                let inner = self.path_of(&path, field.name(), array);
+                self.member(inner, array, present.as_ref());
+            }
         }
     }
 
-    fn embed(&mut self, name: &str, array: &ArrayRef) {
+    /// Scans each row's JSON. A row with none, or with text that is not JSON, is taken as the scalar that it is.
+    /// Returns how many were JSON.
+    fn embed<'a>(
+        &mut self,
+        name: &str,
+        array: &ArrayRef,
+        spelling: Spelling,
+        json_in: impl Fn(usize) -> Option<Cow<'a, [u8]>>,
+    ) -> u64 {
         if self.embedded_in_use == self.embedded.len() {
             self.embedded.push(Embedded::default());
         }
-        let Embedded { scanner, text } = &mut self.embedded[self.embedded_in_use];
+        let embedded = &mut self.embedded[self.embedded_in_use];
         self.embedded_in_use += 1;
-        scanner.clear();
-        text.clear();
-        let opening = format!("{{{}:", serde_json::Value::from(name));
-        let mut scan = |json: &str| {
-            let start = text.len();
-            [opening.as_bytes(), json.as_bytes(), b"}", &[0; PADDING]]
-                .iter()
-                .for_each(|part| text.extend(*part));
-            let end = text.len() - PADDING;
-            let is_json = scanner.try_document(text, start, end);
-            text.truncate(if is_json { end } else { start });
-            is_json
-        };
-        for value in (0..array.len()).map(|row| scalars::value(array, row)) {
-            if matches!(&value, Value::String(json) if scalars::looks_like_json(json.as_bytes()) && scan(json))
-            {
-                self.met_json_strings = true;
+        embedded.scanner.clear();
+        embedded.scanner.spelling = spelling;
+        embedded.text.clear();
+        let (name, mut scalar, mut opened) = (text::quoted(name), Vec::new(), 0);
+        for row in 0..array.len() {
+            if json_in(row).is_some_and(|json| embedded.scan(&name, &json)) {
+                opened += 1;
             } else {
-                scan(&value.to_json().to_string());
+                scalar.clear();
+                text::write(&scalars::value(array, row), &mut scalar);
+                embedded.scan(&name, &scalar);
             }
         }
-        text.extend([0; PADDING]);
+        embedded.text.extend([0; PADDING]);
+        opened
     }
+}
+
+impl Embedded {
+    /// Returns whether the text was JSON.
+    fn scan(&mut self, name: &[u8], json: &[u8]) -> bool {
+        let start = self.text.len();
+        [b"{", name, b":", json, b"}", &[0; PADDING]].into_iter().for_each(|part| self.text.extend(part));
+        let end = self.text.len() - PADDING;
+        let is_json = self.scanner.try_document(&self.text, start, end);
+        self.text.truncate(if is_json { end } else { start });
+        is_json
+    }
+}
+
+/// Whether each property is a struct with a member for each type that it has had.
+fn is_full_fidelity(fields: &Fields) -> bool {
+    let is_wrapper = |field: &FieldRef| match field.data_type() {
+        DataType::Struct(types) => {
+            !types.is_empty()
+                && types.iter().all(|kind| Typing::Synapse.holds(kind.name().as_bytes()).is_some())
+        }
+        _ => false,
+    };
+    Typing::Synapse.is_used_by(fields.iter().map(|field| (field.name().as_str(), is_wrapper(field))))
 }

@@ -1,18 +1,19 @@
 //! Arrow scalars as JSON values: dates become ISO 8601 strings, and bytes become text or base64.
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::types::{
+    Date32Type, Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type,
+};
 use arrow_array::{Array, ArrayRef, StringArray, downcast_dictionary_array, downcast_integer_array};
 use arrow_buffer::ArrowNativeType;
 use arrow_cast::display::array_value_to_string;
 use arrow_schema::{DataType, TimeUnit};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jiff::Timestamp;
-use jiff::fmt::temporal::DateTimePrinter;
 
 use crate::cosmos::limits::SAFE_INTEGER;
 use crate::data::{Value, ValueHash};
 use crate::ingest::json::escaped_length;
+use crate::ingest::spelling::{day_text, time_text, uuid_text};
 use crate::machine::vectorised;
 
 /// A dictionary's values, hashed and sized once.
@@ -229,6 +230,9 @@ pub fn value(array: &dyn Array, row: usize) -> Value<'_> {
             let fixed = array.as_fixed_size_binary().value(row);
             fixed.try_into().map_or_else(|_| bytes(fixed), |uuid| Value::String(uuid_text(uuid).into()))
         }
+        DataType::Date32 => {
+            Value::String(day_text(array.as_primitive::<Date32Type>().value(row).into()).into())
+        }
         DataType::Timestamp(unit, zone) => timestamp(array, row, *unit, zone.is_some()),
         _ => {
             downcast_integer_array!(array => Value::integer(array.value(row).into()), _ => Value::String(shown().into()))
@@ -238,11 +242,6 @@ pub fn value(array: &dyn Array, row: usize) -> Value<'_> {
 
 fn bytes(bytes: &[u8]) -> Value<'_> {
     Value::String(str::from_utf8(bytes).map_or_else(|_| BASE64_STANDARD.encode(bytes).into(), Into::into))
-}
-
-pub fn uuid_text(bytes: [u8; 16]) -> String {
-    let hex = format!("{:032x}", u128::from_be_bytes(bytes));
-    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
 }
 
 fn timestamp(array: &dyn Array, row: usize, unit: TimeUnit, is_utc: bool) -> Value<'static> {
@@ -256,11 +255,8 @@ fn timestamp(array: &dyn Array, row: usize, unit: TimeUnit, is_utc: bool) -> Val
         TimeUnit::Nanosecond => (array.as_primitive::<TimestampNanosecondType>().value(row), 1_000_000_000),
     };
     let nanoseconds = ticks.rem_euclid(per_second) * (1_000_000_000 / per_second);
-    let Ok(time) = Timestamp::new(ticks.div_euclid(per_second), nanoseconds as i32) else {
-        return Value::integer(ticks.into());
-    };
-    let mut text = DateTimePrinter::new().timestamp_to_string(&time);
-    text.truncate(text.len() - usize::from(!is_utc));
+    let mut text = time_text(ticks.div_euclid(per_second), nanoseconds as i32, None);
+    text.extend(is_utc.then_some('Z'));
     Value::String(text.into())
 }
 

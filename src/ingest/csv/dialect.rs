@@ -1,193 +1,232 @@
-//! Works out, from the head of a file, its separator, where the table starts, and the names of its columns.
+//! How one CSV file is written: its marks, where its table starts, and the names of its columns.
 
 use std::collections::HashSet;
 
-use super::rows::Fields;
+use super::furniture::is_units;
+use super::header::{self, FirstRow};
+use super::sniff::{Trial, sniff};
+use super::syntax::{Field, Syntax};
 use crate::data::Path;
-use crate::ingest::Header;
+use crate::error::{Error, ErrorKind, Result};
+use crate::ingest::block::PADDING;
+use crate::ingest::{Header, ReadOptions};
+use crate::units::{list, plural};
 
-const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
-const ROWS_LOOKED_AT: usize = 200;
-/// Text whose rows agree less than this on their width is not a table.
-const AGREEMENT: f64 = 0.6;
+/// The header is judged against this many rows.
+const ROWS_COMPARED: usize = 200;
+const MOST_WORDS_IN_A_NAME: usize = 6;
+/// Storage Explorer gives each property of a table a second column, whose name ends so.
+const TYPE_COLUMN_ENDINGS: [&str; 2] = ["@type", "@odata.type"];
 
 #[derive(Clone, Debug)]
 pub struct Dialect {
-    pub separator: u8,
-    pub columns: Vec<Path>,
-    /// The header's fields joined, to know it again where files were concatenated.
+    pub syntax: Syntax,
+    /// One for each field of a row. It is `None` for a column that is not data.
+    pub columns: Vec<Option<Path>>,
+    /// The header as it is written, to know it again where files were joined.
     pub header: Option<Vec<u8>>,
     /// The offset of the first row of data.
     pub start: usize,
-    /// Every separator is followed by a space.
-    pub spaced: bool,
+    /// The spaces round a field only line it up.
+    pub is_padded: bool,
+    /// What stands for null in place of the usual words.
+    pub nulls: Vec<String>,
+    /// How many lines a quoted field has to span before we doubt it, if each of them could be a row.
+    pub least_doubtful_lines: usize,
+    first_row: FirstRow,
     title_rows: usize,
-}
-
-struct Row {
-    fields: Vec<String>,
-    start: usize,
-    end: usize,
-}
-
-impl Row {
-    fn filled(&self) -> usize {
-        self.fields.iter().filter(|field| !field.trim().is_empty()).count()
-    }
+    has_ruler: bool,
 }
 
 impl Dialect {
-    pub fn detect(head: &[u8], is_whole: bool, header: Header) -> Option<Self> {
-        let tables = SEPARATORS.map(|separator| {
-            let rows = rows(head, separator, is_whole);
-            let (width, agreement) = usual_width(&rows);
-            (separator, rows, width, agreement)
-        });
-        // Decimal commas can agree as well as the true separator, but not with the header too.
-        let best = tables.iter().rev().filter(|table| table.2 > 1 && table.3 >= AGREEMENT);
-        let is_one_column = |rows: &[Row]| {
-            rows.len() > 2
-                && rows.iter().all(|row| row.fields.len() == 1 && !row.fields[0].trim().contains(' '))
-        };
-        let (separator, rows, width, _) = best
-            .max_by(|a, b| a.3.total_cmp(&b.3).then(a.2.cmp(&b.2)))
-            .or_else(|| tables.iter().find(|table| is_one_column(&table.1)))?;
+    /// This is `None` if the head of the file is not a table.
+    pub fn detect(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Option<Self>> {
+        let padded = [head, &[0; PADDING]].concat();
+        let Some(trial) = sniff(&padded, is_whole, &options.csv)? else { return Ok(None) };
+        let rows = trial.rows.iter().take(ROWS_COMPARED);
+        let rows: Vec<Vec<String>> =
+            rows.map(|row| cells(trial.syntax, &padded, trial.fields(row))).collect();
+        let Some(mut titles) = count_titles(&rows, trial.width) else { return Ok(None) };
 
-        // A spreadsheet pads its title to the table's width, so a title is known by how little it fills.
-        let mut filled: Vec<usize> =
-            rows.iter().filter(|row| row.fields.len() == *width).map(Row::filled).collect();
-        filled.sort_unstable();
-        let usual = filled[filled.len() / 2];
-        let starts_table = |row: &Row| {
-            row.fields.len() == *width && (row.filled() * 2 > usual.max(2) || row.filled() >= usual)
+        let (first, below) = (&rows[titles], &rows[titles + 1..]);
+        let after_first = trial.rows.get(titles + 1).map_or(head.len(), |row| row.text.start);
+        let ruler = trial
+            .rulers
+            .iter()
+            .find(|ruler| (trial.rows[titles].text.end..after_first).contains(&ruler.start));
+        let first_row = match options.header {
+            Header::Auto if ruler.is_none() => header::judge(first, below),
+            Header::Auto | Header::Yes => FirstRow::Names,
+            Header::No => FirstRow::Data,
         };
-        let title_rows = rows.iter().position(starts_table)?;
-        let (first, body) = rows[title_rows..].split_first()?;
-        let is_prose = |field: &String| field.split_whitespace().count() > 6 || field.ends_with('.');
-        let has_header = match header {
-            Header::Auto => looks_like_header(first, body),
-            header => header == Header::Yes,
+        let is_guess = options.header == Header::Auto && options.csv.delimiter.is_none();
+        if is_guess && first_row != FirstRow::Data && is_prose(first) {
+            return Ok(None);
+        }
+        if first_row == FirstRow::Data {
+            titles = count_titles_over_data(&rows[..titles], trial.width)?;
+        }
+
+        let top = &trial.rows[titles];
+        let has_header = first_row != FirstRow::Data;
+        let has_units = has_header && below.split_first().is_some_and(|(row, rest)| is_units(row, rest));
+        let last_of_header = trial.rows[titles + usize::from(has_units)].text.end;
+        let is_spaced = |field: &Field| field.is_quoted || trial.text(*field).starts_with(b" ");
+        let later_fields = &trial.fields(top)[1..];
+        Ok(Some(Self {
+            syntax: trial.syntax,
+            columns: if has_header { named(first, below) } else { numbered(trial.width) },
+            header: has_header.then(|| padded[top.text.clone()].to_vec()),
+            start: if has_header {
+                ruler.map_or(0, |ruler| ruler.end).max(last_of_header)
+            } else {
+                top.text.start
+            },
+            is_padded: (has_header && ruler.is_some())
+                || (later_fields.iter().all(is_spaced) && later_fields.iter().any(|field| !field.is_quoted)),
+            nulls: options.csv.nulls.clone(),
+            least_doubtful_lines: least_doubtful_lines(&trial, options),
+            first_row,
+            title_rows: titles + usize::from(has_units),
+            has_ruler: has_header && ruler.is_some(),
+        }))
+    }
+
+    /// Whether the names of the columns may really be a row of data.
+    pub fn is_header_in_doubt(&self) -> bool {
+        self.first_row == FirstRow::PerhapsNames
+    }
+
+    /// The trimmed text of each field of the row at `at`.
+    pub(super) fn cells(&self, padded: &[u8], at: usize) -> Vec<String> {
+        let mut fields = Vec::new();
+        self.syntax.read_row(padded, at, &mut fields);
+        cells(self.syntax, padded, &fields)
+    }
+
+    /// What the reader does, for the report.
+    pub fn describe(&self) -> String {
+        let Syntax { delimiter, quote, escape } = self.syntax;
+        let marks = [
+            Some(format!("{} between fields", mark(delimiter))),
+            Some(quote.map_or("no quoting".into(), |quote| format!("{} round them", mark(quote)))),
+            escape.map(|escape| format!("{} for escapes", mark(escape))),
+        ];
+        let marks = list(marks.into_iter().flatten());
+        let header = match self.first_row {
+            FirstRow::Names => "took the first row as names",
+            FirstRow::PerhapsNames => "guessed that the first row holds names, though nothing shows it",
+            FirstRow::Data => "found no header row, so numbered the columns",
         };
-        if header == Header::Auto
-            && has_header
-            && first.fields.iter().filter(|field| is_prose(field)).count() * 2 >= *width
+        let types = self.columns.iter().filter(|column| column.is_none()).count();
+        let left_out = [
+            (self.title_rows > 0)
+                .then(|| format!("{} of titles or units", plural(self.title_rows as f64, "row"))),
+            self.has_ruler.then(|| "a row of dashes".into()),
+            (types > 0).then(|| format!("{} of types", plural(types as f64, "column"))),
+        ];
+        let left_out: Vec<String> = left_out.into_iter().flatten().collect();
+        let ending =
+            if left_out.is_empty() { String::new() } else { format!(", and left out {}", list(left_out)) };
+        format!("took this for CSV with {marks}. It {header}{ending}")
+    }
+}
+
+fn mark(byte: u8) -> String {
+    match byte {
+        b'\t' => "tabs".into(),
+        b',' => "commas".into(),
+        b';' => "semicolons".into(),
+        b'|' => "pipes".into(),
+        b'"' => "double quotes".into(),
+        b'\\' => "backslashes".into(),
+        other => format!("`{}`", other.escape_ascii()),
+    }
+}
+
+fn cells(syntax: Syntax, padded: &[u8], fields: &[Field]) -> Vec<String> {
+    let cell = |&field: &Field| {
+        let mut text = padded[field.range()].to_vec();
+        if field.has_escapes && text != b"\\N" {
+            text.clear();
+            syntax.unescape(field, padded, &mut text);
+        }
+        String::from_utf8_lossy(&text).trim().into()
+    };
+    fields.iter().map(cell).collect()
+}
+
+fn filled(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// A spreadsheet pads its title to the table's width, so a title is known by how little it fills.
+fn count_titles(rows: &[Vec<String>], width: usize) -> Option<usize> {
+    let mut counts: Vec<usize> =
+        rows.iter().filter(|row| row.len() == width).map(|row| filled(row)).collect();
+    counts.sort_unstable();
+    let usual = *counts.get(counts.len() / 2)?;
+    let is_title = |row: &Vec<String>| {
+        let is_sparse = filled(row) * 2 <= usual.max(2) && filled(row) < usual;
+        is_sparse || (row.len() != width && filled(row) <= 2 && filled(row) < usual)
+    };
+    rows.iter().position(|row| !is_title(row))
+}
+
+/// With no header to show where the table starts, a sparse row of its width is data.
+fn count_titles_over_data(sparse: &[Vec<String>], width: usize) -> Result<usize> {
+    let titles = sparse.iter().position(|row| row.len() == width).unwrap_or(sparse.len());
+    match sparse[..titles].iter().find(|row| filled(row) > 1) {
+        None => Ok(titles),
+        Some(row) => Err(Error::new(
+            ErrorKind::MalformedInput,
+            format!("a row at the top has {} fields, but the rows under it have {width}", row.len()),
+        )
+        .help(
+            "mend or remove that row, or say how the file is written with --delimiter, --quote or --escape",
+        )),
+    }
+}
+
+fn is_prose(cells: &[String]) -> bool {
+    let is_sentence =
+        |cell: &&String| cell.split_whitespace().count() > MOST_WORDS_IN_A_NAME || cell.ends_with('.');
+    cells.iter().filter(is_sentence).count() * 2 >= cells.len()
+}
+
+/// Two lines can fit by chance, so they are doubted only if the writer has not been seen to quote.
+fn least_doubtful_lines(trial: &Trial, options: &ReadOptions) -> usize {
+    match options.csv.quote {
+        Some(_) => usize::MAX,
+        None if trial.shows_quoting() => 4,
+        None => 2,
+    }
+}
+
+fn numbered(width: usize) -> Vec<Option<Path>> {
+    (1..=width).map(|number| Some(Path::top(&format!("column{number}")))).collect()
+}
+
+/// A delimiter at the end of each line makes no column.
+fn named(names: &[String], below: &[Vec<String>]) -> Vec<Option<Path>> {
+    let is_used = |&column: &usize| {
+        !names[column].is_empty()
+            || below.iter().any(|row| row.get(column).is_some_and(|cell| !cell.is_empty()))
+    };
+    let names = &names[..(0..names.len()).rfind(is_used).map_or(1, |last| last + 1)];
+    let all: HashSet<&str> = names.iter().map(String::as_str).collect();
+    let mut taken = HashSet::new();
+    let path = |(index, name): (usize, &String)| {
+        if TYPE_COLUMN_ENDINGS
+            .iter()
+            .filter_map(|ending| name.strip_suffix(ending))
+            .any(|of| all.contains(of))
         {
             return None;
         }
-
-        let is_used = |&column: &usize| {
-            rows.iter().any(|row| row.fields.get(column).is_some_and(|field| !field.is_empty()))
-        };
-        let used = (0..*width).rfind(is_used)? + 1;
-        let names = first.fields[..if has_header { used } else { *width }].iter();
-        let units =
-            body.split_first().filter(|(row, rest)| has_header && is_units(row, rest)).map(|(row, _)| row);
-        Some(Self {
-            separator: *separator,
-            columns: distinct_paths(names.map(|name| if has_header { name.trim() } else { "" })),
-            header: has_header.then(|| first.fields.concat().into_bytes()),
-            start: if has_header { units.unwrap_or(first).end } else { first.start },
-            spaced: *width > 1 && first.fields[1..].iter().all(|field| field.starts_with(' ')),
-            title_rows: title_rows + usize::from(units.is_some()),
-        })
-    }
-
-    /// The guesses that the user may want to check.
-    pub fn describe(&self) -> Option<String> {
-        let title = (self.title_rows > 0).then(|| {
-            format!("left out {} of titles or units", crate::units::plural(self.title_rows as f64, "row"))
-        });
-        let unnamed =
-            self.header.is_none().then(|| "found no header row, so the columns are numbered".to_string());
-        title.into_iter().chain(unnamed).reduce(|a, b| format!("{a} and {b}"))
-    }
-}
-
-/// The rows that are not blank.
-fn rows(head: &[u8], separator: u8, is_whole: bool) -> Vec<Row> {
-    let mut fields = Fields::new(separator);
-    let (mut rows, mut start) = (Vec::new(), 0);
-    while let Some((range, end)) =
-        fields.read_row(head, start).filter(|(_, end)| is_whole || *end < head.len())
-    {
-        let row = Row {
-            fields: range.map(|at| String::from_utf8_lossy(fields.get(at)).into()).collect(),
-            start,
-            end,
-        };
-        // Excel's `sep=;` line would otherwise pass for a row of two fields.
-        if row.filled() > 0 && !(start == 0 && head.starts_with(b"sep=")) {
-            rows.push(row);
-        }
-        start = end;
-        if rows.len() == ROWS_LOOKED_AT {
-            break;
-        }
-    }
-    rows
-}
-
-/// The commonest number of fields, and the share of rows that have it, leaving out one-field titles.
-fn usual_width(rows: &[Row]) -> (usize, f64) {
-    let count = |width| rows.iter().filter(|row| row.fields.len() == width).count();
-    let table = rows.iter().skip_while(|row| row.fields.len() == 1).map(|row| row.fields.len());
-    let Some(width) = table.clone().min_by_key(|&width| std::cmp::Reverse(count(width))) else {
-        return (1, 0.0);
-    };
-    let titles = (rows.len() - table.clone().count()) as f64;
-    let agreeing = if rows.len() > 1 && count(width) == 1 { 0.0 } else { count(width) as f64 };
-    (width, agreeing / (table.count() as f64 + (titles / 4.0).powi(2)))
-}
-
-/// Each column votes: a name differs in form from the values under it, and is never one of them.
-fn looks_like_header(first: &Row, body: &[Row]) -> bool {
-    let has_digit = |field: &str| field.bytes().any(|byte| byte.is_ascii_digit());
-    let form = |field: &str| {
-        let is_hex = field.len() >= 16 && field.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
-        field.chars().filter(|c| c.is_alphabetic() && !is_hex).collect::<String>()
-    };
-    let votes = first.fields.iter().enumerate().map(|(column, name)| {
-        let name = name.trim();
-        let values = body.iter().filter_map(|row| row.fields.get(column)).map(|field| field.trim());
-        let values: Vec<&str> = values.filter(|value| !value.is_empty()).collect();
-        let is_coded = values.iter().filter(|value| has_digit(value)).count() * 2 > values.len();
-        match () {
-            _ if name.is_empty() || values.is_empty() => 0,
-            _ if has_digit(name)
-                && values.iter().any(|value| has_digit(value) && form(value) == form(name)) =>
-            {
-                -1
-            }
-            _ if is_coded => 2,
-            _ if values.contains(&name) && !body.iter().any(|row| row.fields == first.fields) => -1,
-            _ => 0,
-        }
-    });
-    votes.sum::<i32>() >= 0
-}
-
-/// Whether a row says something only over columns of numbers, and that is neither a number nor a missing one.
-fn is_units(row: &Row, below: &[Row]) -> bool {
-    let is_number =
-        |field: &str| field.contains(|c: char| c.is_ascii_digit()) && !field.contains(char::is_alphabetic);
-    let is_unit = |(column, field): (usize, &String)| {
-        let field = field.trim().to_lowercase();
-        let is_over_numbers =
-            || below.iter().all(|row| row.fields.get(column).is_some_and(|field| is_number(field)));
-        field.is_empty()
-            || (!is_number(&field)
-                && !["null", "na", "n/a", "nan", "\\n"].contains(&&*field)
-                && is_over_numbers())
-    };
-    below.len() >= 3 && row.fields.iter().enumerate().all(is_unit)
-}
-
-fn distinct_paths<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Path> {
-    let mut taken = HashSet::new();
-    let named = names.enumerate().map(|(index, name)| {
-        let name = if name.is_empty() { format!("column{}", index + 1) } else { name.into() };
+        let name = if name.is_empty() { format!("column{}", index + 1) } else { name.clone() };
         let mut spellings = [name.clone()].into_iter().chain((2..).map(|copy| format!("{name}_{copy}")));
-        Path::top(&spellings.find(|spelling| taken.insert(spelling.clone())).expect("endless"))
-    });
-    named.collect()
+        Some(Path::top(&spellings.find(|spelling| taken.insert(spelling.clone())).expect("endless")))
+    };
+    names.iter().enumerate().map(path).collect()
 }

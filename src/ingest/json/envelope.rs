@@ -1,274 +1,220 @@
-//! Works out, from the head of a file, where its documents are and how their values are spelt.
+//! Tells an envelope from a document. An exporter's is known by its exact members, and any other has nothing beside
+//! its records but words about the response.
 
 use serde_json::{Map, Value as Json};
 
-use crate::cosmos::limits::ITEM_BYTES;
-use crate::ingest::Unwrap;
+use super::typing::Typing;
 
-type Object = Map<String, Json>;
+pub type Object = Map<String, Json>;
 
 /// What people call the array of records in a response.
-const LIST_NAMES: [&str; 14] = [
-    "data",
-    "docs",
-    "documents",
-    "entries",
-    "features",
-    "hits",
-    "items",
-    "list",
-    "records",
-    "response",
-    "result",
-    "results",
-    "rows",
-    "value",
-];
-/// Parts of the names of members that describe a response rather than belong to a document.
-const ABOUT_THE_RESPONSE: [&str; 38] = [
-    "bbox",
-    "bookmark",
-    "capacity",
-    "context",
-    "continuation",
-    "count",
-    "crs",
-    "cursor",
-    "error",
-    "export",
-    "found",
-    "generated",
-    "lastevaluated",
-    "limit",
-    "link",
-    "max_score",
-    "message",
-    "meta",
-    "more",
-    "next",
-    "object",
-    "odata",
-    "offset",
-    "pag",
-    "prev",
-    "request",
-    "schema",
-    "scroll",
-    "seq",
-    "shards",
-    "size",
-    "start",
-    "status",
-    "success",
-    "timed_out",
-    "token",
-    "took",
-    "total",
-];
-/// An array this long is a table, whatever stands beside it.
-const MANY_RECORDS: usize = 20;
-const MOST_NAMES: usize = 4;
+const LIST_NAMES: &str = "data docs documents entries features hits items list records resources response result results rows value";
+/// These members, in lower case and with only their letters, say that there are other pages.
+const ABOUT_PAGES: &str = "bookmark continuation continuationtoken currentpage cursor hasmore hasnext hasnextpage \
+    lastevaluatedkey limit links more next nextcursor nextlink nextpage nextpagetoken nexttoken odatacontext \
+    odatacount odatadeltalink odatametadata odatanextlink offset page pagecount pagenumber pages pagesize pagination \
+    paging perpage prev previous scannedcount totalcount totalitems totalpages totalresults";
+/// These describe a response too, but a document could have them.
+const ABOUT_RESPONSES: &str = "apiversion code consumedcapacity count error errors etag kind maxscore message meta \
+    metadata numfound numfoundexact object ok requestid responsemetadata schema size skip start status statuscode \
+    success took total version";
+/// This many records are a table, whatever stands beside them.
+pub const MANY_RECORDS: usize = 20;
+/// This many members of one shape, whose names all look generated, are records too.
+const FEW_RECORDS: usize = 3;
+const SHORTEST_GENERATED_NAME: usize = 20;
 
+/// One step from an envelope toward its documents.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Dialect {
-    /// The members that lead from a top-level value to the documents. Arrays on the way are flattened.
-    pub names: Vec<String>,
-    /// How many of the names lead to the innermost array, if there is one.
-    pub list_level: Option<usize>,
-    /// Values are DynamoDB attributes.
-    pub typed: bool,
-    /// Elasticsearch action lines stand between the documents.
-    pub bulk: bool,
-    /// The length of a first line that describes the backup.
-    pub header_bytes: usize,
+pub struct Wrapping {
+    pub member: String,
+    /// A record may lack the member, as a delete in a change log does.
+    pub may_be_missing: bool,
+    /// No exporter's signature says so, and another member could hold records too.
+    pub is_guess: bool,
+    /// The member is a list of records, or has one somewhere inside it.
+    pub leads_to_list: bool,
 }
 
-/// What is known of the file beyond its head.
-#[derive(Clone, Copy)]
-struct Setting {
-    /// It has one top-level value, and no other file is being read.
-    is_alone: bool,
-    /// Its first value is too large to be a document.
-    is_huge: bool,
+/// How far an object's surroundings already say that it is an envelope.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Setting {
+    /// It is in an envelope's list, where only an exporter's own wrappers are still envelope.
+    InList,
+    /// It is one of many values in its file.
+    AmongOthers,
+    /// It is its file's only value, and there are other files.
+    WholeFile,
+    /// It is all of the input, is too large to be a document, or is inside an envelope.
+    Alone,
 }
 
-impl Dialect {
-    /// `head` is the start of a file of at least `file_bytes`.
-    pub fn detect(head: &[u8], file_bytes: u64, is_only_file: bool, unwrap: &Unwrap) -> Self {
-        let (first, length) = first_value(head);
-        let is_single = head[length..].trim_ascii().is_empty();
-        let mut dialect = Self { list_level: first.is_array().then_some(0), ..Self::default() };
-        let mut record = match unwrap {
-            Unwrap::Nothing => return dialect,
-            Unwrap::At(path) => {
-                dialect.names = path.names().iter().map(ToString::to_string).collect();
-                dialect.names.iter().fold(flatten(&first), |value, name| flatten(&value[name]))
-            }
-            Unwrap::Auto => flatten(&first),
-        };
-        if *unwrap == Unwrap::Auto {
-            if first["name"] == "@cloudant/couchbackup" {
-                return Self { header_bytes: length, ..dialect };
-            }
-            dialect.bulk = is_bulk_action(head.trim_ascii_start()) && !is_single;
-            let is_one_object = is_single && first.is_object();
-            let mut setting = Setting {
-                is_alone: is_one_object && is_only_file,
-                is_huge: is_one_object && file_bytes > ITEM_BYTES.into(),
-            };
-            while let Some(name) = record.as_object().and_then(|object| wrapped_member(object, setting))
-                && dialect.names.len() < MOST_NAMES
-            {
-                dialect.names.push(name.into());
-                let is_in_list = record[name].is_array();
-                if is_in_list {
-                    setting = Setting { is_alone: false, is_huge: false };
-                    dialect.list_level = Some(dialect.names.len());
-                }
-                record = flatten(&record[name]);
-                // Inside the list, only an exporter's own wrappers are still envelope.
-                if is_in_list && record.as_object().and_then(exporter_member).is_none() {
-                    break;
-                }
-            }
+struct Signature {
+    member: &'static str,
+    /// Members that are always beside it.
+    always: &'static str,
+    /// Members that may be. `*` allows any.
+    sometimes: &'static str,
+    /// What else has to hold of the whole object.
+    fits: fn(&Object) -> bool,
+    may_be_missing: bool,
+    leads_to_list: bool,
+}
+
+const fn signature(member: &'static str, always: &'static str, sometimes: &'static str) -> Signature {
+    Signature { member, always, sometimes, fits: |_| true, may_be_missing: false, leads_to_list: false }
+}
+
+const fn response(member: &'static str, always: &'static str, sometimes: &'static str) -> Signature {
+    Signature { leads_to_list: true, ..signature(member, always, sometimes) }
+}
+
+const ELASTICSEARCH_HIT: &str = "_id _index _type _score _routing _parent _version _seq_no _primary_term _ignored \
+    sort fields highlight found matched_queries";
+const DYNAMODB_CHANGE: &str = "Metadata OldImage ApproximateCreationDateTime ApproximateCreationDateTimePrecision \
+    SequenceNumber SizeBytes StreamViewType";
+
+const SIGNATURES: [Signature; 20] = [
+    // Cosmos DB, and its MongoDB API.
+    signature("Documents", "_rid", "_count"),
+    signature("$v", "$t", "id _rid _self _etag _attachments _ts _lsn $pk"),
+    // Elasticsearch and Solr.
+    response(
+        "hits",
+        "took",
+        "timed_out terminated_early _shards _clusters _scroll_id pit_id aggregations suggest",
+    ),
+    signature("_source", "_index", ELASTICSEARCH_HIT),
+    signature("_source", "_id _type", ELASTICSEARCH_HIT),
+    response("response", "responseHeader", "nextCursorMark facet_counts"),
+    // CouchDB.
+    signature("rows", "total_rows", "offset update_seq"),
+    signature("results", "last_seq", "pending"),
+    signature("doc", "id key value", ""),
+    signature("doc", "id changes", "seq deleted"),
+    // GeoJSON.
+    Signature { fits: |object| object["type"] == "FeatureCollection", ..signature("features", "type", "*") },
+    // DynamoDB.
+    Signature { fits: |object| holds_item(object, "Item"), ..signature("Item", "", "ConsumedCapacity") },
+    Signature { may_be_missing: true, ..signature("NewImage", "Keys", DYNAMODB_CHANGE) },
+    signature("dynamodb", "eventName", "*"),
+    response("Responses", "", "UnprocessedKeys ConsumedCapacity ResponseMetadata"),
+    signature("PutRequest", "", ""),
+    signature("DataModel", "ModelName", "ModelMetadata"),
+    signature("TableData", "TableName", "*"),
+    // Firestore.
+    signature("document", "readTime", "transaction skippedResults done"),
+    Signature {
+        fits: |object| object["name"].as_str().is_some_and(|name| name.contains("/documents/")),
+        may_be_missing: true,
+        ..signature("fields", "name", "createTime updateTime")
+    },
+];
+
+fn has(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
+}
+
+fn holds_item(object: &Object, member: &str) -> bool {
+    object.get(member).and_then(Json::as_object).is_some_and(|item| Typing::DynamoDb.is_used_in(item))
+}
+
+impl Signature {
+    fn matches(&self, object: &Object) -> bool {
+        let holds_records = object.get(self.member).map(|value| value.is_object() || value.is_array());
+        let is_known =
+            |name: &String| name == self.member || has(self.always, name) || has(self.sometimes, name);
+        holds_records.unwrap_or(self.may_be_missing)
+            && self.always.split_whitespace().all(|name| object.contains_key(name))
+            && (self.sometimes == "*" || object.keys().all(is_known))
+            && (self.fits)(object)
+    }
+}
+
+/// The step into this object, if it is an envelope.
+pub fn wrapping(object: &Object, setting: Setting) -> Option<Wrapping> {
+    if let Some(known) = SIGNATURES.iter().find(|signature| signature.matches(object)) {
+        let Signature { member, may_be_missing, leads_to_list, .. } = *known;
+        return Some(Wrapping { member: member.into(), may_be_missing, leads_to_list, is_guess: false });
+    }
+    let (member, _) = (setting > Setting::InList).then(|| records_in(object, setting))??;
+    Some(Wrapping { member: member.into(), may_be_missing: false, leads_to_list: true, is_guess: true })
+}
+
+fn folded(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase()
+}
+
+/// The member that holds the records, if the object is only a wrapping round them, and how many there are.
+fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
+    let is_list_name = |name: &str| has(LIST_NAMES, &folded(name));
+    let count = |name: &str, value: &Json| match value {
+        Json::Array(items) if items.is_empty() => is_list_name(name).then_some(0),
+        Json::Array(items) => items.iter().all(is_record).then_some(items.len()),
+        Json::Object(inner) if setting >= Setting::WholeFile && is_keyed(inner) => Some(inner.len()),
+        Json::Object(inner) if is_list_name(name) || object.len() == 1 || setting == Setting::Alone => {
+            records_in(inner, setting).map(|(_, count)| count)
         }
-        dialect.typed = record.as_object().is_some_and(is_typed);
-        dialect
-    }
+        _ => None,
+    };
+    let lists = object.iter().filter_map(|(name, value)| Some((name.as_str(), count(name, value)?)));
+    let (member, count) = lists.max_by_key(|&(name, count)| (count, is_list_name(name)))?;
 
-    /// What was unwrapped, for the report.
-    pub fn describe(&self) -> Option<String> {
-        let place = self.names.iter().fold(crate::data::Path::default(), |path, name| path.child(name));
-        let steps = [
-            (!self.names.is_empty(), format!("took the documents from {place}")),
-            (self.typed, "read DynamoDB attributes as plain values".into()),
-            (self.bulk, "left out Elasticsearch action lines".into()),
-            (self.header_bytes > 0, "left out the backup's header line".into()),
-        ];
-        let taken: Vec<_> = steps.into_iter().filter_map(|(taken, step)| taken.then_some(step)).collect();
-        (!taken.is_empty()).then(|| crate::units::list(taken))
-    }
+    let others: Vec<(String, &Json)> = object
+        .iter()
+        .filter(|(name, _)| *name != member)
+        .map(|(name, value)| (folded(name), value))
+        .collect();
+    let is_about_response = |name: &str| has(ABOUT_PAGES, name) || has(ABOUT_RESPONSES, name);
+    let is_only_wrapping = others.iter().all(|(name, _)| is_about_response(name));
+    let is_page = others.is_empty()
+        || others.iter().any(|(name, value)| has(ABOUT_PAGES, name) || (name == "count" && **value == count));
+    let is_request = object[member][0].get("PutRequest").is_some();
+    let is_a_list = is_list_name(member) || is_request || count >= MANY_RECORDS;
+    let is_wrapper = match setting {
+        Setting::InList => false,
+        Setting::AmongOthers => is_only_wrapping && is_page && is_a_list,
+        Setting::WholeFile => is_only_wrapping && is_a_list,
+        Setting::Alone => {
+            let names_an_entity =
+                others.iter().any(|(name, _)| name.ends_with("id") && !is_about_response(name));
+            is_only_wrapping
+                || (!names_an_entity && (count >= MANY_RECORDS || (is_list_name(member) && count > 1)))
+        }
+    };
+    is_wrapper.then_some((member, count))
 }
 
-/// Whether the text starts with `{"index": {"_id": ...` or the like.
+/// An object such as `{"$oid": "..."}` is a value.
+fn is_record(value: &Json) -> bool {
+    value.as_object().is_some_and(|object| {
+        object.is_empty() || object.contains_key("$v") || !object.keys().all(|name| name.starts_with('$'))
+    })
+}
+
+/// Whether an object's members are records under their ids, as Firebase keeps them.
+pub fn is_keyed(object: &Object) -> bool {
+    let Some(records) = object.values().map(Json::as_object).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    let is_generated = |name: &String| name.len() >= SHORTEST_GENERATED_NAME && !name.contains(' ');
+    let is_shared =
+        |name: &String| records.iter().filter(|record| record.contains_key(name)).count() * 2 > records.len();
+    (records.len() >= MANY_RECORDS || (records.len() >= FEW_RECORDS && object.keys().all(is_generated)))
+        && records.iter().take(FEW_RECORDS).any(|record| record.keys().any(is_shared))
+}
+
+/// Whether the text starts with Elasticsearch's `{"index": {"_id": ...` or the like.
 pub fn is_bulk_action(text: &[u8]) -> bool {
     fn after<'a>(text: &'a [u8], tokens: &[&str]) -> Option<&'a [u8]> {
         tokens.iter().find_map(|token| text.trim_ascii_start().strip_prefix(token.as_bytes()))
     }
+    const FIRST_MEMBERS: [&str; 6] =
+        ["\"_id\"", "\"_index\"", "\"_type\"", "\"routing\"", "\"pipeline\"", "\"retry_on_conflict\""];
     let steps: [&[&str]; 4] =
         [&["{"], &["\"index\"", "\"create\"", "\"update\"", "\"delete\""], &[":"], &["{"]];
     steps.iter().try_fold(text, |text, tokens| after(text, tokens)).is_some_and(|text| {
         let is_bare = after(text, &["}"]).and_then(|text| after(text, &["}"])).is_some();
-        is_bare || after(text, &["\"_", "\"routing\"", "\"pipeline\"", "\"retry_on_conflict\""]).is_some()
+        is_bare || after(text, &FIRST_MEMBERS).is_some()
     })
-}
-
-fn flatten(value: &Json) -> &Json {
-    if value.is_array() { &value[0] } else { value }
-}
-
-fn is_typed(item: &Object) -> bool {
-    let is_attribute =
-        |value: &Json| match value.as_object().map(|object| (object.len(), object.iter().next())) {
-            Some((1, Some((tag, inner)))) => match tag.as_str() {
-                "S" | "N" | "B" => inner.is_string(),
-                "BOOL" | "NULL" => inner.is_boolean(),
-                "L" | "SS" | "NS" | "BS" => inner.is_array(),
-                tag => tag == "M" && inner.is_object(),
-            },
-            _ => false,
-        };
-    !item.is_empty() && item.values().all(is_attribute)
-}
-
-/// The member that a known exporter puts its documents in.
-fn exporter_member(object: &Object) -> Option<&'static str> {
-    let has = |name: &str| object.contains_key(name);
-    let holds_item =
-        |name: &str| object.get(name).and_then(|value| flatten(value).as_object()).is_some_and(is_typed);
-    let known = [
-        ("_source", has("_index") || has("_id")),
-        ("doc", has("id") && (has("key") && has("value") || has("changes"))),
-        ("features", object.get("type").is_some_and(|kind| kind == "FeatureCollection")),
-        ("Documents", has("_rid") && !has("id")),
-        ("DataModel", has("ModelName")),
-        ("TableData", has("TableName")),
-        ("PutRequest", object.len() == 1),
-        ("Item", holds_item("Item")),
-        ("Items", holds_item("Items")),
-        ("NewImage", holds_item("NewImage")),
-    ];
-    known
-        .into_iter()
-        .find(|&(name, fits)| {
-            fits && object.get(name).is_some_and(|value| value.is_object() || value.is_array())
-        })
-        .map(|(name, _)| name)
-}
-
-fn wrapped_member(object: &Object, setting: Setting) -> Option<&str> {
-    exporter_member(object).or_else(|| list_member(object, setting).map(|(name, _)| name))
-}
-
-/// The member that holds the records, if the object is only a wrapping round them, and how many there are.
-fn list_member(object: &Object, setting: Setting) -> Option<(&str, usize)> {
-    if object.keys().any(|name| name.trim_start_matches('_').eq_ignore_ascii_case("id")) {
-        return None;
-    }
-    let is_list_name = |name: &str| LIST_NAMES.contains(&name.to_lowercase().as_str());
-    let records = |name: &str, value: &Json| match value {
-        Json::Array(items) if items.is_empty() => is_list_name(name).then_some(0),
-        Json::Array(items) => items.iter().all(Json::is_object).then_some(items.len()),
-        Json::Object(inner) if is_list_name(name) || object.len() == 1 => {
-            list_member(inner, setting).map(|(_, n)| n)
-        }
-        _ => None,
-    };
-    let lists = object.iter().filter_map(|(name, value)| Some((name.as_str(), records(name, value)?)));
-    let (name, count) = lists.max_by_key(|&(name, count)| (count, is_list_name(name)))?;
-
-    let mut others = object.keys().filter(|other| *other != name).map(|other| other.to_lowercase());
-    let is_about_response = |other: &str| {
-        let is_part = |part: &&str| other.starts_with(part) || other.contains(&format!("_{part}"));
-        other.starts_with(['_', '@', '$'])
-            || ["ok", "kind", "version", "hasmore", "scannedcount", "numfound", "responseheader"]
-                .contains(&other)
-            || (ABOUT_THE_RESPONSE.iter().any(is_part) && !other.starts_with("country"))
-    };
-    let is_only_wrapping = others.clone().all(|other| is_about_response(&other));
-    let names_an_entity = others.any(|other| other.ends_with("id") && !is_about_response(&other));
-    let is_request = object[name][0].get("PutRequest").is_some();
-    let is_wrapper = (is_only_wrapping
-        && (is_list_name(name) || is_request || setting.is_alone || count >= MANY_RECORDS))
-        || (!names_an_entity
-            && (setting.is_huge
-                || (setting.is_alone && (count >= MANY_RECORDS || is_list_name(name) && count > 1))));
-    is_wrapper.then_some((name, count))
-}
-
-/// The first value in the head and its length. One that runs past the head is closed at its last whole part.
-fn first_value(head: &[u8]) -> (Json, usize) {
-    let (mut open, mut in_string, mut escaped) = (Vec::new(), false, false);
-    let mut cut = (0, 0);
-    for (at, &byte) in head.iter().enumerate() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b'{' | b'[' => open.push(byte + 2),
-            b'}' | b']' => {
-                open.pop();
-                cut = (at + 1, open.len());
-                // Of a top-level array, the first element is enough.
-                if open.is_empty() || open == b"]" {
-                    break;
-                }
-            }
-            _ => {}
-        }
-    }
-    let closers = open[..cut.1].iter().rev();
-    let closed: Vec<u8> = head[..cut.0].iter().chain(closers).copied().collect();
-    (serde_json::from_slice(&closed).unwrap_or_default(), if open.is_empty() { cut.0 } else { head.len() })
 }

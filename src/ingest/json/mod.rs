@@ -1,19 +1,26 @@
 //! JSON text: one validating scanner for every layout and dialect.
 
 mod brackets;
+mod damage;
+mod dialect;
 mod envelope;
+mod extended;
+mod head;
 mod records;
 mod scanner;
 pub(super) mod split;
 mod token;
 mod tree;
-mod wrappers;
+mod typed;
+mod typing;
 
-pub use envelope::Dialect;
+pub(super) use damage::shell_text;
+pub use dialect::Dialect;
+pub(super) use head::is_shell_text;
 pub use records::Run;
 pub use scanner::Scanner;
 pub use token::escaped_length;
-pub(super) use wrappers::date_text;
+pub(super) use typing::{Spelling, Typing};
 
 use super::block::Pool;
 use crate::data::Batch;

@@ -1,13 +1,13 @@
 //! Walks a block from its outermost values, through any envelope, to the documents.
 
-use super::brackets::{Until, extent};
-use super::envelope::{Dialect, is_bulk_action};
+use super::damage::{self, describe};
+use super::dialect::Dialect;
+use super::envelope::{MANY_RECORDS, is_bulk_action};
 use super::scanner::Scanner;
 use super::token::{self, Problem, Scan, Syntax, fail, skip_space};
 use super::tree::ROOT;
-use crate::data::{Value, newlines};
-use crate::error::{Error, ErrorKind};
-use crate::ingest::block::{Block, Fault, OnInvalid, PADDING};
+use crate::data::Value;
+use crate::ingest::block::{Block, Fault, OnInvalid};
 
 /// What a block holds.
 #[derive(Clone, Copy, Debug)]
@@ -16,8 +16,10 @@ pub enum Run {
     Values,
     /// Array elements with commas between them, this many names into the envelope.
     Elements(usize),
-    /// One value of the envelope that holds no documents.
-    Ignored,
+    /// Members of the object that holds the documents under their ids, with commas between them.
+    Members,
+    /// One value that stands beside the documents, this many names into the envelope.
+    Beside(usize),
 }
 
 struct Walk<'a> {
@@ -28,6 +30,8 @@ struct Walk<'a> {
     on_invalid: OnInvalid<'a>,
     /// Where the record being read starts.
     record: usize,
+    /// The last malformed record is surely only one.
+    can_be_skipped: bool,
 }
 
 impl Scanner {
@@ -40,15 +44,26 @@ impl Scanner {
         on_invalid: OnInvalid,
     ) -> Result<(), Fault> {
         self.clear();
-        self.typed = dialect.typed;
+        self.spelling = dialect.spelling;
         let is_utf8 = simdutf8::basic::from_utf8(block.text()).is_ok();
-        let mut walk = Walk { block, text: block.padded(), dialect, is_utf8, on_invalid, record: 0 };
+        let mut walk = Walk {
+            block,
+            text: block.padded(),
+            dialect,
+            is_utf8,
+            on_invalid,
+            record: 0,
+            can_be_skipped: false,
+        };
         let done = match run {
             Run::Values => walk.values(self),
             Run::Elements(level) => walk.elements(self, level),
-            Run::Ignored => walk.ignored(self, 0).and_then(|end| walk.expect_end(end, Problem::CommaOrBrace)),
+            Run::Members => walk.members(self),
+            Run::Beside(level) => {
+                walk.beside(self, 0, level).and_then(|end| walk.expect_end(end, Problem::CommaOrBrace))
+            }
         };
-        done.map_err(|syntax| walk.fault(syntax))
+        done.map_err(|syntax| describe(block, walk.record, syntax, walk.can_be_skipped))
     }
 
     /// Reads `padded[at..end]` as a document, if it is one.
@@ -80,13 +95,15 @@ impl Walk<'_> {
             let end = match self.value(scanner, at, 0) {
                 Ok(end) => end,
                 Err(syntax) => {
-                    // Dropping the rest of an array or page would lose an unknown number of documents.
                     let is_array = self.text[at] == b'[' && self.text[skip_space(self.text, at + 1)] == b'{';
-                    if is_array || scanner.documents.len() > row + 1 {
+                    let is_page =
+                        self.text[at] == b'{' && (self.dialect.is_keyed || self.dialect.holds_many_at(0));
+                    if is_array || is_page || scanner.documents.len() > row + 1 {
                         return Err(syntax);
                     }
                     self.record = at;
-                    self.skip(scanner, row, syntax, Some(self.after_bad_value(at)))?
+                    let length = damage::value_length(&self.block.text()[at..]);
+                    self.skip(scanner, row, syntax, length.map(|length| at + length))?
                 }
             };
             at = skip_space(self.text, end);
@@ -94,29 +111,31 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn after_bad_value(&self, start: usize) -> usize {
-        let rest = &self.block.text()[start..];
-        let line = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-        let is_pretty = rest[..line].trim_ascii() == b"{";
-        if is_pretty {
-            return start + memchr::memmem::find(rest, b"\n{").unwrap_or(rest.len());
-        }
-        let mut padded = rest[..line].to_vec();
-        padded.resize(line + PADDING, 0);
-        let next_on_line =
-            extent(&padded, Until::FirstValue).whole.filter(|&end| padded[skip_space(&padded, end)] == b'{');
-        start + next_on_line.unwrap_or(line)
-    }
-
+    /// `resume` is where the next record starts, if that is sure.
     fn skip(&mut self, scanner: &mut Scanner, row: usize, syntax: Syntax, resume: Option<usize>) -> Scan {
         let (block, record) = (self.block, self.record);
-        match resume {
-            Some(resume) if (self.on_invalid)(&|| describe(block, record, syntax)) => {
-                scanner.roll_back(row);
-                Ok(resume)
+        self.can_be_skipped = resume.is_some();
+        let resume =
+            resume.filter(|_| (self.on_invalid)(&|| describe(block, record, syntax, true))).ok_or(syntax)?;
+        self.can_be_skipped = false;
+        scanner.roll_back(row);
+        Ok(resume)
+    }
+
+    fn members(&mut self, scanner: &mut Scanner) -> Scan<()> {
+        let mut at = skip_space(self.text, 0);
+        loop {
+            let (_, value) = scanner.name(self.text, at, at == skip_space(self.text, 0), |_, _, _| ())?;
+            at = skip_space(self.text, self.keyed_record(scanner, at, value)?);
+            if self.text[at] != b',' {
+                return self.expect_end(at, Problem::CommaOrBrace);
             }
-            _ => Err(syntax),
         }
+    }
+
+    fn keyed_record(&mut self, scanner: &mut Scanner, name: usize, value: usize) -> Scan {
+        self.check_utf8(name, value)?;
+        self.element(scanner, value, self.dialect.wrappings.len())
     }
 
     fn elements(&mut self, scanner: &mut Scanner, level: usize) -> Scan<()> {
@@ -134,6 +153,9 @@ impl Walk<'_> {
         let text = self.text;
         match text[at] {
             b'[' => scanner.array(text, at, |scanner, at| self.element(scanner, at, level)),
+            b'{' if self.dialect.is_keyed && level == self.dialect.wrappings.len() => {
+                scanner.members(text, at, |scanner, name, value| self.keyed_record(scanner, name, value))
+            }
             _ => self.object(scanner, at, level),
         }
     }
@@ -143,7 +165,10 @@ impl Walk<'_> {
         self.record = at;
         self.object(scanner, at, level).or_else(|syntax| {
             let end = match self.text[at] {
-                b'{' | b'[' => extent(&self.text[at..], Until::FirstValue).whole.map(|length| at + length),
+                b'{' if self.dialect.holds_many_at(level) => return Err(syntax),
+                // An array among the records is a list of its own.
+                b'[' if self.text[skip_space(self.text, at + 1)] == b'{' => None,
+                b'{' | b'[' => damage::element_length(&self.text[at..]).map(|length| at + length),
                 _ => scanner.scalar::<false>(self.text, at, ROOT).ok(),
             };
             self.skip(scanner, row, syntax, end.filter(|_| scanner.documents.len() <= row + 1))
@@ -156,26 +181,48 @@ impl Walk<'_> {
         if text[at] != b'{' {
             return scanner.ignore(text, at).and_then(|_| fail(at, Problem::NotAnObject));
         }
-        if self.dialect.bulk && is_bulk_action(&text[at..]) {
+        if self.dialect.is_bulk && is_bulk_action(&text[at..]) {
             return self.ignored(scanner, at);
         }
         let is_update =
-            self.dialect.bulk && level == 0 && text[at + 1..].trim_ascii_start().starts_with(b"\"doc\"");
-        let Some(wanted) = self.dialect.names.get(level).map(String::as_str).or(is_update.then_some("doc"))
-        else {
+            self.dialect.is_bulk && level == 0 && text[at + 1..].trim_ascii_start().starts_with(b"\"doc\"");
+        let step = self.dialect.wrappings.get(level);
+        let Some(wanted) = step.map(|step| step.member.as_str()).or(is_update.then_some("doc")) else {
             let end = scanner.document(text, at)?;
             return self.check_utf8(at, end);
         };
-        let mut found = false;
+        let mut is_found = false;
         let end = scanner.members(text, at, |scanner, name, value| {
             self.check_utf8(name, value)?;
             if token::scalar(text, name) != Value::String(wanted.into()) {
-                return self.ignored(scanner, value);
+                return self.beside(scanner, value, level);
             }
-            found = true;
+            is_found = true;
             self.value(scanner, value, level + 1)
         })?;
-        if found { Ok(end) } else { fail(at, Problem::NoRecord) }
+        if !is_found && !step.is_some_and(|step| step.may_be_missing) {
+            return fail(at, Problem::NoRecord);
+        }
+        scanner.deletes += u64::from(!is_found);
+        Ok(end)
+    }
+
+    /// Where we only guessed which member holds the documents, another that holds many objects puts that in doubt.
+    fn beside(&mut self, scanner: &mut Scanner, at: usize, level: usize) -> Scan {
+        let (text, mut objects) = (self.text, 0);
+        if !self.dialect.wrappings.get(level).is_some_and(|step| step.is_guess) {
+            return self.ignored(scanner, at);
+        }
+        let mut count = |scanner: &mut Scanner, at: usize| {
+            objects += usize::from(text[at] == b'{');
+            scanner.ignore(text, at)
+        };
+        let end = match text[at] {
+            b'[' => scanner.array(text, at, count),
+            b'{' => scanner.members(text, at, |scanner, _, at| count(scanner, at)),
+            _ => scanner.ignore(text, at),
+        }?;
+        if objects >= MANY_RECORDS { fail(at, Problem::SecondList) } else { self.check_utf8(at, end) }
     }
 
     fn ignored(&mut self, scanner: &mut Scanner, at: usize) -> Scan {
@@ -191,44 +238,4 @@ impl Walk<'_> {
                 .map_or_else(|error| fail(start + error.valid_up_to(), Problem::Utf8), |_| Ok(end)),
         }
     }
-
-    fn fault(&self, syntax: Syntax) -> Fault {
-        describe(self.block, self.record, syntax)
-    }
-}
-
-fn describe(block: &Block, record: usize, syntax: Syntax) -> Fault {
-    let (text, at) = (block.text(), (syntax.at as usize).min(block.text().len()));
-    let record = record.min(at);
-    let line_end = memchr::memchr(b'\n', &text[record..]).map_or(text.len(), |length| record + length);
-    // A cut line swallows the next record, so the grammar fails only later.
-    let is_cut_line =
-        at >= line_end && text[line_end..].trim_ascii_start().starts_with(b"{") && text[record] == b'{';
-    let is_cut = is_cut_line || text[at..].trim_ascii().is_empty();
-    let skip = "or pass --skip-invalid to count such records and go on";
-    if is_cut && !matches!(syntax.problem, Problem::Depth | Problem::NotAnObject) {
-        let at = if is_cut_line { record } else { text.trim_ascii_end().len() };
-        let cause =
-            Error::new(ErrorKind::MalformedInput, "the JSON is cut short: a record or array is not closed");
-        return block.fault(at, cause.help(format!("export the data again, {skip}")));
-    }
-    let mut cause = syntax.problem.error();
-    if syntax.problem == Problem::Value
-        && [&b"NaN"[..], b"Infinity"].iter().any(|word| text[at..].starts_with(word))
-    {
-        cause = Error::new(
-            ErrorKind::MalformedInput,
-            "NaN and Infinity are not JSON, and Cosmos DB refuses them",
-        );
-    }
-    match memchr::memrchr(b'\n', &text[..at]) {
-        Some(newline) => cause.message += &format!(" at column {}", at - newline),
-        None => cause.message += &format!(" at byte {}", block.offset + at as u64 + 1),
-    }
-    let lines_back = newlines(&text[record..at]);
-    if lines_back > 0 {
-        cause.message += &format!(", {} into the record", crate::units::plural(lines_back as f64, "line"));
-    }
-    let mend = if syntax.problem == Problem::Utf8 { "save the file as UTF-8" } else { "mend the record" };
-    block.fault(at, cause.help(format!("{mend}, {skip}")))
 }

@@ -5,6 +5,7 @@
 
 use super::token::{self, Problem, Scan, fail};
 use super::tree::{Guess, NodeId, ROOT, Tree};
+use super::typing::Spelling;
 use crate::data::{Column, Document, Value, ValueHash, Values};
 use crate::ingest::MOST_DEPTH;
 use crate::machine::vectorised;
@@ -19,8 +20,9 @@ pub struct Scanner {
     /// Plain spellings of wrapped values that have none in the text.
     pub(super) generated: Vec<u8>,
     pub(super) scratch: Vec<u8>,
-    /// Whether values are DynamoDB attributes.
-    pub(super) typed: bool,
+    pub spelling: Spelling,
+    /// How many records of the block hold no document, as a change log's deletes do.
+    pub deletes: u64,
     /// How much longer the document's text is than its minified, plain form. It wraps if it is shorter.
     pub(super) saved: usize,
     pub(super) leaves: u32,
@@ -64,6 +66,7 @@ impl Scanner {
         self.tree.clear();
         self.documents.clear();
         self.generated.clear();
+        self.deletes = 0;
     }
 
     pub fn finish<'a>(&'a mut self, padded: &'a [u8]) -> Scanned<'a> {
@@ -76,7 +79,13 @@ impl Scanner {
         (self.saved, self.leaves, self.deepest) = (0, 0, 0);
         let end = self.object(text, start, ROOT, 0)?;
         let bytes = (end - start).wrapping_sub(self.saved) as u32;
-        self.documents.push(Document { bytes, leaves: self.leaves, depth: self.deepest, at: start as u32 });
+        self.documents.push(Document {
+            bytes,
+            leaves: self.leaves,
+            depth: self.deepest,
+            at: start as u32,
+            has_non_finite: false,
+        });
         Ok(end)
     }
 
@@ -88,9 +97,9 @@ impl Scanner {
 
     /// Checks a value that is no part of a document.
     pub(super) fn ignore(&mut self, text: &[u8], at: usize) -> Scan {
-        let typed = std::mem::take(&mut self.typed);
+        let before = (std::mem::replace(&mut self.spelling, Spelling::Plain), self.leaves, self.deepest);
         let end = self.value::<false>(text, at, ROOT, 0);
-        self.typed = typed;
+        (self.spelling, self.leaves, self.deepest) = before;
         end
     }
 
@@ -121,7 +130,9 @@ impl Scanner {
         depth: u32,
     ) -> Scan {
         match text[at] {
-            b'"'..=b'9' | b'f'..=b't' if !self.typed => self.scalar::<KEEP>(text, at, node),
+            b'"'..=b'9' | b'f'..=b't' if !matches!(self.spelling, Spelling::Typed(_)) => {
+                self.scalar::<KEEP>(text, at, node)
+            }
             _ => self.other_value::<KEEP>(text, at, node, depth),
         }
     }
@@ -151,9 +162,11 @@ impl Scanner {
     fn other_value<const KEEP: bool>(&mut self, text: &[u8], at: usize, node: NodeId, depth: u32) -> Scan {
         let at = self.space(text, at);
         match text[at] {
-            b'{' if self.typed => self.attribute::<KEEP>(text, at, node, depth),
-            _ if self.typed => fail(at, Problem::Attribute),
+            _ if let Spelling::Typed(typing) = self.spelling => {
+                self.typed::<KEEP>(typing, text, at, node, depth)
+            }
             b'{' if token::load(text, token::skip_space(text, at + 1)) == *b"\"$"
+                && self.spelling == Spelling::Extended
                 && let Some(end) = self.extended::<KEEP>(text, at, node) =>
             {
                 Ok(end)
@@ -240,7 +253,7 @@ impl Scanner {
 
     /// Reads from the comma, if any, to the start of the value.
     #[inline(always)]
-    fn name<T>(
+    pub(super) fn name<T>(
         &mut self,
         text: &[u8],
         mut at: usize,

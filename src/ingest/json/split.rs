@@ -1,6 +1,7 @@
 //! Cuts JSON text into blocks of whole records, so that threads can scan them independently.
 
 use super::brackets::{Extent, LOOKBACK, Until, extent, last_boundary, next_boundary};
+use super::dialect::Dialect;
 use super::records::Run;
 use super::token::{self, Problem, is_space};
 use crate::error::{Error, ErrorKind};
@@ -74,10 +75,10 @@ pub fn guess_elements(block: &mut Block) -> bool {
     }
 }
 
-/// Cuts a stream. Values too large for a block are entered along `names`, down to their arrays of records.
+/// Cuts a stream. Values too large for a block are entered along the dialect's wrappings, down to their arrays of records.
 pub struct Splitter<'a, 'b> {
     pub window: Window<'a, 'b>,
-    pub names: &'b [String],
+    pub dialect: &'b Dialect,
     /// Returns false to stop early.
     pub emit: &'b mut dyn FnMut(Block<'a>, Run) -> bool,
 }
@@ -97,7 +98,7 @@ impl Splitter<'_, '_> {
             let whole = || extent(self.window.unread.padded(), Until::End).whole;
             match self.window.ended.then_some(text.len()).or_else(|| last_boundary(text)).or_else(whole) {
                 Some(length) => self.send(length, Run::Values)?,
-                None if first == b'[' || (first == b'{' && !self.names.is_empty()) => self.enter(0)?,
+                None if first == b'[' || (first == b'{' && self.dialect.is_wrapped()) => self.enter(0)?,
                 None if extent(self.window.unread.padded(), Until::End).too_deep => {
                     self.fail(Problem::Depth)?
                 }
@@ -159,7 +160,25 @@ impl Splitter<'_, '_> {
     fn enter(&mut self, level: usize) -> Step {
         match self.peek()? {
             Some(b'[') => self.container(b']', Problem::CommaOrBracket, |splitter| splitter.elements(level)),
+            Some(b'{') if self.dialect.is_keyed && level == self.dialect.wrappings.len() => {
+                self.container(b'}', Problem::CommaOrBrace, Self::members)
+            }
             _ => self.element(level),
+        }
+    }
+
+    fn members(&mut self) -> Step {
+        self.peek()?;
+        self.window.fill(BLOCK_BYTES)?;
+        loop {
+            let found = extent(self.window.unread.padded(), Until::End);
+            // With no whole object, the scanner says what is wrong with what there is.
+            let rest = self.window.ended.then_some(self.window.text().len());
+            match found.whole.or(found.closed).or(rest) {
+                _ if found.too_deep => return self.fail(Problem::Depth),
+                Some(length) => return self.send(length, Run::Members),
+                None => self.window.grow()?,
+            }
         }
     }
 
@@ -173,8 +192,8 @@ impl Splitter<'_, '_> {
     }
 
     fn element(&mut self, level: usize) -> Step {
-        let names = self.names;
-        let (Some(wanted), Some(b'{')) = (names.get(level), self.peek()?) else {
+        let dialect = self.dialect;
+        let (Some(step), Some(b'{')) = (dialect.wrappings.get(level), self.peek()?) else {
             let length = self.value_length()?;
             return self.send(length, Run::Elements(level));
         };
@@ -188,12 +207,12 @@ impl Splitter<'_, '_> {
             if !splitter.eat(b':')? {
                 return splitter.fail(Problem::Colon);
             }
-            if name == *wanted {
+            if name == step.member {
                 found = true;
                 return splitter.enter(level + 1);
             }
             let length = splitter.value_length()?;
-            splitter.send(length, Run::Ignored)
+            splitter.send(length, Run::Beside(level))
         })?;
         if found { Ok(()) } else { self.fail(Problem::NoRecord) }
     }

@@ -24,6 +24,7 @@ pub enum Problem {
     NotAnObject,
     NoRecord,
     Attribute,
+    SecondList,
 }
 
 /// Small enough to be returned in a register.
@@ -63,7 +64,16 @@ impl Problem {
                 }
                 Self::NotAnObject => "expected a document, which is a JSON object",
                 Self::NoRecord => "the wrapper does not hold a document (see --unwrap)",
-                Self::Attribute => "expected a DynamoDB attribute such as {\"S\": \"text\"}",
+                Self::Attribute => {
+                    "expected a value inside the name of its type, as the first documents have"
+                }
+                Self::SecondList => {
+                    return Error::new(
+                        ErrorKind::UnsupportedInput,
+                        "the file holds more than one list of records",
+                    )
+                    .help("name the one to read, as in --unwrap /orders");
+                }
             },
         )
     }

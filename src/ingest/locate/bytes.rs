@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::remote;
 
@@ -28,11 +28,20 @@ impl Location {
             Self::Open(source) => Ok(source.clone()),
         }
     }
+
+    pub fn metadata(&self) -> io::Result<std::fs::Metadata> {
+        match self {
+            Self::Local(path) => path.metadata(),
+            Self::Open(ByteSource::File(file)) => file.metadata(),
+            Self::Open(_) => Err(io::ErrorKind::Unsupported.into()),
+        }
+    }
 }
 
 impl ByteSource {
     pub fn pipe(pipe: impl Read + Send + 'static) -> io::Result<Self> {
-        Ok(Self::Pipe(Spool { copy: tempfile::tempfile()?, pipe: Mutex::new((Box::new(pipe), 0)) }.into()))
+        let copy = tempfile::tempfile().map_err(no_room)?;
+        Ok(Self::Pipe(Spool { copy, pipe: Mutex::new((Box::new(pipe), 0)), failure: OnceLock::new() }.into()))
     }
 
     /// Fills `space`, unless the source ends first.
@@ -88,27 +97,42 @@ pub struct Spool {
     copy: File,
     /// With the number of bytes copied.
     pipe: Mutex<(Box<dyn Read + Send>, u64)>,
+    /// What was taken from the pipe when this happened is lost, so nothing may be read afterwards.
+    failure: OnceLock<String>,
+}
+
+fn no_room(error: io::Error) -> io::Error {
+    io::Error::other(format!("no room for a temporary copy of the pipe: {error}; set TMPDIR, or name a file"))
 }
 
 impl Spool {
     fn read_at(&self, space: &mut [u8], offset: u64) -> io::Result<usize> {
         let (pipe, copied) = &mut *self.pipe.lock().expect("not poisoned");
-        let full = |error: io::Error| {
-            io::Error::other(format!(
-                "no room for a temporary copy of the pipe: {error}; set TMPDIR, or name a file"
-            ))
-        };
+        if let Some(failure) = self.failure.get() {
+            return Err(io::Error::other(failure.clone()));
+        }
+        self.copy_and_read(pipe, copied, space, offset)
+            .inspect_err(|error| _ = self.failure.set(error.to_string()))
+    }
+
+    fn copy_and_read(
+        &self,
+        pipe: &mut impl Read,
+        copied: &mut u64,
+        space: &mut [u8],
+        offset: u64,
+    ) -> io::Result<usize> {
         let mut copy = &self.copy;
         // Reading at an offset moves the cursor on Windows.
         io::Seek::seek(&mut copy, io::SeekFrom::End(0))?;
         if offset > *copied {
-            *copied += io::copy(&mut pipe.take(offset - *copied), &mut copy).map_err(full)?;
+            *copied += io::copy(&mut pipe.take(offset - *copied), &mut copy).map_err(no_room)?;
         }
         if offset != *copied {
             return if space.is_empty() { Ok(0) } else { read_file_at(copy, space, offset) };
         }
         let read = fill(space, |rest, _| pipe.read(rest))?;
-        copy.write_all(&space[..read]).map_err(full)?;
+        copy.write_all(&space[..read]).map_err(no_room)?;
         *copied += read as u64;
         Ok(read)
     }

@@ -3,7 +3,7 @@
 use std::fs::{File, Metadata};
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::{ByteSource, Listing, Located, Location, STDIN, is_glob, literal_prefix};
+use super::{ByteSource, Listing, Located, Location, STDIN, Stamp, is_glob, literal_prefix};
 use crate::error::{Error, ErrorKind, Result};
 
 pub fn stdin() -> Result<Located> {
@@ -13,8 +13,8 @@ pub fn stdin() -> Result<Located> {
         && file.metadata()?.is_file()
         && std::io::Seek::stream_position(&mut &file)? == 0
     {
-        let bytes = file.metadata()?.len();
-        return Ok(Located::new(STDIN.into(), Location::Open(ByteSource::File(file.into())), Some(bytes)));
+        let metadata = file.metadata()?;
+        return Ok(stamped(STDIN.into(), Location::Open(ByteSource::File(file.into())), &metadata));
     }
     Ok(Located::new(STDIN.into(), Location::Open(ByteSource::pipe(std::io::stdin())?), None))
 }
@@ -64,7 +64,14 @@ pub fn file(path: &Path) -> std::io::Result<Located> {
 fn locate(path: &Path, metadata: &Metadata) -> std::io::Result<Located> {
     let name = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     Ok(match metadata.is_file() {
-        true => Located::new(name, Location::Local(path.into()), Some(metadata.len())),
+        true => stamped(name, Location::Local(path.into()), metadata),
         false => Located::new(name, Location::Open(ByteSource::pipe(File::open(path)?)?), None),
     })
+}
+
+fn stamped(name: String, location: Location, metadata: &Metadata) -> Located {
+    Located {
+        stamp: Some(Stamp::of(metadata, &location)),
+        ..Located::new(name, location, Some(metadata.len()))
+    }
 }

@@ -4,17 +4,20 @@ mod bytes;
 mod credentials;
 mod delta;
 mod local;
+mod markers;
 mod remote;
+mod stamp;
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
-pub use bytes::{ByteSource, Location};
+pub use bytes::{ByteSource, Cursor, Location};
 
 use super::ReadOptions;
 use crate::error::{Error, ErrorKind, Result};
+use stamp::Stamp;
 
 const STDIN: &str = "stdin";
 
@@ -28,15 +31,25 @@ pub struct Located {
     /// Columns that the file's folders give to all its rows. `None` is null.
     pub constants: Vec<(String, Option<String>)>,
     pub delta: Option<Arc<delta::Entry>>,
+    /// The user gave this very name, and not a folder or a pattern.
+    pub is_named: bool,
+    /// A local file as it was when it was found.
+    stamp: Option<Stamp>,
 }
 
 impl Located {
     fn new(name: String, location: Location, bytes: Option<u64>) -> Self {
-        Self { name, location, bytes, constants: Vec::new(), delta: None }
+        Self { name, location, bytes, constants: Vec::new(), delta: None, is_named: false, stamp: None }
     }
 
-    fn file_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
+    /// The error, if a local file is no longer as it was found. A store refuses to read an object that has changed.
+    pub fn change(&self) -> Option<Error> {
+        let now = || self.location.metadata().ok().map(|metadata| Stamp::of(&metadata, &self.location));
+        (self.stamp.is_some() && self.stamp != now()).then(|| {
+            Error::new(ErrorKind::InputChanged, "the file changed while it was being read")
+                .at(&self.name)
+                .help("run again when nothing writes to it, or read a copy")
+        })
     }
 }
 
@@ -50,9 +63,13 @@ struct Listing {
 #[derive(Default)]
 pub struct Found {
     pub files: Vec<Located>,
-    /// The names of markers and manifests.
-    pub passed_over: BTreeSet<String>,
-    pub delta_tables: usize,
+    /// The names of the markers and manifests that are not to be read.
+    pub markers: Vec<String>,
+    /// The names of those that are, because the user gave them.
+    pub named_markers: Vec<String>,
+    /// Second names of files, as links give them.
+    pub aliases: Vec<String>,
+    pub has_delta_table: bool,
 }
 
 /// An input as it may be shown: a URL loses its token and its password.
@@ -65,18 +82,14 @@ pub fn shown_name(input: &str) -> String {
 }
 
 pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
-    let (mut all, mut seen) = (Vec::new(), HashSet::new());
+    let mut all = Vec::new();
     for input in inputs {
         let listing = match input.as_str() {
             "-" => Listing { files: vec![local::stdin()?], typed_length: STDIN.len() },
             url if remote::is_url(url) => remote::list(url, options.managed_identity)?,
             path => local::list(path)?,
         };
-        let fresh = listing
-            .files
-            .into_iter()
-            .filter(|file| seen.insert(file.name.trim_start_matches("./").to_string()));
-        all.extend(fresh.map(|file| (listing.typed_length.min(file.name.len()), file)));
+        all.extend(listing.files.into_iter().map(|file| (listing.typed_length.min(file.name.len()), file)));
     }
 
     let mut found = Found::default();
@@ -86,18 +99,25 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
         let inside =
             all.extract_if(.., |(_, file)| file.name.starts_with(table)).map(|(_, file)| file).collect();
         found.files.extend(delta::live_files(table, inside).map_err(|error| error.at(table))?);
-        found.delta_tables += 1;
+        found.has_delta_table = true;
     }
-    let is_named_alone =
-        inputs.len() == 1 && matches!(&all[..], [(typed, file)] if *typed == file.name.len());
+    let names: HashSet<String> = all.iter().map(|(_, file)| file.name.clone()).collect();
     for (typed_length, mut file) in all {
-        if !is_named_alone && is_marker(&file, typed_length, &seen) {
-            found.passed_over.insert(file.file_name().into());
-            continue;
+        let below = file.name.get(typed_length..).unwrap_or_default();
+        file.is_named = below.is_empty();
+        file.constants = hive_columns(below);
+        if markers::is_marker(&file.name, below, &names) {
+            if !file.is_named {
+                found.markers.push(file.name);
+                continue;
+            }
+            found
+                .named_markers
+                .extend((inputs.len() > 1 && file.bytes != Some(0)).then(|| file.name.clone()));
         }
-        file.constants = hive_columns(&file.name);
         found.files.push(file);
     }
+    found.drop_repeats();
     if found.files.len() > crate::data::Place::MOST_FILES {
         return Err(Error::new(ErrorKind::UnsupportedInput, "there are more than a million files")
             .help("name a part of them"));
@@ -105,29 +125,22 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
     Ok(found)
 }
 
-/// Whether an exporter or an operating system left this file beside the data.
-fn is_marker(file: &Located, typed_length: usize, all_names: &HashSet<String>) -> bool {
-    let name = file.file_name().to_lowercase();
-    let folders = file.name.get(typed_length..).unwrap_or_default().rsplit('/').skip(1);
-    let is_hidden = |part: &str| part.starts_with(['.', '_']) && !part.contains('=') && part != "..";
-    let describes_dump = [".metadata.json", ".metadata.json.gz"].iter().any(|ending| {
-        let dump = |stem: &str| {
-            format!("{}{}", stem.trim_start_matches("./"), ending.replace("metadata.json", "bson"))
-        };
-        file.name.strip_suffix(ending).is_some_and(|stem| all_names.contains(&dump(stem)))
-    });
-    describes_dump
-        || folders.into_iter().any(is_hidden)
-        || (is_hidden(&name)
-            && (name.starts_with('.') || !name.contains('.') || name.starts_with("_manifest")))
-        || ["manifest-files.", "manifest-summary.", "prelude.json", "readme", "license."]
-            .iter()
-            .any(|start| name.starts_with(start))
-        || [".crc", ".md5", ".sha256", ".md", "_$folder$"].iter().any(|ending| name.ends_with(ending))
-        || ["manifest.json", "manifest", "license", "thumbs.db", "desktop.ini"].contains(&name.as_str())
+impl Found {
+    /// A file counts once, however many inputs or links lead to it.
+    fn drop_repeats(&mut self) {
+        let (mut names, mut stamps) = (HashSet::new(), HashSet::new());
+        self.files.retain(|file| {
+            let is_new_name = names.insert(file.name.clone());
+            let is_alias = is_new_name && file.stamp.clone().is_some_and(|stamp| !stamps.insert(stamp));
+            self.aliases.extend(is_alias.then(|| file.name.clone()));
+            is_new_name && !is_alias
+        });
+        self.markers.retain(|marker| names.insert(marker.clone()));
+    }
 }
 
-/// Spark keeps partition columns only in folder names, such as `year=2021`.
+/// Spark keeps partition columns only in folder names, such as `year=2021`. `name` is the part of the file's name
+/// below the input, because the folders above that only say where the data is kept.
 fn hive_columns(name: &str) -> Vec<(String, Option<String>)> {
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let pairs = name.rsplit('/').skip(1).filter_map(|folder| folder.split_once('='));

@@ -19,9 +19,10 @@ use super::chunk::Chunk;
 use super::inflater::{FRAGMENT_BYTES, Inflater, damaged};
 use super::take_varint;
 
-const LARGE_COLUMN_BYTES: i64 = 1 << 19;
-const SMALL_PAGE_BYTES: usize = 256 << 10;
-const SMALL_PAGE_VALUES: usize = 4096;
+// A fuzzer's files are tiny, and have to be cut too.
+const LARGE_COLUMN_BYTES: i64 = if cfg!(fuzzing) { 0 } else { 1 << 19 };
+const SMALL_PAGE_BYTES: usize = if cfg!(fuzzing) { 1 << 10 } else { 256 << 10 };
+const SMALL_PAGE_VALUES: usize = if cfg!(fuzzing) { 70 } else { 4096 };
 /// Room before a small page's values for its two kinds of level, at two bytes each.
 const LEVEL_ROOM: usize = 8 + 4 * SMALL_PAGE_VALUES;
 
@@ -48,7 +49,7 @@ pub fn reader(
     let is_large = inflate == Inflate::InPieces
         && column.column_type() != Type::BOOLEAN
         && column.uncompressed_size() >= LARGE_COLUMN_BYTES;
-    if !is_large || !Inflater::supports(column.compression()) {
+    if !is_large || !Inflater::supports(column.compression()) || has_checksums(&chunk, column)? {
         return Ok(Box::new(SerializedPageReader::new(Arc::new(chunk), column, rows, None)?));
     }
     // Told that there is no compression, the library parses each page's header and does not look at its body.
@@ -63,6 +64,18 @@ pub fn reader(
         layout: Layout { most_levels, value_bytes },
         large: None,
     }))
+}
+
+/// The library checks a page only if it reads it whole. The writers that add checksums make small pages.
+fn has_checksums(chunk: &Chunk, column: &ColumnChunkMetaData) -> Result<bool> {
+    /// In Thrift's compact protocol, this starts a 32-bit integer whose field is the next in number.
+    const NEXT_INTEGER: u8 = 0x15;
+    const CHECKSUM_FIELD: usize = 4;
+    let (start, length) = column.byte_range();
+    let header = chunk.get_bytes(start, length.min(32) as usize)?;
+    let mut rest = &header[..];
+    Ok((0..CHECKSUM_FIELD)
+        .all(|_| rest.split_off_first() == Some(&NEXT_INTEGER) && take_varint(&mut rest).is_some()))
 }
 
 /// Notes where a page's body is, instead of reading it.

@@ -4,26 +4,22 @@ mod chunk;
 mod footer;
 mod inflater;
 mod large_pages;
-
-use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+mod types;
 
 use arrow_array::RecordBatch;
-use arrow_schema::{DataType, FieldRef, Fields, TimeUnit};
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowGroups};
-use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels, parquet_to_arrow_schema};
-use parquet::basic::{Encoding, Type};
 use parquet::column::page::{PageIterator, PageReader};
 use parquet::errors::Result as ParquetResult;
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
 
 use super::block::Fault;
 use super::locate::ByteSource;
-use crate::error::{Error, ErrorKind, Result};
+use super::panics::{damaged, guarded};
+use crate::error::Result;
 use chunk::Chunk;
 use large_pages::Inflate;
 
+const FORMAT: &str = "Parquet";
 /// Batches stay in cache between being decoded and being hashed.
 const BATCH_BYTES: u64 = 1 << 20;
 /// A thread may hold this much of a row group at once.
@@ -39,30 +35,10 @@ pub struct GroupSize {
     pub decoded_bytes: u64,
 }
 
-thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
-
-/// Whether a panic on this thread would be caught and reported as damage.
-pub fn is_guarding_against_panics() -> bool {
-    IS_GUARDED.get()
-}
-
-fn damaged(why: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::MalformedInput, format!("the Parquet data is cut short or damaged ({why})"))
-        .help("copy or write the file again")
-}
-
-/// The decoder panics on some damage, and damage is the user's to hear about.
-fn guarded<T, E: std::fmt::Display>(decode: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
-    IS_GUARDED.set(true);
-    let decoded = catch_unwind(AssertUnwindSafe(decode));
-    IS_GUARDED.set(false);
-    decoded.map_err(|_| damaged("it cannot be decoded"))?.map_err(damaged)
-}
-
 impl File {
     pub fn open(source: &ByteSource) -> Result<Self> {
         let chunk = Chunk::whole(source)?;
-        guarded(|| footer::read(&chunk)).map(Self)
+        guarded(FORMAT, || footer::read(&chunk)).map(Self)
     }
 
     pub fn groups(&self) -> impl Iterator<Item = GroupSize> {
@@ -77,21 +53,20 @@ impl File {
         most_rows: u64,
         emit: &mut dyn FnMut(RecordBatch, u64) -> bool,
     ) -> std::result::Result<(), Fault> {
-        let metadata = self.0.row_group(index);
-        let size = size(metadata);
+        let size = size(self.0.row_group(index));
         let is_whole_and_small = most_rows >= size.rows && size.decoded_bytes <= WHOLE_GROUP_BYTES;
-        let group = Group {
-            file: &self.0,
-            metadata,
+        let group = self.group(
             source,
-            inflate: if is_whole_and_small { Inflate::WholePages } else { Inflate::InPieces },
-        };
+            index,
+            if is_whole_and_small { Inflate::WholePages } else { Inflate::InPieces },
+        );
         let mut before: u64 = self.groups().take(index).map(|group| group.rows).sum();
         let (start, end) = (before, before + size.rows);
-        let fault =
-            |before, cause| Fault { offset: before, first_line: Some(before + 1), lines_in: 0, cause };
-        let mut reader = guarded(|| group.reader()).map_err(|cause| fault(before, cause))?;
-        while let Some(batch) = guarded(|| reader.next().transpose()).map_err(|cause| fault(before, cause))? {
+        let fault = Fault::of_row;
+        let mut reader = guarded(FORMAT, || group.reader()).map_err(|cause| fault(before, cause))?;
+        while let Some(batch) =
+            guarded(FORMAT, || reader.next().transpose()).map_err(|cause| fault(before, cause))?
+        {
             let rows = batch.num_rows() as u64;
             if !emit(batch, before) || before + rows - start >= most_rows {
                 return Ok(());
@@ -101,11 +76,28 @@ impl File {
         if before != end {
             return Err(fault(
                 before,
-                damaged("a row group does not hold the rows that the footer gives it"),
+                damaged(FORMAT, "a row group does not hold the rows that the footer gives it"),
             ));
         }
         Ok(())
     }
+
+    fn group<'a>(&'a self, source: &'a ByteSource, index: usize, inflate: Inflate) -> Group<'a> {
+        Group { file: &self.0, metadata: self.0.row_group(index), source, inflate }
+    }
+}
+
+/// For fuzzing: the first row group as the library reads it, and as our pieces of pages give it.
+#[cfg(fuzzing)]
+pub fn read_both_ways(source: &ByteSource) -> Option<[Result<Vec<RecordBatch>>; 2]> {
+    let file = File::open(source)
+        .ok()
+        .filter(|file| file.groups().next().is_some_and(|size| size.rows < 100_000))?;
+    let read = |inflate| {
+        let mut reader = guarded(FORMAT, || file.group(source, 0, inflate).reader())?;
+        guarded(FORMAT, || reader.by_ref().take(100).collect::<std::result::Result<Vec<_>, _>>())
+    };
+    Some([Inflate::WholePages, Inflate::InPieces].map(read))
 }
 
 fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
@@ -133,55 +125,13 @@ struct Group<'a> {
 
 impl Group<'_> {
     fn reader(&self) -> ParquetResult<ParquetRecordBatchReader> {
+        let levels = types::field_levels(self.metadata)?;
         let descriptor = self.metadata.schema_descr();
-        let mut leaves = self.metadata.columns().iter();
-        let schema = parquet_to_arrow_schema(descriptor, None)?;
-        let fields: Fields = schema.fields().iter().map(|field| cheapest_type(field, &mut leaves)).collect();
-        let levels = parquet_to_arrow_field_levels(descriptor, ProjectionMask::all(), Some(&fields))?;
         let GroupSize { rows, decoded_bytes, .. } = size(self.metadata);
         let by_bytes = BATCH_BYTES.saturating_mul(rows) / decoded_bytes.max(1);
         let batch_rows = by_bytes.min(BATCH_VALUES / descriptor.num_columns().max(1) as u64).clamp(8, 4096);
         ParquetRecordBatchReader::try_new_with_row_groups(&levels, self, batch_rows as usize, None)
     }
-}
-
-/// Keeps dictionaries, so that a value is hashed once, and reads INT96 in a unit that holds any year.
-fn cheapest_type<'a>(
-    field: &FieldRef,
-    leaves: &mut impl Iterator<Item = &'a ColumnChunkMetaData>,
-) -> FieldRef {
-    let data_type = match field.data_type() {
-        DataType::Struct(fields) => {
-            DataType::Struct(fields.iter().map(|field| cheapest_type(field, leaves)).collect())
-        }
-        DataType::List(item) => return skip_leaves(field, item, leaves),
-        DataType::Map(entries, _) => return skip_leaves(field, entries, leaves),
-        plain => match leaves.next() {
-            Some(leaf) if leaf.column_type() == Type::INT96 => {
-                DataType::Timestamp(TimeUnit::Microsecond, None)
-            }
-            Some(leaf) if *plain == DataType::Utf8 && is_all_dictionary(leaf) => {
-                DataType::Dictionary(DataType::Int32.into(), DataType::Utf8.into())
-            }
-            _ => plain.clone(),
-        },
-    };
-    Arc::new(field.as_ref().clone().with_data_type(data_type))
-}
-
-fn skip_leaves<'a>(
-    field: &FieldRef,
-    inner: &FieldRef,
-    leaves: &mut impl Iterator<Item = &'a ColumnChunkMetaData>,
-) -> FieldRef {
-    cheapest_type(inner, leaves);
-    field.clone()
-}
-
-fn is_all_dictionary(leaf: &ColumnChunkMetaData) -> bool {
-    let data_pages = leaf.page_encoding_stats_mask().unwrap_or(leaf.encodings_mask());
-    !data_pages.is_set(Encoding::PLAIN)
-        && (data_pages.is_set(Encoding::RLE_DICTIONARY) || data_pages.is_set(Encoding::PLAIN_DICTIONARY))
 }
 
 impl RowGroups for Group<'_> {

@@ -67,6 +67,15 @@ pub struct RunOptions {
     pub unwrap: String,
     /// Whether a CSV file's first row was said to name its columns.
     pub header: Header,
+    /// What `--delimiter` was given as.
+    pub delimiter: Option<String>,
+    /// What `--quote` was given as: a character, or `none`.
+    pub quote: Option<String>,
+    /// What `--escape` was given as: a character, or `none`.
+    pub escape: Option<String>,
+    /// The words that `--null` gave.
+    #[serde(default)]
+    pub nulls: Vec<String>,
     /// Malformed records were counted and left out.
     pub skip_invalid: bool,
     /// About how much was to be read, for a quick look.
@@ -93,10 +102,10 @@ pub enum SamplingKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Disclosure {
-    /// All but those that look personal.
+    /// Only those that are plainly neither personal nor secret.
     #[default]
     Impersonal,
-    /// Personal ones too.
+    /// Every one.
     All,
     /// None, nor their hashes.
     Nothing,

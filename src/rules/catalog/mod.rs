@@ -98,6 +98,7 @@ rules! {
     duplicate_id::DuplicateId,
     item_too_large::ItemTooLarge,
     nesting_too_deep::NestingTooDeep,
+    non_finite_number::NonFiniteNumber,
     empty_key::EmptyKey,
     key_variants::KeyVariants,
     id_in_several_partitions::IdInSeveralPartitions,

@@ -8,7 +8,8 @@ use crate::units::plural;
 #[derive(Clone, Debug)]
 pub struct SkippedRecords {
     records: u64,
-    /// The place and the fault of the first.
+    file: String,
+    /// The line and the fault of the first, as they follow the name of its file.
     first: String,
 }
 
@@ -18,14 +19,15 @@ impl Check for SkippedRecords {
     const REMEDY: &str = "Mend the records, or export the data again.";
 
     fn check_note(note: &Note) -> Option<Finding> {
-        let Note::Skipped { records, first } = note else { return None };
-        Some(Finding::warning(Self { records: *records, first: first.clone() }))
+        let Note::Skipped { records, file, first } = note else { return None };
+        Some(Finding::warning(Self { records: *records, file: file.clone(), first: first.clone() }))
     }
 
-    fn message(&self, _: &dyn ValueNames) -> String {
+    fn message(&self, names: &dyn ValueNames) -> String {
         format!(
-            "Skipped {}. The first was at {}.",
+            "Skipped {}. The first was at {}{}.",
             plural(self.records as f64, "malformed record"),
+            names.file(&self.file),
             self.first
         )
     }

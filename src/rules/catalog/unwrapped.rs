@@ -1,6 +1,6 @@
 //! The reader interpreted the input in a way that the user may want to overrule.
 
-use crate::ingest::Note;
+use crate::ingest::{Note, Step};
 use crate::rules::Finding;
 use crate::rules::check::{Check, ValueNames};
 use crate::units::plural;
@@ -8,20 +8,21 @@ use crate::units::plural;
 #[derive(Clone, Debug)]
 pub enum Unwrapped {
     Dialect { step: String, files: Option<usize> },
-    Remark(&'static str),
+    Counted { step: Step, count: u64 },
 }
 
 impl Check for Unwrapped {
-    const MEANING: &str = "The reader took documents out of an envelope, read typed values as plain ones, or \
-        made a guess about a CSV file.";
-    const REMEDY: &str = "If that is wrong, use --unwrap or --header.";
+    const MEANING: &str = "The reader took documents out of an envelope, read typed values as plain ones, left \
+        out what is not data, or chose a dialect for a CSV file.";
+    const REMEDY: &str =
+        "If that is wrong, use --unwrap, or for CSV --header, --delimiter, --quote, --escape or --null.";
 
     fn check_note(note: &Note) -> Option<Finding> {
         match note {
             Note::Dialect { step, files } => {
                 Some(Finding::note(Self::Dialect { step: step.clone(), files: *files }))
             }
-            Note::Remark(remark) => Some(Finding::note(Self::Remark(remark))),
+            &Note::Counted { step, count } => Some(Finding::note(Self::Counted { step, count })),
             _ => None,
         }
     }
@@ -32,7 +33,25 @@ impl Check for Unwrapped {
             Self::Dialect { step, files: Some(files) } => {
                 format!("In {}, the reader {step}.", plural(*files as f64, "file"))
             }
-            Self::Remark(remark) => remark.to_string(),
+            &Self::Counted { step, count } => format!("The reader {}.", counted(step, count as f64)),
+        }
+    }
+}
+
+fn counted(step: Step, count: f64) -> String {
+    match step {
+        Step::LeftOutDeletes => {
+            format!("left out {} with no document, as a delete has none", plural(count, "record"))
+        }
+        Step::LeftOutRepeatedHeaders => format!("left out {}", plural(count, "repeated header")),
+        Step::LeftOutFooters => {
+            format!("left out {} below the table, such as a count of rows", plural(count, "line"))
+        }
+        Step::LeftOutTotals => format!("left out {} of totals below the table", plural(count, "row")),
+        Step::ReadNullWords => format!("took a word such as NULL for null in {}", plural(count, "field")),
+        Step::OpenedJsonStrings => format!("opened the JSON object or array in {}", plural(count, "string")),
+        Step::ReadFullFidelity => {
+            format!("read Synapse's full-fidelity values as plain ones in {}", plural(count, "row"))
         }
     }
 }

@@ -60,7 +60,9 @@ fn refused(error: KernelError) -> Error {
 
 /// `files` is everything in the folder `table`.
 pub fn live_files(table: &str, files: Vec<Located>) -> Result<Vec<Located>> {
-    let (store, root) = store_and_root(table, &files[0])?;
+    // A table inside another has lost its files to that one.
+    let Some(any_file) = files.first() else { return Ok(Vec::new()) };
+    let (store, root) = store_and_root(table, any_file)?;
     let engine = engine::on(store);
     let snapshot = Snapshot::builder_for(&root).build(&engine).map_err(refused)?;
     let columns = Arc::new(Columns::of(&snapshot));

@@ -1,34 +1,41 @@
-//! MongoDB's Extended JSON and DynamoDB's attributes, read as the plain values that would be loaded.
+//! MongoDB's Extended JSON, read as the plain values that would be loaded.
 
-use jiff::Timestamp;
-use jiff::fmt::temporal::DateTimePrinter;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value as Json;
 
 use super::scanner::{GENERATED, Scanner};
-use super::token::{self, Problem, Scan, fail, skip_space};
+use super::token::{self, Scan, skip_space};
 use super::tree::NodeId;
 use crate::data::{Value, ValueHash};
 use crate::ingest::block::PADDING;
+use crate::ingest::spelling::{date_text, uuid_text};
 
-/// A date as relaxed Extended JSON spells it, if its year has four digits.
-pub fn date_text(milliseconds: i64) -> Option<String> {
-    let precision = if milliseconds % 1000 == 0 { 0 } else { 3 };
-    let time = Timestamp::from_millisecond(milliseconds).ok()?;
-    Some(DateTimePrinter::new().precision(Some(precision)).timestamp_to_string(&time))
-}
+/// The subtype of binary data that is a UUID, with its bytes in the standard order.
+const UUID_SUBTYPE: &str = "4";
 
 /// The first name of the object at `open`, and where its value starts.
 #[inline]
-fn first_member(text: &[u8], open: usize) -> Option<(&[u8], usize)> {
-    let quote = skip_space(text, open + 1);
-    let length = text[quote + 1..].iter().take(24).position(|&byte| byte == b'"')?;
-    let colon = skip_space(text, quote + length + 2);
-    let is_member = text[open] == b'{' && text[quote] == b'"' && text[colon] == b':';
-    is_member.then(|| (&text[quote + 1..][..length], skip_space(text, colon + 1)))
+pub(super) fn first_member(text: &[u8], open: usize) -> Option<(&[u8], usize)> {
+    (text[open] == b'{').then(|| member(text, open + 1))?
+}
+
+/// The same, for the member after the value that ends at `end`.
+pub(super) fn member_after(text: &[u8], end: usize) -> Option<(&[u8], usize)> {
+    let comma = skip_space(text, end);
+    (text[comma] == b',').then(|| member(text, comma + 1))?
 }
 
 #[inline]
-fn closing(text: &[u8], at: usize) -> Option<usize> {
+fn member(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
+    let quote = skip_space(text, at);
+    let length = text[quote + 1..].iter().take(24).position(|&byte| byte == b'"')?;
+    let colon = skip_space(text, quote + length + 2);
+    (text[quote] == b'"' && text[colon] == b':')
+        .then(|| (&text[quote + 1..][..length], skip_space(text, colon + 1)))
+}
+
+#[inline]
+pub(super) fn closing(text: &[u8], at: usize) -> Option<usize> {
     let brace = skip_space(text, at);
     (text[brace] == b'}').then_some(brace + 1)
 }
@@ -63,8 +70,13 @@ impl Scanner {
         let (name, at) = first_member(text, open)?;
         let plain = match name {
             b"$numberInt" | b"$numberLong" | b"$numberDouble" | b"$numberDecimal" => {
-                // "Infinity" and "NaN" have no plain spelling, and stay strings.
-                wrapped_number(text, at).or_else(|| self.wrapped_string(text, at))
+                let number = wrapped_number(text, at).and_then(|(hash, end)| {
+                    Some(Plain { hash, at: at + 1, bytes: end - at - 2, end: closing(text, end)? })
+                });
+                number.or_else(|| self.rare_wrapper(text, open))
+            }
+            b"$uuid" if token::load::<37>(text, at).iter().any(u8::is_ascii_uppercase) => {
+                self.rare_wrapper(text, open)
             }
             b"$oid" | b"$uuid" | b"$symbol" => self.wrapped_string(text, at),
             b"$date" => self.wrapped_string(text, at).or_else(|| self.wrapped_milliseconds(text, at)),
@@ -73,6 +85,7 @@ impl Scanner {
             | b"$regularExpression"
             | b"$regex"
             | b"$code"
+            | b"$dbPointer"
             | b"$undefined"
             | b"$minKey"
             | b"$maxKey"
@@ -106,8 +119,7 @@ impl Scanner {
             _ => token::number(text, at).ok()?,
         };
         let Value::Number(milliseconds) = value.rounded() else { return None };
-        let plain = date_text(milliseconds as i64).map_or((milliseconds as i64).into(), Json::String);
-        Some(self.generate(&plain, at, closing(text, end)?))
+        Some(self.generate(&date_text(milliseconds as i64).into(), at, closing(text, end)?))
     }
 
     fn rare_wrapper(&mut self, text: &[u8], open: usize) -> Option<Plain> {
@@ -123,12 +135,19 @@ impl Scanner {
         names.sort_unstable();
         let inner = &wrapper[names[0]];
         let plain: Json = match names[..] {
-            ["$binary"] => inner["base64"].as_str()?.into(),
+            ["$binary"] => binary(inner["base64"].as_str()?, &inner["subType"]).into(),
+            ["$binary", "$type"] => binary(inner.as_str()?, &wrapper["$type"]).into(),
+            ["$uuid"] => inner.as_str()?.to_ascii_lowercase().into(),
+            // A decimal may be spelt ".5" or "+00.5". "Infinity" and "NaN" have no plain spelling, and stay strings.
+            [name] if name.starts_with("$number") => {
+                let number = inner.as_str()?.parse().ok().and_then(serde_json::Number::from_f64);
+                number.map_or_else(|| inner.clone(), Json::Number)
+            }
             ["$regularExpression"] => inner["pattern"].as_str()?.into(),
-            ["$binary", "$type"] | ["$code"] | ["$code", "$scope"] => inner.as_str()?.into(),
+            ["$code"] | ["$code", "$scope"] => inner.as_str()?.into(),
             ["$options", "$regex"] => wrapper["$regex"].as_str()?.into(),
             ["$timestamp"] => (inner["t"].as_u64()? << 32 | inner["i"].as_u64()?).into(),
-            ["$undefined" | "$minKey" | "$maxKey"] => Json::Null,
+            ["$undefined" | "$minKey" | "$maxKey" | "$dbPointer"] => Json::Null,
             _ => return None,
         };
         Some(self.generate(&plain, open, open + values.byte_offset()))
@@ -144,48 +163,17 @@ impl Scanner {
         self.generated.truncate(at + bytes + 1);
         Plain { hash, at: at + GENERATED, bytes, end }
     }
-
-    /// Reads a DynamoDB attribute, such as `{"N": "7"}`.
-    #[inline(never)]
-    pub(super) fn attribute<const KEEP: bool>(
-        &mut self,
-        text: &[u8],
-        open: usize,
-        node: NodeId,
-        depth: u32,
-    ) -> Scan {
-        let Some((tag, at)) = first_member(text, open) else { return fail(open, Problem::Attribute) };
-        let mut unquoted = 0;
-        let end = match (tag, text[at]) {
-            (b"S" | b"B", b'"') | (b"BOOL", b't' | b'f') => self.scalar::<KEEP>(text, at, node)?,
-            (b"N", _) if let Some(plain) = wrapped_number(text, at) => {
-                return Ok(self.accept::<KEEP>(open, node, plain));
-            }
-            (b"NULL", _) if let (b"true", Some(end)) = (&token::load(text, at), closing(text, at + 4)) => {
-                return Ok(self.accept::<KEEP>(
-                    open,
-                    node,
-                    Plain { hash: ValueHash::NULL, at, bytes: 4, end },
-                ));
-            }
-            (b"M", b'{') | (b"L", b'[') => self.nested::<KEEP>(text, at, node, depth)?,
-            (b"SS" | b"BS" | b"NS", b'[') => {
-                self.enter::<KEEP>(at, node, depth)?;
-                self.array(text, at, |scanner, at| {
-                    unquoted += if tag == b"NS" { 2 } else { 0 };
-                    scanner.scalar::<false>(text, at, node)
-                })?
-            }
-            _ => return fail(at, Problem::Attribute),
-        };
-        let Some(after) = closing(text, end) else { return fail(skip_space(text, end), Problem::Attribute) };
-        self.saved = self.saved.wrapping_add((at - open) + (after - end) + unquoted);
-        Ok(after)
-    }
 }
 
+/// The hash of a number in quotes, and the offset just past them.
 #[inline]
-fn wrapped_number(text: &[u8], at: usize) -> Option<Plain> {
-    let (hash, end) = quoted_number(text, at, token::number_hash)?;
-    Some(Plain { hash, at: at + 1, bytes: end - at - 2, end: closing(text, end)? })
+pub(super) fn wrapped_number(text: &[u8], at: usize) -> Option<(ValueHash, usize)> {
+    quoted_number(text, at, token::number_hash)
+}
+
+/// A UUID is spelt as `$uuid` spells it, so that the two forms are one value.
+fn binary(base64: &str, subtype: &Json) -> String {
+    let is_uuid = subtype.as_str().is_some_and(|hex| hex.trim_start_matches('0') == UUID_SUBTYPE);
+    let uuid = is_uuid.then(|| BASE64_STANDARD.decode(base64).ok()?.try_into().ok()).flatten();
+    uuid.map_or_else(|| base64.into(), uuid_text)
 }

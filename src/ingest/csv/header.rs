@@ -1,0 +1,118 @@
+//! Tells whether a table's first row names its columns.
+
+use std::collections::HashMap;
+
+/// A column is of a kind if this share of its values are.
+const MOST: f64 = 0.8;
+/// With fewer values than this, a column cannot show that they repeat, or what style they have.
+const LEAST_VALUES: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FirstRow {
+    Names,
+    /// Nothing tells it from the rows below, or the signs disagree. Most files have a header.
+    PerhapsNames,
+    Data,
+}
+
+/// What a cell looks like, as far as that tells a name from a value.
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    /// No column is named so: it is a number, a date, a GUID, an address or a mark for null.
+    Value,
+    /// Letters and digits, such as `C0014`. Some columns are named so too.
+    Code,
+    Words,
+}
+
+/// Each column votes, by how its first cell compares with those under it.
+pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
+    // Where files were joined, the header comes again.
+    let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first).collect();
+    let votes = first.iter().enumerate().filter(|(_, name)| !name.is_empty()).map(|(column, name)| {
+        let cells = below.iter().filter_map(|row| row.get(column)).map(String::as_str);
+        vote(name, &Vec::from_iter(cells.filter(|cell| !cell.is_empty() && !is_null(cell))))
+    });
+    let votes: Vec<i32> = votes.collect();
+    match votes.iter().sum() {
+        ..=-1 => FirstRow::Data,
+        1.. if votes.iter().all(|&vote| vote >= 0) => FirstRow::Names,
+        _ => FirstRow::PerhapsNames,
+    }
+}
+
+/// This is positive for a name, and negative for one more value.
+fn vote(name: &str, values: &[&str]) -> i32 {
+    let most = |is: &dyn Fn(&str) -> bool| {
+        !values.is_empty()
+            && values.iter().filter(|value| is(value)).count() as f64 >= MOST * values.len() as f64
+    };
+    match look(name) {
+        // Years make names too, in a table with a column for each.
+        Look::Value
+            if name.len() == 4 && name.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year)) =>
+        {
+            -1
+        }
+        Look::Value => -3,
+        Look::Code
+            if values.iter().any(|value| letters(value) == letters(name) && look(value) == Look::Code) =>
+        {
+            -2
+        }
+        _ if values.contains(&name) => -2,
+        Look::Code => i32::from(most(&|value| look(value) != Look::Code)),
+        Look::Words if most(&|value| look(value) != Look::Words) => 3,
+        Look::Words if values.len() < LEAST_VALUES => 0,
+        Look::Words => {
+            i32::from(nearly_all_repeat(values) || values.iter().all(|value| style(value) != style(name)))
+        }
+    }
+}
+
+fn is_null(cell: &str) -> bool {
+    matches!(cell, "NULL" | "null" | "\\N" | "\0")
+}
+
+fn look(cell: &str) -> Look {
+    let hex_digits = cell.chars().filter(char::is_ascii_hexdigit).count();
+    let is_hex = hex_digits >= 16 && cell.chars().all(|c| c.is_ascii_hexdigit() || "-{}".contains(c));
+    let digits = cell.bytes().filter(u8::is_ascii_digit).count();
+    let is_number_or_date =
+        digits > 0 && !cell.starts_with(char::is_alphabetic) && letters(cell).len() * 2 < digits;
+    let is_address = cell
+        .split_once('@')
+        .is_some_and(|(name, host)| !name.is_empty() && host.contains('.') && !host.starts_with("odata."));
+    if is_hex
+        || is_number_or_date
+        || is_address
+        || is_null(cell)
+        || cell.starts_with("{\"")
+        || cell.contains("://")
+    {
+        Look::Value
+    } else if digits > 0 {
+        Look::Code
+    } else {
+        Look::Words
+    }
+}
+
+fn letters(cell: &str) -> String {
+    cell.chars().filter(|c| c.is_alphabetic()).collect()
+}
+
+/// Whether it starts with a capital, has one later on, has a space, and has an underscore.
+fn style(cell: &str) -> [bool; 4] {
+    let has_inner_capital = cell.chars().skip(1).any(char::is_uppercase);
+    [cell.starts_with(char::is_uppercase), has_inner_capital, cell.contains(' '), cell.contains('_')]
+}
+
+/// The share of values that were seen once is about the chance that one more row holds a new one.
+fn nearly_all_repeat(values: &[&str]) -> bool {
+    let mut counts = HashMap::<&str, usize>::new();
+    for value in values {
+        *counts.entry(value).or_default() += 1;
+    }
+    counts.values().filter(|&&count| count == 1).count() * 50 < values.len()
+}

@@ -1,0 +1,206 @@
+//! Works out a file's delimiter, quote and escape, by reading its head in each way that databases write.
+
+use std::collections::BTreeMap;
+
+use super::furniture::{is_footer, is_ruler};
+use super::syntax::{Field, Row, StrayQuote, Syntax};
+use crate::error::{Error, ErrorKind, Result};
+use crate::ingest::CsvOptions;
+use crate::ingest::block::PADDING;
+
+const DELIMITERS: [u8; 4] = [b'\t', b',', b';', b'|'];
+const ROWS_LOOKED_AT: usize = 2000;
+/// Text whose rows agree less than this on their width is not a table.
+const LEAST_AGREEMENT: f64 = 0.6;
+/// A writer that quotes leaves this many sound fields for each that is damaged. Text that only has quotes in it
+/// leaves fewer.
+const SOUND_QUOTES_FOR_EACH_STRAY: usize = 3;
+/// A lone column holds values, where prose has sentences.
+const MOST_WORDS_IN_A_VALUE: usize = 6;
+
+/// The head of a file, read in one way.
+pub struct Trial<'a> {
+    pub syntax: Syntax,
+    padded: &'a [u8],
+    fields: Vec<Field>,
+    /// Without those that are empty, and without rulers and footers.
+    pub rows: Vec<Row>,
+    /// Where each ruler starts and ends.
+    pub rulers: Vec<std::ops::Range<usize>>,
+    /// The commonest number of fields.
+    pub width: usize,
+    /// The rows of another width, or with a quote out of place.
+    misfits: usize,
+    /// The lines of one field that come first.
+    titles: usize,
+}
+
+/// The reading of `padded` as a table, if it is one.
+pub fn sniff<'a>(padded: &'a [u8], is_whole: bool, options: &CsvOptions) -> Result<Option<Trial<'a>>> {
+    let read = |delimiter| Trial::best(padded, is_whole, delimiter, options);
+    if let Some(delimiter) = options.delimiter {
+        return Ok(Some(read(delimiter)));
+    }
+    let present = DELIMITERS.into_iter().filter(|&delimiter| memchr::memchr(delimiter, padded).is_some());
+    let mut tables: Vec<Trial> =
+        present.map(read).filter(|trial| trial.width > 1 && trial.agreement() >= LEAST_AGREEMENT).collect();
+    let best = tables.iter().map(Trial::agreement).fold(0.0, f64::max);
+    tables.retain(|trial| trial.agreement() == best);
+    match &tables[..] {
+        [] => Ok(Some(read(b',')).filter(Trial::is_one_column)),
+        // Values often hold commas and semicolons, and hardly ever the same number of tabs.
+        [_] | [Trial { syntax: Syntax { delimiter: b'\t', .. }, .. }, ..] => Ok(Some(tables.swap_remove(0))),
+        _ => choose(tables, &padded[..padded.len() - PADDING]).map(Some),
+    }
+}
+
+/// Several delimiters give every row one width, so the library judges by the types of the columns that they give.
+fn choose<'a>(mut tables: Vec<Trial<'a>>, text: &[u8]) -> Result<Trial<'a>> {
+    let whole_rows = &text[..tables[0].rows.last().map_or(0, |row| row.text.end)];
+    let suggested =
+        csv_nose::Sniffer::new().sniff_bytes(whole_rows).ok().map(|found| found.dialect.delimiter);
+    if let Some(place) = tables.iter().position(|trial| Some(trial.syntax.delimiter) == suggested) {
+        return Ok(tables.swap_remove(place));
+    }
+    let marks =
+        Vec::from_iter(tables.iter().map(|trial| format!("`{}`", char::from(trial.syntax.delimiter))));
+    Err(Error::new(
+        ErrorKind::MalformedInput,
+        format!("the columns could be divided at {}", marks.join(" or at ")),
+    )
+    .help("say which with --delimiter"))
+}
+
+impl<'a> Trial<'a> {
+    /// Standard quoting is taken unless another way fits more rows.
+    fn best(padded: &'a [u8], is_whole: bool, delimiter: u8, options: &CsvOptions) -> Self {
+        let read = |quote, escape| {
+            let (quote, escape) = (options.quote.unwrap_or(quote), options.escape.unwrap_or(escape));
+            Self::new(
+                padded,
+                is_whole,
+                Syntax { delimiter, quote, escape: escape.filter(|_| escape != quote) },
+            )
+        };
+        let has_backslash = memchr::memchr(b'\\', padded).is_some();
+        // A tie goes to the first.
+        let better = |first: Self, escape_too: &dyn Fn() -> Self| match first.misfits > 0 && has_backslash {
+            true => std::cmp::min_by_key(first, escape_too(), |trial| trial.misfits),
+            false => first,
+        };
+        let quoted = better(read(Some(b'"'), None), &|| read(Some(b'"'), Some(b'\\')));
+        // PostgreSQL's COPY and MySQL's OUTFILE use tabs, write null as `\N`, and quote nothing.
+        let is_copy = delimiter == b'\t' && quoted.unquoted_texts().any(|text| text == b"\\N");
+        if (quoted.misfits == 0 && !is_copy) || quoted.needs_quotes(is_copy) {
+            return quoted;
+        }
+        let unquoted = match is_copy {
+            true => read(None, Some(b'\\')),
+            false => better(read(None, None), &|| read(None, Some(b'\\'))),
+        };
+        if unquoted.misfits < quoted.misfits + usize::from(is_copy) { unquoted } else { quoted }
+    }
+
+    fn new(padded: &'a [u8], is_whole: bool, syntax: Syntax) -> Self {
+        let (mut fields, mut rows, mut rulers) = (Vec::new(), Vec::<Row>::new(), Vec::new());
+        let (mut at, mut unfinished) = (0, None);
+        while let Some(row) = syntax.read_row(padded, at, &mut fields).filter(|_| rows.len() < ROWS_LOOKED_AT)
+        {
+            let text = &padded[row.text.clone()];
+            let is_blank =
+                fields[row.fields.clone()].iter().all(|field| padded[field.range()].trim_ascii().is_empty());
+            at = row.text.end;
+            if at + PADDING == padded.len() && (!is_whole || row.stray_quote == Some(StrayQuote::NeverClosed))
+            {
+                unfinished = Some(text);
+            } else if is_ruler(text, syntax.delimiter) {
+                rulers.push(row.text);
+            // Excel's `sep=;` line would otherwise pass for a row of two fields.
+            } else if !(is_blank || is_footer(text) || (row.text.start == 0 && text.starts_with(b"sep="))) {
+                rows.push(row);
+            }
+        }
+
+        let titles = rows.iter().position(|row| row.fields.len() > 1).unwrap_or(0);
+        let mut rows_by_width = BTreeMap::<usize, usize>::new();
+        for row in &rows[titles..] {
+            *rows_by_width.entry(row.fields.len()).or_default() += 1;
+        }
+        let first_width = rows.get(titles).map_or(1, |row| row.fields.len());
+        let commonest = rows_by_width.into_iter().max_by_key(|&(width, rows)| (rows, width == first_width));
+        let width = commonest.map_or(1, |(width, _)| width);
+        let is_misfit = |row: &&Row| row.fields.len() != width || row.stray_quote.is_some();
+        // The head cuts its last line short, so that one is left out.
+        let swallows_the_rest = unfinished.is_some_and(|text| {
+            let whole_lines = if is_whole { text.len() } else { memchr::memrchr(b'\n', text).unwrap_or(0) };
+            syntax.may_swallow_rows(&text[..whole_lines], width)
+        });
+        let misfits = rows[titles..].iter().filter(is_misfit).count() + usize::from(swallows_the_rest);
+        Self { syntax, padded, fields, rows, rulers, width, misfits, titles }
+    }
+
+    /// The share of the rows that fit. A few titles count for little, and many for much.
+    fn agreement(&self) -> f64 {
+        let table = self.rows.len() - self.titles;
+        let fitting = if self.rows.len() > 1 && table == 1 + self.misfits {
+            0
+        } else {
+            table.saturating_sub(self.misfits)
+        };
+        fitting as f64 / (table as f64 + (self.titles as f64 / 4.0).powi(2))
+    }
+
+    pub fn fields(&self, row: &Row) -> &[Field] {
+        &self.fields[row.fields.clone()]
+    }
+
+    pub fn text(&self, field: Field) -> &'a [u8] {
+        &self.padded[field.range()]
+    }
+
+    fn unquoted_texts(&self) -> impl Iterator<Item = &[u8]> {
+        self.fields.iter().filter(|field| !field.is_quoted).map(|&field| self.text(field))
+    }
+
+    /// Whether the quotes are the writer's, and not a part of the values.
+    fn needs_quotes(&self, is_copy: bool) -> bool {
+        let sound =
+            || self.rows.iter().filter(|row| row.stray_quote.is_none() && row.fields.len() == self.width);
+        let is_quoted_throughout = |column: usize| {
+            let values = sound().skip(1).map(|row| self.fields(row)[column]);
+            let mut filled = values.filter(|&field| !matches!(self.text(field), b"" | b"\\N"));
+            filled.clone().count() > 1 && filled.all(|field| field.is_quoted)
+        };
+        let quoted = sound()
+            .filter(|row| !row.spans_lines)
+            .flat_map(|row| self.fields(row))
+            .filter(|field| field.is_quoted);
+        (0..self.width).any(is_quoted_throughout)
+            || (!is_copy && quoted.count() > SOUND_QUOTES_FOR_EACH_STRAY * self.misfits)
+    }
+
+    /// Whether some field on one line holds a delimiter or a quote, which shows that the writer quotes such fields.
+    pub fn shows_quoting(&self) -> bool {
+        let on_one_line = self.rows.iter().filter(|row| !row.spans_lines && row.stray_quote.is_none());
+        let mut quoted = on_one_line.flat_map(|row| self.fields(row)).filter(|field| field.is_quoted);
+        quoted.any(|&field| field.has_escapes || self.text(field).contains(&self.syntax.delimiter))
+            || (0..self.width).any(|column| {
+                self.rows
+                    .iter()
+                    .skip(1)
+                    .all(|row| self.fields(row).get(column).is_some_and(|field| field.is_quoted))
+            })
+    }
+
+    fn is_one_column(&self) -> bool {
+        let is_value = |row: &Row| {
+            let text = self.padded[row.text.clone()].trim_ascii();
+            let words = text.split(u8::is_ascii_whitespace).count();
+            row.fields.len() == 1 && (words == 1 || (words <= MOST_WORDS_IN_A_VALUE && !text.ends_with(b".")))
+        };
+        // A ruler in several parts is sqlcmd's, with its columns lined up by spaces.
+        let is_lined_up =
+            self.rulers.iter().any(|ruler| self.padded[ruler.clone()].trim_ascii().contains(&b' '));
+        self.rows.len() > 2 && !is_lined_up && self.rows.iter().all(is_value)
+    }
+}

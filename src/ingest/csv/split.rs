@@ -1,0 +1,87 @@
+//! Cuts CSV text into blocks of whole rows.
+
+use super::Dialect;
+use super::furniture::is_totals;
+use super::syntax::{Syntax, is_line_end};
+use crate::ingest::MOST_RECORD_BYTES;
+use crate::ingest::block::{BLOCK_BYTES, Block, Fault, PADDING, Window};
+use crate::ingest::steps::{Step, Steps};
+
+/// `emit` returns false to stop early.
+pub fn split<'a>(
+    mut window: Window<'a, '_>,
+    dialect: &Dialect,
+    emit: &mut dyn FnMut(Block<'a>) -> bool,
+) -> Result<Steps, Fault> {
+    window.skip(dialect.start)?;
+    // Rows are denser than JSON, and their columns have to fit the cache too.
+    window.fill(BLOCK_BYTES / 4)?;
+    while !window.ended {
+        // The last row may be one of totals, so it is kept back until the end is known.
+        let filled = filled_length(window.text(), dialect.syntax);
+        match last_row_start(window.unread.padded(), filled, dialect.syntax) {
+            0 if filled == 0
+                && !window.text().is_empty()
+                && is_line_end(window.text()[window.text().len() - 1]) =>
+            {
+                window.unread.advance(window.text().len());
+            }
+            0 if window.text().len() >= MOST_RECORD_BYTES && window.text().contains(&b'\n') => {
+                let fault = super::table::stray_quote(dialect, window.text());
+                return Err(window.unread.fault(0, fault));
+            }
+            0 => window.grow()?,
+            length if !emit(window.take(length)) => return Ok(Steps::default()),
+            _ => {}
+        }
+        window.fill(BLOCK_BYTES / 4)?;
+    }
+    let (padded, mut steps) = (window.unread.padded(), Steps::default());
+    let last = last_row_start(padded, filled_length(window.text(), dialect.syntax), dialect.syntax);
+    let has_totals = is_totals(&dialect.cells(padded, last));
+    steps.add(Step::LeftOutTotals, has_totals.into());
+    emit(window.take(if has_totals { last } else { window.text().len() }));
+    Ok(steps)
+}
+
+/// The length of the text without the empty rows at its end.
+fn filled_length(text: &[u8], syntax: Syntax) -> usize {
+    text.iter()
+        .rposition(|&byte| !byte.is_ascii_whitespace() && byte != syntax.delimiter)
+        .map_or(0, |at| at + 1)
+}
+
+/// Just past the last line end before `end` that is neither quoted nor escaped, or else 0.
+fn last_row_start(padded: &[u8], end: usize, syntax: Syntax) -> usize {
+    let text = &padded[..padded.len() - PADDING][..end];
+    let last_in = |from: usize, to: usize| {
+        let is_escaped = |at: usize| {
+            let escapes = text[..at].iter().rev().take_while(|&&byte| Some(byte) == syntax.escape);
+            syntax.quote.is_none() && escapes.count() % 2 == 1
+        };
+        let mut line_ends = memchr::memrchr2_iter(b'\n', b'\r', &text[from..to]).map(|at| from + at);
+        line_ends.find(|&at| !is_escaped(at)).map(|at| at + 1)
+    };
+    let Some(quote) = syntax.quote else { return last_in(0, end).unwrap_or(0) };
+    let (mut unquoted, mut from, mut at) = (Vec::new(), 0, 0);
+    while let Some(open) = text.get(at..).and_then(|rest| memchr::memchr(quote, rest)).map(|found| at + found)
+    {
+        at = open + 1;
+        if syntax.starts_field(text, open) {
+            unquoted.push((from, open));
+            at = syntax.inside_quotes(padded, open).close + 1;
+            from = at.min(end);
+        }
+    }
+    unquoted.push((from, end));
+    unquoted.into_iter().rev().find_map(|(from, to)| last_in(from, to)).unwrap_or(0)
+}
+
+/// Narrows a block from the middle of a table to what look like some of its whole rows.
+pub fn guess_rows(block: &mut Block) -> bool {
+    let (first, last) = (memchr::memchr(b'\n', block.text()), memchr::memrchr(b'\n', block.text()));
+    let Some((first, last)) = first.zip(last) else { return false };
+    block.truncate(last);
+    block.advance(first);
+    true
+}

@@ -1,0 +1,238 @@
+//! Checks the rows of a block, and turns them into columns.
+
+use super::Dialect;
+use super::furniture::{is_footer, is_ruler};
+use super::syntax::{Field, Row, StrayQuote, is_line_end};
+use crate::data::{Cell, Column, Document, Value, ValueHash, Values};
+use crate::error::{Error, ErrorKind};
+use crate::ingest::block::{Block, Fault, OnInvalid, PADDING};
+use crate::ingest::json::escaped_length;
+use crate::ingest::steps::{Step, Steps};
+
+/// Marks a text that is in [`Table::unescaped`] rather than in the block.
+const UNESCAPED: u32 = 1 << 31;
+
+/// The rows of one block.
+#[derive(Default)]
+pub struct Table {
+    documents: Vec<Document>,
+    cells: Vec<Vec<Cell>>,
+    /// The start and the length of each cell's text.
+    texts: Vec<(u32, u32)>,
+    unescaped: Vec<u8>,
+    fields: Vec<Field>,
+}
+
+/// The values of the block that a table has just read.
+pub struct Read<'a> {
+    table: &'a Table,
+    text: &'a [u8],
+}
+
+/// What is wrong with a row.
+enum Flaw {
+    /// Its lines may be rows of their own, so nobody knows how many skipping it would lose.
+    MayHideRows,
+    Quote,
+    Width(usize),
+    Encoding,
+}
+
+impl Read<'_> {
+    pub fn documents(&self) -> &[Document] {
+        &self.table.documents
+    }
+
+    pub fn columns<'a>(&'a self, dialect: &'a Dialect) -> Vec<Column<'a>> {
+        let columns = dialect.columns.iter().zip(&self.table.cells);
+        columns
+            .filter_map(|(path, cells)| Some(Column { path: path.as_ref()?, cells, values: self }))
+            .collect()
+    }
+}
+
+impl Values for Read<'_> {
+    fn scalar(&self, at: u32) -> Value<'_> {
+        let (start, length) = self.table.texts[at as usize];
+        let source = if start & UNESCAPED == 0 { self.text } else { &self.table.unescaped };
+        Value::String(String::from_utf8_lossy(&source[(start & !UNESCAPED) as usize..][..length as usize]))
+    }
+}
+
+impl Table {
+    pub fn read<'a>(
+        &'a mut self,
+        block: &'a Block,
+        dialect: &Dialect,
+        steps: &mut Steps,
+        on_invalid: OnInvalid,
+    ) -> Result<Read<'a>, Fault> {
+        self.documents.clear();
+        self.texts.clear();
+        self.unescaped.clear();
+        self.cells.resize_with(dialect.columns.len(), Vec::new);
+        self.cells.iter_mut().for_each(Vec::clear);
+
+        let padded = block.padded();
+        let is_utf8 = simdutf8::basic::from_utf8(block.text()).is_ok();
+        let paths = dialect.columns.iter().flatten();
+        let names: usize = paths.clone().map(|path| escaped_length(path.name().as_bytes()) + 2).sum();
+        let empty = Document { bytes: 1 + names as u32, leaves: paths.count() as u32, ..Document::default() };
+        let (mut at, mut null_words) = (0, 0);
+        self.fields.clear();
+        while let Some(row) = dialect.syntax.read_row(padded, at, &mut self.fields) {
+            at = row.text.end;
+            let text = &padded[row.text.clone()];
+            if let Some(step) = self.not_data(text, padded, dialect) {
+                step.into_iter().for_each(|step| steps.add(step, 1));
+            } else if let Some(flaw) = self.flaw(&row, padded, is_utf8, dialect) {
+                let fault = || block.fault(row.text.start, flaw.error(dialect, text));
+                if matches!(flaw, Flaw::MayHideRows) || !on_invalid(&fault) {
+                    return Err(fault());
+                }
+            } else {
+                null_words +=
+                    self.add(&row, padded, dialect, Document { at: row.text.start as u32, ..empty });
+            }
+            self.fields.clear();
+        }
+        steps.add(Step::ReadNullWords, null_words);
+        Ok(Read { table: self, text: padded })
+    }
+
+    /// This is `Some(None)` for a row that is only empty, which nobody need hear about.
+    #[inline]
+    fn not_data(&self, text: &[u8], padded: &[u8], dialect: &Dialect) -> Option<Option<Step>> {
+        let is_blank = |field: &Field| padded[field.range()].trim_ascii().is_empty();
+        if self.fields.iter().all(is_blank) {
+            return Some(None);
+        }
+        // Where files were joined, each may bring its byte-order mark.
+        let is_header = dialect.header.as_deref() == Some(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text));
+        let is_furniture = (self.fields.len() == 1 && is_footer(text))
+            || (dialect.is_padded && is_ruler(text, dialect.syntax.delimiter));
+        is_header
+            .then_some(Step::LeftOutRepeatedHeaders)
+            .or(is_furniture.then_some(Step::LeftOutFooters))
+            .map(Some)
+    }
+
+    #[inline]
+    fn flaw(&self, row: &Row, padded: &[u8], is_utf8: bool, dialect: &Dialect) -> Option<Flaw> {
+        let (text, width) = (&padded[row.text.clone()], dialect.columns.len());
+        let is_doubtful = || {
+            let lines = text.split(|&byte| is_line_end(byte)).filter(|line| !line.is_empty());
+            lines.count() >= dialect.least_doubtful_lines
+                && [width, self.fields.len()]
+                    .into_iter()
+                    .any(|width| dialect.syntax.may_swallow_rows(text, width))
+        };
+        if row.spans_lines && (row.stray_quote.is_some() || is_doubtful()) {
+            Some(Flaw::MayHideRows)
+        } else if row.stray_quote.is_some() {
+            Some(if row.stray_quote == Some(StrayQuote::NeverClosed) {
+                Flaw::MayHideRows
+            } else {
+                Flaw::Quote
+            })
+        } else if self
+            .fields
+            .get(width..)
+            .is_none_or(|extra| extra.iter().any(|field| !field.range().is_empty()))
+        {
+            Some(Flaw::Width(self.fields.len()))
+        } else {
+            (!is_utf8 && str::from_utf8(text).is_err()).then_some(Flaw::Encoding)
+        }
+    }
+
+    /// Adds the row whose fields have just been read. Returns how many of them were a word for null.
+    #[inline]
+    fn add(&mut self, row: &Row, padded: &[u8], dialect: &Dialect, mut document: Document) -> u64 {
+        let text = &padded[row.text.clone()];
+        // One look at the row is cheaper than one at each field. A tab between fields is no part of either.
+        let delimiters = if dialect.syntax.delimiter == b'\t' { self.fields.len() - 1 } else { 0 };
+        let needs_no_escapes = escaped_length(text) == text.len() + 2 + delimiters;
+        let (number, mut null_words) = (self.documents.len() as u32, 0);
+        for ((&field, cells), path) in self.fields.iter().zip(&mut self.cells).zip(&dialect.columns) {
+            if path.is_none() {
+                continue;
+            }
+            let field = if dialect.is_padded && !field.is_quoted { field.trimmed(padded) } else { field };
+            let (written, at) = (&padded[field.range()], self.texts.len() as u32);
+            if written.is_empty() || is_null_word(written, field.is_quoted, &dialect.nulls) {
+                null_words += u64::from(!written.is_empty());
+                document.bytes += 4;
+                cells.push(Cell { hash: ValueHash::NULL, row: number, at });
+                self.texts.push((0, 0));
+                continue;
+            }
+            let (source, start, length, mark) = if field.has_escapes {
+                let start = self.unescaped.len();
+                dialect.syntax.unescape(field, padded, &mut self.unescaped);
+                (&self.unescaped[..], start, self.unescaped.len() - start, UNESCAPED)
+            } else {
+                // bcp writes an empty string as a zero byte, to tell it from null.
+                (padded, field.range().start, if written == b"\0" { 0 } else { written.len() }, 0)
+            };
+            let value = &source[start..];
+            document.bytes +=
+                if needs_no_escapes { length + 2 } else { escaped_length(&value[..length]) } as u32;
+            cells.push(Cell { hash: ValueHash::of_prefix(value, length), row: number, at });
+            self.texts.push((start as u32 | mark, length as u32));
+        }
+        self.documents.push(document);
+        null_words
+    }
+}
+
+/// A writer that quotes a word means the word.
+#[inline]
+fn is_null_word(text: &[u8], is_quoted: bool, stated: &[String]) -> bool {
+    match stated {
+        [] => !is_quoted && matches!(text, b"NULL" | b"null" | b"\\N"),
+        words => words.iter().any(|word| word.as_bytes() == text),
+    }
+}
+
+impl Flaw {
+    fn error(&self, dialect: &Dialect, row: &[u8]) -> Error {
+        let skip = "or pass --skip-invalid to count such rows and go on";
+        let (message, help) = match self {
+            Self::MayHideRows | Self::Quote => return stray_quote(dialect, row),
+            Self::Width(fields) => (
+                format!("the row has {fields} fields, but the table has {}", dialect.columns.len()),
+                format!(
+                    "mend the row, say how the file is written with --delimiter, --quote or --escape, {skip}"
+                ),
+            ),
+            Self::Encoding => (
+                "the text is not valid UTF-8".into(),
+                format!("save the file as UTF-8 (in Excel, \"CSV UTF-8\"), {skip}"),
+            ),
+        };
+        Error::new(ErrorKind::MalformedInput, message).help(help)
+    }
+}
+
+/// Says what is wrong with the quotes of this row, and which flag would read it.
+pub(super) fn stray_quote(dialect: &Dialect, row: &[u8]) -> Error {
+    let read = dialect.syntax.read_row(&[row, &[0; PADDING]].concat(), 0, &mut Vec::new());
+    let lines = crate::units::plural(1.0 + crate::data::newlines(row) as f64, "line");
+    let has_escaped_quote = dialect.syntax.escape.is_none() && memchr::memmem::find(row, b"\\\"").is_some();
+    let other_way = match has_escaped_quote {
+        true => "if a backslash escapes a quote in this file, pass --escape '\\'",
+        false => "if quotes are only text in this file, pass --quote none",
+    };
+    let (message, mend) = match read.and_then(|row| row.stray_quote) {
+        Some(StrayQuote::NeverClosed) => ("a quoted field is never closed".into(), "mend the row"),
+        Some(StrayQuote::ClosedTooSoon) => {
+            ("a quoted field has text after its closing quote".into(), "mend the row")
+        }
+        None => (
+            format!("a quoted field runs over {lines} that could each be a row"),
+            "if it is one field, pass --quote '\"'",
+        ),
+    };
+    Error::new(ErrorKind::MalformedInput, message).help(format!("{mend}; {other_way}"))
+}
