@@ -80,10 +80,9 @@ pub fn advise(inputs: &[impl AsRef<str>], options: &Options) -> Result<Report> {
 #[doc(hidden)]
 pub mod internals {
     pub use crate::cosmos::{charge::Charges, epk};
-    pub use crate::data::Value;
+    pub use crate::data::{Batch, Sink, Value};
     pub use crate::ingest::json::scan_text;
-    #[cfg(fuzzing)]
-    pub use crate::ingest::{ByteSource, read_both_ways};
+    pub use crate::ingest::{Coverage, is_guarding_against_panics, open, read_both_ways};
     pub use crate::sketch::{Distinct, Tally};
 }
 

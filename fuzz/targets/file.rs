@@ -1,13 +1,13 @@
 //! Any small file gets a report in every format, or an error.
 #![no_main]
 
+#[allow(dead_code)]
+#[path = "../reading.rs"]
+mod reading;
+
 use pkadvise::report::{Format, Style};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // The Parquet decoder's own panics are caught, but the fuzzer would stop at them.
-    if bytes.starts_with(b"PAR1") {
-        return;
-    }
+libfuzzer_sys::fuzz_target!(init: reading::allow_caught_panics(), |bytes: &[u8]| {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
     let mut options =

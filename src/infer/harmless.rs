@@ -6,10 +6,14 @@ use super::names::Naming;
 use super::{Hint, Inferences, InferredPath, Role, Shape, lexicon};
 use crate::data::time::{self, DateOrder};
 use crate::data::{Path, Value};
+use crate::units::{DAY_SECONDS, YEAR_DAYS};
 
-/// A local phone number has seven digits, and national, card and account numbers have nine or more.
-const MOST_DIGITS: usize = 6;
+/// A one-time code has six digits, a local phone number seven, and national, card and account numbers nine or more.
+const MOST_DIGITS: usize = 5;
+const MOST_DIGITS_OF_ID: usize = 6;
 const MOST_DIGITS_OF_KNOWN_ID: usize = 8;
+/// A date before 2010 is too likely to be someone's birth, unless it says when the documents were written.
+const FIRST_HARMLESS_SECONDS: f64 = 40.0 * YEAR_DAYS * DAY_SECONDS;
 /// An opaque id is no longer than a SHA-1 in hex. Tokens mostly are.
 const OPAQUE_LENGTHS: std::ops::RangeInclusive<usize> = 10..=40;
 const LEAST_SWITCHES_IF_RANDOM: usize = 3;
@@ -23,30 +27,50 @@ const JOINS: [char; 5] = ['#', '|', '_', '/', ':'];
 impl Inferences {
     pub fn is_harmless(&self, path: &Path, value: &Value) -> bool {
         let Some(found) = self.path(path) else { return false };
-        let is_time =
-            found.hint == Hint::Time || self.timeline.as_ref().is_some_and(|timeline| timeline.path == *path);
+        let is_timeline = self.timeline.as_ref().is_some_and(|timeline| timeline.path == *path);
+        let is_harmless_time =
+            |seconds| is_timeline || (found.hint == Hint::Time && seconds >= FIRST_HARMLESS_SECONDS);
         match value {
             _ if self.is_personal(path) || found.naming == Naming::Sensitive => false,
             Value::Bool(_) => true,
-            _ if is_time && time::parse(value, DateOrder::Unknown).is_some() => true,
+            _ if time::parse(value, DateOrder::Unknown).is_some_and(is_harmless_time) => true,
             _ => is_harmless_text(&value.text(), found),
         }
     }
 }
 
+/// A value's own words can say more than its property's name, as those of `TOKEN#7f3a` and `acme#USER#ann` do.
+fn naming_of(text: &str, found: &InferredPath) -> Naming {
+    let own: Vec<String> = words(text).map(str::to_lowercase).collect();
+    let is_secret = [lexicon::SENSITIVE, lexicon::PERSONAL, lexicon::SECRET_PREFIXES]
+        .iter()
+        .any(|words| words.has_any(&own));
+    let is_composite = text.contains(['#', '|', ':']);
+    let is_of_a_person = own.iter().any(|word| lexicon::OWNERS.has(word) && !lexicon::IMPERSONAL.has(word));
+    if is_secret && (is_composite || text.contains(char::is_numeric)) {
+        Naming::Sensitive
+    } else if is_composite && is_of_a_person && found.naming > Naming::KnownId {
+        Naming::KnownId
+    } else {
+        found.naming
+    }
+}
+
 fn is_harmless_text(text: &str, found: &InferredPath) -> bool {
-    let may_be_dated = found.role == Role::Time || found.naming > Naming::Unknown;
+    let naming = naming_of(text, found);
+    let may_be_dated = found.role == Role::Time || naming > Naming::Unknown;
     let is_harmless_part = |part: &str| {
-        (found.naming >= Naming::Id && found.naming != Naming::Kind && is_opaque(part))
+        (naming >= Naming::Id && naming != Naming::Kind && is_opaque(part))
             || (may_be_dated && is_date(part))
-            || is_short_code(part, found)
+            || is_short_code(part, naming, found)
     };
     let is_address = text.contains('@') || text.contains("://") || text.parse::<std::net::IpAddr>().is_ok();
     // Each group of a card number is short, so a value of nothing but digits counts as one part.
     let is_composite = text.contains(char::is_alphabetic);
     !is_address
+        && naming != Naming::Sensitive
         && (is_harmless_part(text)
-            || (found.naming >= Naming::Id && (is_long_serial(text) || is_stand_in(text, found)))
+            || (naming >= Naming::Id && (is_long_serial(text) || is_stand_in(text, found)))
             || (is_composite
                 && text.split(JOINS).count() <= 2 * MOST_WORDS
                 && text.split(JOINS).all(is_harmless_part)))
@@ -79,34 +103,42 @@ fn is_date(text: &str) -> bool {
     !text.bytes().all(|byte| byte.is_ascii_digit())
         && [DateOrder::DayFirst, DateOrder::MonthFirst]
             .into_iter()
-            .any(|order| time::parse(&value, order).is_some())
+            .any(|order| time::parse(&value, order).is_some_and(|seconds| seconds >= FIRST_HARMLESS_SECONDS))
         && words(text).all(|word| word.len() <= "September".len())
 }
 
 /// A GUID, a hash, or other random letters and digits.
 pub(super) fn is_opaque(text: &str) -> bool {
     let bare: Vec<u8> = text.bytes().filter(|byte| !b"-{}".contains(byte)).collect();
-    let switches =
-        bare.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+    let changes = |of: fn(&u8) -> bool| bare.windows(2).filter(|pair| of(&pair[0]) != of(&pair[1])).count();
+    let switches = changes(u8::is_ascii_digit);
     let is_guid = bare.len() == 32 && text.matches('-').count() == 4;
     let is_hex = bare.iter().all(u8::is_ascii_hexdigit) && (switches > 0 || is_guid);
-    let is_random = !text.trim_start_matches('-').contains('-') && switches >= LEAST_SWITCHES_IF_RANDOM;
+    let is_random = !text.trim_start_matches('-').contains('-')
+        && (switches >= LEAST_SWITCHES_IF_RANDOM
+            || (switches > 0 && 3 * changes(u8::is_ascii_uppercase) >= bare.len()));
     OPAQUE_LENGTHS.contains(&bare.len())
         && bare.iter().all(u8::is_ascii_alphanumeric)
         && (is_random || (is_hex && bare.len() >= 16))
 }
 
-fn is_short_code(text: &str, found: &InferredPath) -> bool {
-    let most_digits = if found.naming >= Naming::KnownId { MOST_DIGITS_OF_KNOWN_ID } else { MOST_DIGITS };
+fn is_short_code(text: &str, naming: Naming, found: &InferredPath) -> bool {
+    let most_digits = match naming {
+        Naming::Sensitive | Naming::Unknown => MOST_DIGITS,
+        Naming::Id => MOST_DIGITS_OF_ID,
+        Naming::KnownId | Naming::Kind | Naming::Impersonal => MOST_DIGITS_OF_KNOWN_ID,
+    };
     // A word that every value has is a prefix, and so is nobody's name.
     let is_harmless_word = |word: &str| {
         let letters = word.chars().count();
-        (found.naming >= Naming::Kind && letters <= LONGEST_WORD)
+        (naming >= Naming::Kind && letters <= LONGEST_WORD)
             || (word.is_ascii() && (letters == 1 || (letters <= 3 && word.chars().all(char::is_uppercase))))
             || found.shared_words.iter().any(|shared| shared == word)
             || lexicon::is_noun(&word.to_lowercase())
     };
     text.chars().filter(|c| c.is_numeric()).count() <= most_digits
+        // A number and some words apart are a street address, whatever words they are.
+        && !(text.starts_with(char::is_numeric) && text.trim().contains(' '))
         && words(text).count() <= MOST_WORDS
         && words(text).all(is_harmless_word)
 }

@@ -81,24 +81,27 @@ pub const HANDLES: Words = Words("login handle username");
 
 /// A short value is masked too under any of these.
 pub const SENSITIVE: Words = Words(
-    "access api apikey auth authorization bank bearer born card cookie credential credentials csrf cvc cvv diagnosis \
+    "access api apikey auth authorization bank bday bearer birth birthdt born geburtsdatum mfa nacimiento naissance reset \
+    totp verification card cookie credential credentials csrf cvc cvv diagnosis \
     insurance jwt licence license mrn msisdn national nhs nonce otp pan passcode passport password passwd pin private pwd \
     refresh salt secret security signature social ssn token",
 );
+/// Services start their keys with these, so that scanners can find them.
+pub const SECRET_PREFIXES: Words = Words("ghp gho glpat key live pat rk whsec xoxb xoxp");
+/// The id of one of these lets its bearer in.
+pub const SESSIONS: Words = Words("jsession phpsess sess session sesion sitzung");
 pub const PLAIN_IDS: Words = Words("id uid uuid guid pk sk sku isbn identificador identifiant");
 pub const NAME_ENDINGS: Words = Words("code codigo name no nr num number numero nummer ref slug");
 /// A key of one of these is an id. Any other may open something.
-pub const KEYED: Words = Words(
-    "account customer date day device hash item month order partition primary product range row shard sort store \
-    synthetic tenant user",
-);
+pub const KEYED: Words =
+    Words("customer date day hash item month order partition product range row shard sort synthetic");
 pub const IMPERSONAL: Words = Words(
     "airline airport app application branch building carrier cluster company department device empresa factory fleet \
     forum game hotel item league machine merchant org organisation organizacion organization plant product producto \
     project sensor service shop site station store team tienda venue warehouse workspace",
 );
 pub const KINDS: Words = Words(
-    "action area county environment format market operation outcome queue result sector stage symbol ticker \
+    "action area county environment event format market operation outcome queue result sector stage symbol ticker \
     territory timezone topic zone",
 );
 pub const PERIODS: Words =

@@ -11,6 +11,7 @@ use crate::profile::{PathProfile, Profile};
 
 /// A name of nothing but this many digits is a phone, card or national number.
 const LEAST_DIGITS: usize = 9;
+const LEAST_DIGITS_IN_DATA: usize = 4;
 /// Documents of several types have some top-level properties that most lack, but not this many.
 const LEAST_RARE_AT_TOP_LEVEL: usize = 12;
 
@@ -40,12 +41,13 @@ impl Withholding<'_> {
         let present: BTreeMap<&[Arc<str>], u64> =
             all.iter().map(|facts| (facts.path.names(), facts.kinds.total())).collect();
 
+        let is_strict = matches!(self, Self::AllData { .. });
         let mut entries = HashSet::new();
         for (object, members) in members {
             let objects = present.get(object).copied().unwrap_or(profile.totals.weight.documents);
             let is_rare = |facts: &PathProfile| facts.kinds.total() * 2 < objects;
             let rare = members.iter().filter(|facts| is_rare(facts)).count();
-            let is_map = matches!(self, Self::AllData { .. })
+            let is_map = is_strict
                 && if object.is_empty() {
                     rare >= LEAST_RARE_AT_TOP_LEVEL
                 } else {
@@ -55,6 +57,7 @@ impl Withholding<'_> {
                 let name = facts.path.name();
                 is_contact_or_number(name)
                     || (is_rare(facts) && is_opaque(name))
+                    || (is_strict && !object.is_empty() && !is_programmers(name))
                     || (is_map && (is_rare(facts) || !object.is_empty()))
             };
             entries.extend(members.iter().filter(is_entry).map(|facts| facts.path.names()));
@@ -68,6 +71,11 @@ impl Withholding<'_> {
             .map(Path::id)
             .collect()
     }
+}
+
+/// A column's name may be any text, but one inside an object is mostly a word that code can use.
+fn is_programmers(name: &str) -> bool {
+    !name.contains(' ') && name.bytes().filter(u8::is_ascii_digit).count() < LEAST_DIGITS_IN_DATA
 }
 
 fn is_contact_or_number(name: &str) -> bool {

@@ -76,7 +76,7 @@ impl Naming {
         };
         if lexicon::SENSITIVE.has_any(&Vec::from_iter(around)) {
             Self::Sensitive
-        } else if name.last() == "key" && !is_about(lexicon::KEYED) {
+        } else if (name.last() == "key" && !is_about(lexicon::KEYED)) || is_about(lexicon::SESSIONS) {
             Self::Unknown
         } else if is_about(lexicon::TENANTS) || is_about(lexicon::IMPERSONAL) {
             Self::Impersonal

@@ -7,8 +7,8 @@ use super::MOST_RECORD_BYTES;
 use crate::data::{Places, newlines};
 use crate::error::{Error, ErrorKind};
 
-/// Small enough to stay in cache between being read and being parsed.
-pub const BLOCK_BYTES: usize = 1 << 20;
+/// Small enough to stay in cache between being read and being parsed. A fuzzer's files have to be cut too.
+pub const BLOCK_BYTES: usize = if cfg!(fuzzing) { 128 } else { 1 << 20 };
 /// Zeros after the text, so that vector loads never need a scalar tail.
 pub const PADDING: usize = 128;
 

@@ -67,11 +67,16 @@ pub fn to_json(block: &Block, out: &mut Vec<u8>, on_invalid: OnInvalid) -> Resul
         let start = out.len();
         let document = RawDocument::from_bytes(bytes).map_err(Into::into);
         if let Err(error) = document.and_then(|document| container(document, b"{}", 0, out)) {
+            // A wrong length makes many documents look like one, whose members then stop short of its end.
+            let is_surely_one = RawDocument::from_bytes(bytes)
+                .is_ok_and(|whole| whole.iter_elements().all(|member| member.is_ok()));
+            let skip =
+                if is_surely_one { ", or pass --skip-invalid to count such documents and go on" } else { "" };
             let cause =
                 Error::new(ErrorKind::MalformedInput, format!("the BSON document is malformed ({error})"))
-                    .help("run mongodump again, or pass --skip-invalid to count such documents and go on");
+                    .help(format!("run mongodump again{skip}"));
             let fault = Fault { offset: block.offset, first_line: block.first_line, lines_in, cause };
-            if !on_invalid(&|| fault.clone()) {
+            if !is_surely_one || !on_invalid(&|| fault.clone()) {
                 return Err(fault);
             }
             out.truncate(start);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::format::Format;
 use super::locate::{self, Located};
-use super::{Coverage, Note, ReadOptions, Reading, Source, reader};
+use super::{Coverage, Note, ReadOptions, Reading, Source, csv, json, reader};
 use crate::data::Sink;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -40,6 +40,7 @@ impl Files {
             }
         }
 
+        agree(&mut files);
         let mut notes = dialect_notes(&files);
         notes.extend(found.has_delta_table.then_some(Note::DeltaLog));
         notes.extend((!found.markers.is_empty()).then_some(Note::Markers(found.markers)));
@@ -61,6 +62,20 @@ fn recognise(located: &Located, is_only_file: bool, options: &ReadOptions) -> Re
         format => format,
     }
     .map_err(|error| error.at(&located.name))
+}
+
+/// What one file leaves in doubt, the others of its shape may settle.
+fn agree(files: &mut [DataFile]) {
+    let (mut documents, mut tables) = (Vec::new(), Vec::new());
+    for file in files {
+        match &mut file.format {
+            Format::Json(dialect, _) => documents.push(dialect),
+            Format::Csv(dialect, _) => tables.push(dialect),
+            _ => {}
+        }
+    }
+    json::Dialect::agree(documents);
+    csv::Dialect::agree(tables);
 }
 
 fn dialect_notes(files: &[DataFile]) -> Vec<Note> {

@@ -132,6 +132,8 @@ impl Format {
             return Ok(Some(Self::Bson));
         } else if json::is_shell_text(&head.text) {
             return Err(json::shell_text());
+        } else if head.text.starts_with(b"$ion") {
+            return Err(not_data(&head.text));
         }
         // Broken JSON gets the scanner's message, with its line, rather than being called some other format.
         let may_be_json =
@@ -187,6 +189,7 @@ fn looks_like_json(text: &[u8]) -> bool {
             | (Some(b'{'), None | Some(b'"' | b'}'))
             | (Some(b'['), None | Some(b'{' | b'[' | b']' | b'"' | b'0'..=b'9'))
     );
+    let starts_as_json = starts_as_json || text.trim_ascii_start().starts_with(b"[null");
     // A stray first line does not make JSON Lines a table.
     let is_object =
         |line: &&[u8]| line.starts_with(b"{\"") && serde_json::from_slice::<IgnoredAny>(line).is_ok();

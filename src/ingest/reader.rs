@@ -3,6 +3,7 @@
 //! Each thread takes the next unit. A unit that has to be read in order hands its blocks to idle threads,
 //! and decodes them itself when there are none, so one large stream and many small files both fill the cores.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -124,13 +125,21 @@ impl<'a, 'k> Pass<'a, 'k> {
         let mut steps = self.steps.into_inner().expect("not poisoned");
         let mut skipped_records = 0;
         let mut first_skipped = FirstFault::default();
+        let mut row_counts = BTreeMap::<u32, csv::RowCount>::new();
         for worker in self.workers {
             let mut worker = worker.into_inner().expect("not poisoned");
             steps.merge(worker.take_steps());
+            worker
+                .row_counts()
+                .iter()
+                .for_each(|(&file, &count)| *row_counts.entry(file).or_default() += count);
             skipped_records += worker.skips.records;
             if let FirstFault(Some((file, fault))) = worker.skips.first {
                 first_skipped.offer(file, fault);
             }
+        }
+        for (file, count) in row_counts.into_iter().filter(|_| !matches!(coverage, Coverage::Spread(_))) {
+            count.check().map_err(|error| error.at(&files[file as usize].located.name))?;
         }
         let mut notes: Vec<Note> =
             steps.counts().map(|(step, count)| Note::Counted { step, count }).collect();

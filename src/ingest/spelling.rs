@@ -41,8 +41,13 @@ pub fn date_text(milliseconds: i64) -> String {
 }
 
 /// An ISO 8601 duration. Its three parts are kept apart, because a month has no fixed length.
-pub fn interval_text(months: u32, days: u32, milliseconds: u32) -> String {
-    format!("P{months}M{days}DT{}S", f64::from(milliseconds) / 1000.0)
+pub fn interval_text(months: i64, days: i64, seconds: f64) -> String {
+    format!("P{months}M{days}DT{seconds}S")
+}
+
+/// A time of day that may be out of range, as SQL's `24:00:00` is.
+pub fn clock_text(seconds: i64) -> String {
+    format!("{:02}:{:02}:{:02}", seconds / 3600, (seconds / 60 % 60).abs(), (seconds % 60).abs())
 }
 
 pub fn uuid_text(bytes: [u8; 16]) -> String {

@@ -6,6 +6,10 @@ use std::collections::BTreeMap;
 pub enum Step {
     /// Records of a change log, or the like, that hold no document.
     LeftOutDeletes,
+    /// The objects of short lists that stand beside the documents in an envelope.
+    LeftOutOtherRecords,
+    /// Rows of a table with nothing in any field, which a spreadsheet leaves and a database writes for nulls.
+    LeftOutEmptyRows,
     LeftOutRepeatedHeaders,
     /// Counts of rows, rulers and end marks.
     LeftOutFooters,

@@ -1,5 +1,7 @@
 //! One thread's decoders: a block or some Arrow rows in, a [`Batch`] out.
 
+use std::collections::BTreeMap;
+
 use arrow_array::{BooleanArray, RecordBatch};
 
 use super::arrow::Rows;
@@ -8,7 +10,7 @@ use super::files::DataFile;
 use super::format::Format;
 use super::json::{self, Run, Scanner, escaped_length};
 use super::reader::FirstFault;
-use super::steps::{Step, Steps};
+use super::steps::Steps;
 use super::{ReadOptions, avro, bson, csv};
 use crate::data::{Batch, Cell, Column, Document, Places, Sink, Values};
 use crate::data::{Path, Value};
@@ -54,6 +56,8 @@ struct Decoders<'k> {
     /// For the JSON Lines that other formats are rewritten as.
     pool: Pool,
     steps: Steps,
+    /// By the index of each CSV file.
+    row_counts: BTreeMap<u32, csv::RowCount>,
 }
 
 /// The file that some work is from.
@@ -74,13 +78,19 @@ impl<'k> Worker<'k> {
             bson_as_json: Vec::new(),
             pool: Pool::default(),
             steps: Steps::default(),
+            row_counts: BTreeMap::new(),
         };
         Self { decoders, skips: Skips { is_allowed: skip_invalid, ..Skips::default() } }
+    }
+
+    pub fn row_counts(&self) -> &BTreeMap<u32, csv::RowCount> {
+        &self.decoders.row_counts
     }
 
     pub fn take_steps(&mut self) -> Steps {
         let mut steps = std::mem::take(&mut self.decoders.steps);
         steps.merge(std::mem::take(&mut self.decoders.rows.steps));
+        steps.merge(std::mem::take(&mut self.decoders.scanner.steps));
         steps
     }
 
@@ -116,6 +126,7 @@ impl Decoders<'_> {
             }
             (Work::Csv(block), Format::Csv(dialect, _)) => {
                 let read = self.table.read(&block, dialect, &mut self.steps, on_invalid)?;
+                *self.row_counts.entry(origin.index).or_default() += read.count;
                 origin.deliver(self.sink, read.documents(), read.columns(dialect), block.places())
             }
             (Work::Bson(block), _) => {
@@ -129,7 +140,9 @@ impl Decoders<'_> {
             (Work::Rows { batch, before }, Format::Avro(file)) if let Some(dialect) = &file.bodies => {
                 // Offsets order the documents, so each message is given about the room that its body takes.
                 let start = (before * avro::ROOM_FOR_A_BODY, Some(before + 1));
-                self.decode_lines(origin, &avro::bodies_as_lines(&batch), start, dialect, on_invalid)
+                let decoded =
+                    self.decode_lines(origin, &avro::bodies_as_lines(&batch), start, dialect, on_invalid);
+                decoded.map_err(|fault| Fault { cause: fault.cause.at("the message's Body"), ..fault })
             }
             (Work::Rows { batch, before }, _) => self.decode_rows(origin, batch, before),
             (Work::Json(..) | Work::Csv(_), _) => unreachable!("work fits its file's format"),
@@ -145,7 +158,6 @@ impl Decoders<'_> {
         on_invalid: OnInvalid,
     ) -> Result<(), Fault> {
         self.scanner.scan(block, run, dialect, on_invalid)?;
-        self.steps.add(Step::LeftOutDeletes, self.scanner.deletes);
         let scanned = self.scanner.finish(block.padded());
         origin.deliver(self.sink, scanned.documents(), scanned.columns(), block.places())
     }

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import json
 import os
 import socket
 import subprocess
@@ -14,8 +15,10 @@ from pathlib import Path
 from typing import Any
 
 import boto3
+import pyarrow as pa
 import pytest
 from azure.storage.blob import ContainerClient, generate_blob_sas, generate_container_sas
+from deltalake import write_deltalake
 
 HOST = "127.0.0.1"
 ACCOUNT = "testaccount"
@@ -53,6 +56,8 @@ def folder(tmp_path_factory: pytest.TempPathFactory, samples: Path) -> Path:
     for name, content in objects.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content)
+    for rows in ({"id": ["a", "b"], "shop": ["x y", "z"]}, {"id": ["c"], "shop": ["x y"]}):
+        write_deltalake(root / "delta table", pa.table(rows), mode="overwrite", partition_by=["shop"])
     return root
 
 
@@ -123,12 +128,15 @@ def relay(target: int, on_large_response: Callable[[], bool]) -> Iterator[int]:
         yield listener.getsockname()[1]
 
 
-@pytest.mark.parametrize("name", ["big.jsonl", "parts", "parts/*.json*", "customers.csv", "table/"])
+@pytest.mark.parametrize("name", ["big.jsonl", "parts", "parts/*.json*", "customers.csv", "table/", "delta table"])
 def test_objects_prefixes_and_globs(report: Any, folder: Path, azurite: int, s3: dict[str, str], name: str) -> None:
-    expected = report(folder / name)
-    assert report(f"az://data/{name}", **azure(azurite)) == expected
-    assert report(f"abfss://data@{ACCOUNT}.dfs.core.windows.net/{name}", **azure(azurite)) == expected
-    assert report(f"s3://data/{name}", **s3) == expected
+    def report_below(root: str, **variables: str) -> str:
+        return json.dumps(report(f"{root}/{name}", **variables)).replace(root, "")
+
+    expected = report_below(str(folder))
+    assert report_below("az://data", **azure(azurite)) == expected
+    assert report_below(f"abfss://data@{ACCOUNT}.dfs.core.windows.net", **azure(azurite)) == expected
+    assert report_below("s3://data", **s3) == expected
 
 
 def test_a_listing_of_several_pages(report: Any, s3: dict[str, str]) -> None:

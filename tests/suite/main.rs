@@ -1,10 +1,15 @@
 //! The command as its users run it. One binary, because each takes seconds to link.
 
 mod audit;
+mod avro;
 mod bad_input;
 mod calibration;
+mod csv;
+mod damage;
 mod delta;
 mod docs;
+mod envelopes;
+mod files;
 mod formats;
 mod histories;
 mod layout;
@@ -14,9 +19,11 @@ mod measurement;
 mod naming;
 mod no_flags;
 mod one_story;
+mod outputs;
 mod overruling;
 mod parquet;
 mod plans;
+mod privacy;
 mod projection;
 mod reference;
 mod reports;

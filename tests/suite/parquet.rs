@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use arrow_array::builder::{ListBuilder, StringBuilder};
+use arrow_array::builder::{Int64Builder, ListBuilder, MapBuilder, StringBuilder};
+use arrow_array::types::Float32Type;
 use arrow_array::{
-    ArrayRef, Decimal128Array, Float32Array, Int64Array, RecordBatch, StringArray, StructArray,
-    TimestampMillisecondArray,
+    ArrayRef, Decimal128Array, Float32Array, Int64Array, IntervalYearMonthArray, ListArray, RecordBatch,
+    StringArray, StructArray, TimestampMillisecondArray,
 };
-use arrow_schema::Field;
+use arrow_schema::{DataType, Field, Schema};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder, WriterVersion};
@@ -21,9 +22,12 @@ pub fn strings<T: AsRef<str>>(values: impl IntoIterator<Item = T>) -> ArrayRef {
 }
 
 pub fn file(columns: Vec<(&str, ArrayRef)>, properties: WriterPropertiesBuilder) -> Vec<u8> {
-    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    written(&RecordBatch::try_from_iter(columns).unwrap(), properties)
+}
+
+fn written(batch: &RecordBatch, properties: WriterPropertiesBuilder) -> Vec<u8> {
     let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build())).unwrap();
-    writer.write(&batch).unwrap();
+    writer.write(batch).unwrap();
     writer.into_inner().unwrap()
 }
 
@@ -32,7 +36,7 @@ pub fn ids(name: &str, numbers: std::ops::Range<u32>) -> Vec<u8> {
 }
 
 /// The same rows as documents and as columns.
-fn twins(count: i64, text_length: usize) -> (Vec<Value>, Vec<(&'static str, ArrayRef)>) {
+pub fn twins(count: i64, text_length: usize) -> (Vec<Value>, Vec<(&'static str, ArrayRef)>) {
     let rows = || 0..count;
     let text = |n: i64| (n % 9 != 0).then(|| format!("\"{n}\"\n{}", "é".repeat(text_length)));
     let tags = |n: i64| (0..n % 4).map(move |tag| text(n + tag));
@@ -142,6 +146,90 @@ fn objects_stored_as_json_strings_are_opened() {
     );
     assert_eq!(folder.report(&["rows"]).substance(), advise(&documents, &[]).substance());
     assert_eq!(folder.report(&["rows", "--unwrap", "none"]).path("/place")["distinct"]["value"], 3);
+}
+
+#[test]
+fn maps_variants_and_json_have_paths() {
+    let values = [json!({"shop": "a", "n": [1, {"m": null}]}), json!("text"), json!({"shop": "b"})];
+    let texts = strings(values.iter().map(Value::to_string));
+    let variants = parquet::variant::json_to_variant(&texts).unwrap();
+    let json_field =
+        Field::new("j", DataType::Utf8, true).with_extension_type(arrow_schema::extension::Json::default());
+    let mut maps = MapBuilder::new(None, StringBuilder::new(), Int64Builder::new());
+    for row in 0..3 {
+        maps.keys().append_value(["x", "y \"z\""][row % 2]);
+        maps.values().append_value(row as i64);
+        maps.append(true).unwrap();
+    }
+    let maps: ArrayRef = Arc::new(maps.finish());
+    let fields = vec![variants.field("v"), json_field, Field::new("m", maps.data_type().clone(), true)];
+    let batch = RecordBatch::try_new(Schema::new(fields).into(), vec![variants.into(), texts, maps]).unwrap();
+    let document =
+        |row: usize| json!({"v": values[row], "j": values[row], "m": {(["x", "y \"z\""][row % 2]): row}});
+    let folder = Folder::new().with("rows", written(&batch, WriterProperties::builder()));
+    let expected = advise(&[0, 1, 2].map(document), &[]).0;
+    let found = folder.report(&["rows", "--unwrap", "none"]).0;
+    let counts = |report: &Value| {
+        let paths = report["paths"].as_array().unwrap().iter();
+        Vec::from_iter(paths.map(|path| json!([path["path"], path["missing"], path["distinct"]])))
+    };
+    assert_eq!((&found["input"], counts(&found)), (&expected["input"], counts(&expected)));
+}
+
+#[test]
+fn the_full_fidelity_schema_is_read_as_plain_values() {
+    let texts: ArrayRef = Arc::new(StringArray::from(vec![Some("a"), None]));
+    let numbers: ArrayRef = Arc::new(Int64Array::from(vec![None, Some(7)]));
+    let shop = Arc::new(StructArray::try_from(vec![("string", texts), ("int64", numbers)]).unwrap());
+    let bytes = file(vec![("id", strings(["1", "2"])), ("shop", shop)], WriterProperties::builder());
+    assert_eq!(
+        Folder::new().with("rows", bytes).report(&["rows"]).substance(),
+        advise(&[json!({"id": "1", "shop": "a"}), json!({"id": "2", "shop": 7})], &[]).substance()
+    );
+}
+
+#[test]
+fn an_interval_keeps_its_months_and_a_far_date_stays_a_date() {
+    let columns: Vec<(&str, ArrayRef)> = vec![
+        ("term", Arc::new(IntervalYearMonthArray::from(vec![1, 14]))),
+        ("until", Arc::new(TimestampMillisecondArray::from(vec![0, 253_402_300_799_000]))),
+    ];
+    let documents = [
+        json!({"term": "P1M0DT0S", "until": "1970-01-01T00:00:00"}),
+        json!({"term": "P14M0DT0S", "until": "9999-12-31T23:59:59"}),
+    ];
+    let folder = Folder::new().with("rows", file(columns, WriterProperties::builder()));
+    assert_eq!(folder.report(&["rows"]), advise(&documents, &[]));
+}
+
+#[test]
+fn an_audit_counts_the_rows_that_hold_nan_or_an_infinity() {
+    let vectors = [vec![Some(1.0)], vec![Some(2.0), Some(f32::INFINITY)], vec![], vec![None]].map(Some);
+    let columns: Vec<(&str, ArrayRef)> = vec![
+        ("id", strings(["a", "b", "c", "d"])),
+        ("ratio", Arc::new(Float32Array::from(vec![None, Some(1.0), Some(f32::NAN), Some(0.0)]))),
+        ("vector", Arc::new(ListArray::from_iter_primitive::<Float32Type, _, _>(vectors))),
+    ];
+    let folder = Folder::new().with("rows", file(columns, WriterProperties::builder()));
+    let report = folder.run(&["audit", "rows", "-f", "json"]).report().0;
+    assert_holds_all_of(
+        finding(&report["audit"], "non-finite-number"),
+        &json!({"examples": [{"line": 2}, {"line": 3}]}),
+    );
+}
+
+#[test]
+fn a_time_out_of_range_is_still_a_time_and_two_columns_of_one_name_are_refused() {
+    let times: ArrayRef =
+        Arc::new(arrow_array::Time64MicrosecondArray::from(vec![86_400_000_000, 1_500_000]));
+    let folder = Folder::new()
+        .with("times", file(vec![("at", times.clone())], WriterProperties::builder()))
+        .with("twice", file(vec![("at", times.clone()), ("at", times)], WriterProperties::builder()));
+    assert_eq!(
+        folder.report(&["times"]),
+        advise(&[json!({"at": "24:00:00"}), json!({"at": "00:00:01.500"})], &[])
+    );
+    assert_says(folder.refusal(&["twice"]), "two columns are called at");
 }
 
 #[test]

@@ -6,10 +6,11 @@ use unicode_width::UnicodeWidthStr;
 use crate::stories::*;
 use crate::support::*;
 
-const FORMATS: [&str; 4] = ["table", "json", "markdown", "html"];
-const LANGUAGES: [&str; 8] = ["arm", "bicep", "terraform", "az", "dotnet", "java", "python", "javascript"];
+pub const FORMATS: [&str; 4] = ["table", "json", "markdown", "html"];
+pub const LANGUAGES: [&str; 8] =
+    ["arm", "bicep", "terraform", "az", "dotnet", "java", "python", "javascript"];
 
-fn keyed_by(name: &str, value: impl Fn(u32) -> String) -> Vec<Value> {
+pub fn keyed_by(name: &str, value: impl Fn(u32) -> String) -> Vec<Value> {
     generate(1, 2000, |rng, number| json!({"id": format!("e{number}"), name: value(skewed(rng, 60))}))
 }
 
@@ -88,29 +89,6 @@ fn names_and_values_cannot_inject_markup_or_escapes() {
             "html" => assert!(!outcome.stdout.contains("<script")),
             "markdown" => assert!(!outcome.stdout.contains('<') && !outcome.stdout.contains("[a](b)")),
             _ => {}
-        }
-    }
-}
-
-#[test]
-fn personal_values_are_masked_by_default_and_all_values_on_request() {
-    let cases = [
-        (keyed_by("who", |n| format!("secret{n}@example.com")), &[][..]),
-        (keyed_by("who", |n| format!("secret-{n}")), &["--redact"]),
-    ];
-    for (documents, flags) in cases {
-        let folder = Folder::of(&documents);
-        let args =
-            ["data", "--key", "who", "--key", "who,id", "--size", "1TB", "--writes", "9000", "--ru", "50000"];
-        let shown = folder.report(&[&args[..], &["--show-personal"]].concat());
-        let hash = shown.key("/who")["largest"]["epk"].as_str().unwrap();
-        assert_says(&shown.key("/who")["largest"]["values"], "secret");
-        for format in FORMATS {
-            let text = folder.run(&[&args[..], flags, &["-f", format]].concat()).stdout;
-            assert!(
-                text.contains("/who") && !text.contains("secret") && !text.contains(hash),
-                "{format} {flags:?}"
-            );
         }
     }
 }

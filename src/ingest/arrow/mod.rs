@@ -7,6 +7,7 @@ mod scalars;
 mod text;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch};
@@ -87,6 +88,7 @@ impl Rows {
         self.spare_cells.extend(self.columns.drain(..).rev().map(|column| column.cells));
         (self.embedded_in_use, self.flat_bytes, self.flat_leaves) = (0, vec![0; batch.num_rows()], 0);
         let fields = batch.schema_ref().fields();
+        check_names(fields)?;
         let is_typed = unwraps && is_full_fidelity(fields);
         self.steps.add(Step::ReadFullFidelity, if is_typed { batch.num_rows() as u64 } else { 0 });
         for (field, array) in fields.iter().zip(batch.columns()) {
@@ -254,6 +256,19 @@ impl Embedded {
         self.text.truncate(if is_json { end } else { start });
         is_json
     }
+}
+
+/// A document cannot have two properties of one name, and nothing says which of them a loader would keep.
+fn check_names(fields: &Fields) -> Result<()> {
+    let mut names = HashSet::with_capacity(fields.len());
+    fields.iter().try_for_each(|field| match field.data_type() {
+        _ if !names.insert(field.name()) => {
+            Err(Error::new(ErrorKind::UnsupportedInput, format!("two columns are called {}", field.name()))
+                .help("rename or drop one of them"))
+        }
+        DataType::Struct(members) => check_names(members),
+        _ => Ok(()),
+    })
 }
 
 /// Whether each property is a struct with a member for each type that it has had.

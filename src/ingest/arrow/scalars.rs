@@ -3,17 +3,20 @@
 use arrow_array::cast::AsArray;
 use arrow_array::types::{
     Date32Type, Decimal128Type, Float16Type, Float32Type, Float64Type, Int32Type, Int64Type,
+    IntervalMonthDayNanoType,
 };
-use arrow_array::{Array, ArrayRef, StringArray, downcast_dictionary_array, downcast_integer_array};
+use arrow_array::{
+    Array, ArrayRef, StringArray, downcast_dictionary_array, downcast_integer_array, downcast_temporal_array,
+};
 use arrow_buffer::ArrowNativeType;
 use arrow_cast::display::array_value_to_string;
-use arrow_schema::{DataType, TimeUnit};
+use arrow_schema::{DataType, IntervalUnit, TimeUnit};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::cosmos::limits::SAFE_INTEGER;
 use crate::data::{Value, ValueHash};
 use crate::ingest::json::escaped_length;
-use crate::ingest::spelling::{day_text, time_text, uuid_text};
+use crate::ingest::spelling::{clock_text, day_text, interval_text, time_text, uuid_text};
 use crate::machine::vectorised;
 
 /// A dictionary's values, hashed and sized once.
@@ -233,6 +236,17 @@ pub fn value(array: &dyn Array, row: usize) -> Value<'_> {
         DataType::Date32 => {
             Value::String(day_text(array.as_primitive::<Date32Type>().value(row).into()).into())
         }
+        DataType::Interval(IntervalUnit::MonthDayNano) => {
+            let interval = array.as_primitive::<IntervalMonthDayNanoType>().value(row);
+            let seconds = interval.nanoseconds as f64 / 1e9;
+            Value::String(interval_text(interval.months.into(), interval.days.into(), seconds).into())
+        }
+        DataType::Time32(unit) | DataType::Time64(unit) => {
+            let ticks =
+                || downcast_temporal_array!(array => array.value(row).to_i64(), _ => None).unwrap_or(0);
+            let text = Some(shown()).filter(|text| text.starts_with(|c: char| c.is_ascii_digit()));
+            Value::String(text.unwrap_or_else(|| clock_text(ticks() / ticks_per_second(*unit))).into())
+        }
         DataType::Timestamp(unit, zone) => timestamp(array, row, *unit, zone.is_some()),
         _ => {
             downcast_integer_array!(array => Value::integer(array.value(row).into()), _ => Value::String(shown().into()))
@@ -244,16 +258,26 @@ fn bytes(bytes: &[u8]) -> Value<'_> {
     Value::String(str::from_utf8(bytes).map_or_else(|_| BASE64_STANDARD.encode(bytes).into(), Into::into))
 }
 
+fn ticks_per_second(unit: TimeUnit) -> i64 {
+    match unit {
+        TimeUnit::Second => 1,
+        TimeUnit::Millisecond => 1_000,
+        TimeUnit::Microsecond => 1_000_000,
+        TimeUnit::Nanosecond => 1_000_000_000,
+    }
+}
+
 fn timestamp(array: &dyn Array, row: usize, unit: TimeUnit, is_utc: bool) -> Value<'static> {
     use arrow_array::types::{
         TimestampMicrosecondType, TimestampMillisecondType, TimestampNanosecondType, TimestampSecondType,
     };
-    let (ticks, per_second) = match unit {
-        TimeUnit::Second => (array.as_primitive::<TimestampSecondType>().value(row), 1),
-        TimeUnit::Millisecond => (array.as_primitive::<TimestampMillisecondType>().value(row), 1_000),
-        TimeUnit::Microsecond => (array.as_primitive::<TimestampMicrosecondType>().value(row), 1_000_000),
-        TimeUnit::Nanosecond => (array.as_primitive::<TimestampNanosecondType>().value(row), 1_000_000_000),
+    let ticks = match unit {
+        TimeUnit::Second => array.as_primitive::<TimestampSecondType>().value(row),
+        TimeUnit::Millisecond => array.as_primitive::<TimestampMillisecondType>().value(row),
+        TimeUnit::Microsecond => array.as_primitive::<TimestampMicrosecondType>().value(row),
+        TimeUnit::Nanosecond => array.as_primitive::<TimestampNanosecondType>().value(row),
     };
+    let per_second = ticks_per_second(unit);
     let nanoseconds = ticks.rem_euclid(per_second) * (1_000_000_000 / per_second);
     let mut text = time_text(ticks.div_euclid(per_second), nanoseconds as i32, None);
     text.extend(is_utc.then_some('Z'));

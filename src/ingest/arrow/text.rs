@@ -49,7 +49,7 @@ impl Texts {
         Ok(match (field.extension_type_name(), array.data_type()) {
             (Some(VariantType::NAME), _) => {
                 let json = variant_to_json(&unshred_variant(&VariantArray::try_new(array)?)?.into())?;
-                Self::each(&json, |row, out| out.extend(json.value(row).as_bytes()))
+                Self::each(&json, |row, out| write_finite(json.value(row), out))
             }
             (Some(Json::NAME), _) => Self::each(array, |row, out| match scalars::value(array, row) {
                 Value::String(json) if serde_json::from_str::<IgnoredAny>(&json).is_ok() => {
@@ -60,7 +60,12 @@ impl Texts {
             (Some(INTERVAL_EXTENSION), DataType::FixedSizeBinary(12)) => Self::each(array, |row, out| {
                 let parts = array.as_fixed_size_binary().value(row).as_chunks().0;
                 let [months, days, milliseconds] = [0, 1, 2].map(|part| u32::from_le_bytes(parts[part]));
-                write(&Value::String(interval_text(months, days, milliseconds).into()), out);
+                write(
+                    &Value::String(
+                        interval_text(months.into(), days.into(), f64::from(milliseconds) / 1e3).into(),
+                    ),
+                    out,
+                );
             }),
             (_, DataType::Struct(fields)) => {
                 let members = fields.iter().zip(array.as_struct().columns());
@@ -149,6 +154,23 @@ impl Rows {
 
     fn range(&self, row: usize) -> Range<usize> {
         self.0[row] - self.0[0]..self.0[row + 1] - self.0[0]
+    }
+}
+
+/// The library writes NaN and infinity as Rust does, which is not JSON. They become null, as in any other column.
+fn write_finite(json: &str, out: &mut Vec<u8>) {
+    if !json.contains("NaN") && !json.contains("inf") {
+        return out.extend(json.as_bytes());
+    }
+    let (mut rest, mut is_in_string) = (json.as_bytes(), false);
+    while let [byte, ..] = *rest {
+        let word = ["NaN", "inf", "-inf"]
+            .into_iter()
+            .find(|word| !is_in_string && rest.starts_with(word.as_bytes()));
+        let length = word.map_or(1 + usize::from(byte == b'\\'), str::len).min(rest.len());
+        is_in_string ^= byte == b'"';
+        out.extend(if word.is_some() { b"null" } else { &rest[..length] });
+        rest = &rest[length..];
     }
 }
 

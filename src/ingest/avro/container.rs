@@ -73,7 +73,7 @@ impl<'a> Blocks<'a> {
             Some(CompressionCodec::Snappy) => {
                 snappy(&stored).ok_or_else(|| malformed("a block fails its checksum"))?
             }
-            Some(_) => return Err(AvroError::NYI("only deflate, Snappy and zstd are read".into())),
+            Some(_) => unreachable!("other codecs are refused when the file is opened"),
         };
         // Only a record of nothing but nulls takes no bytes.
         if records > self.block.len() as u64 {

@@ -4,6 +4,7 @@ mod container;
 
 use arrow_array::RecordBatch;
 use arrow_array::cast::AsArray;
+use arrow_avro::compression::CompressionCodec;
 use arrow_avro::errors::AvroError;
 use arrow_avro::reader::{Decoder, DecoderMode, HeaderInfo, ReaderBuilder, read_header_info};
 use arrow_avro::schema::SchemaStore;
@@ -12,7 +13,7 @@ use super::block::Fault;
 use super::locate::ByteSource;
 use super::panics::guarded;
 use super::{Unwrap, json};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use container::Blocks;
 
 pub const MAGIC: &[u8] = b"Obj\x01";
@@ -35,7 +36,7 @@ impl File {
     pub fn open(source: &ByteSource, unwrap: &Unwrap) -> Result<Self> {
         let mut file =
             Self { header: guarded(FORMAT, || read_header_info(source.reader(0, 1024)))?, bodies: None };
-        let schema = guarded(FORMAT, || file.decoder())?.schema();
+        let schema = guarded(FORMAT, || Ok::<_, AvroError>(file.decoder()))?.map_err(unsupported)?.schema();
         if *unwrap != Unwrap::Nothing
             && [BODY, BESIDE_BODY].iter().all(|name| schema.field_with_name(name).is_ok())
         {
@@ -52,6 +53,9 @@ impl File {
     }
 
     fn decoder(&self) -> std::result::Result<Decoder, AvroError> {
+        if matches!(self.header.compression()?, Some(CompressionCodec::Bzip2 | CompressionCodec::Xz)) {
+            return Err(AvroError::NYI("its codec is not deflate, Snappy or zstd".into()));
+        }
         let mut schemas = SchemaStore::new();
         schemas.register(self.header.writer_schema()?)?;
         let builder = ReaderBuilder::new().with_batch_size(BATCH_ROWS).with_writer_schema_store(schemas);
@@ -85,6 +89,11 @@ impl File {
         let more = self.bodies.as_ref()?.describe().map(|steps| format!(", and {steps}"));
         Some(format!("took only the JSON in each message's {BODY}{}", more.unwrap_or_default()))
     }
+}
+
+fn unsupported(why: AvroError) -> Error {
+    Error::new(ErrorKind::UnsupportedInput, format!("pkadvise does not read this Avro file ({why})"))
+        .help("write it out as JSON Lines, as `avro-tools tojson` and `fastavro` do")
 }
 
 fn next_batch(

@@ -14,6 +14,7 @@ use crate::units::{list, plural};
 
 /// The header is judged against this many rows.
 const ROWS_COMPARED: usize = 200;
+const ROWS_KEPT: usize = 8;
 const MOST_WORDS_IN_A_NAME: usize = 6;
 /// Storage Explorer gives each property of a table a second column, whose name ends so.
 const TYPE_COLUMN_ENDINGS: [&str; 2] = ["@type", "@odata.type"];
@@ -33,9 +34,12 @@ pub struct Dialect {
     pub nulls: Vec<String>,
     /// How many lines a quoted field has to span before we doubt it, if each of them could be a row.
     pub least_doubtful_lines: usize,
+    /// A few rows of data, to judge a last row of totals by.
+    pub(super) first_rows: Vec<Vec<String>>,
     first_row: FirstRow,
     title_rows: usize,
     has_ruler: bool,
+    has_names_of_first_file: bool,
 }
 
 impl Dialect {
@@ -71,25 +75,40 @@ impl Dialect {
         let has_header = first_row != FirstRow::Data;
         let has_units = has_header && below.split_first().is_some_and(|(row, rest)| is_units(row, rest));
         let last_of_header = trial.rows[titles + usize::from(has_units)].text.end;
-        let is_spaced = |field: &Field| field.is_quoted || trial.text(*field).starts_with(b" ");
-        let later_fields = &trial.fields(top)[1..];
+        let header_text = &padded[top.text.clone()];
+        let spaced = memchr::memmem::find_iter(header_text, &[trial.syntax.delimiter, b' ']).count();
         Ok(Some(Self {
             syntax: trial.syntax,
             columns: if has_header { named(first, below) } else { numbered(trial.width) },
-            header: has_header.then(|| padded[top.text.clone()].to_vec()),
+            header: has_header.then(|| header_text.to_vec()),
             start: if has_header {
                 ruler.map_or(0, |ruler| ruler.end).max(last_of_header)
             } else {
                 top.text.start
             },
-            is_padded: (has_header && ruler.is_some())
-                || (later_fields.iter().all(is_spaced) && later_fields.iter().any(|field| !field.is_quoted)),
+            is_padded: (has_header && ruler.is_some()) || (trial.width > 1 && spaced + 1 >= trial.width),
             nulls: options.csv.nulls.clone(),
             least_doubtful_lines: least_doubtful_lines(&trial, options),
+            first_rows: below.iter().take(ROWS_KEPT).cloned().collect(),
             first_row,
             title_rows: titles + usize::from(has_units),
             has_ruler: has_header && ruler.is_some(),
+            has_names_of_first_file: false,
         }))
+    }
+
+    /// Where a table was cut into files, only the first has the header.
+    pub fn agree(mut dialects: Vec<&mut Self>) {
+        let Some((first, rest)) = dialects.split_first_mut() else { return };
+        let is_continued = |other: &&mut Self| {
+            other.first_row == FirstRow::Data && other.columns.len() == first.columns.len()
+        };
+        if first.first_row == FirstRow::Names && rest.iter().all(is_continued) {
+            for other in rest {
+                other.columns.clone_from(&first.columns);
+                other.has_names_of_first_file = true;
+            }
+        }
     }
 
     /// Whether the names of the columns may really be a row of data.
@@ -108,14 +127,19 @@ impl Dialect {
     pub fn describe(&self) -> String {
         let Syntax { delimiter, quote, escape } = self.syntax;
         let marks = [
-            Some(format!("{} between fields", mark(delimiter))),
-            Some(quote.map_or("no quoting".into(), |quote| format!("{} round them", mark(quote)))),
+            Some(if self.columns.len() > 1 {
+                format!("{} between fields", mark(delimiter))
+            } else {
+                "only one column".into()
+            }),
+            Some(quote.map_or("no quoting".into(), |quote| format!("{} round values", mark(quote)))),
             escape.map(|escape| format!("{} for escapes", mark(escape))),
         ];
         let marks = list(marks.into_iter().flatten());
         let header = match self.first_row {
             FirstRow::Names => "took the first row as names",
             FirstRow::PerhapsNames => "guessed that the first row holds names, though nothing shows it",
+            FirstRow::Data if self.has_names_of_first_file => "found no header row, so took the first file's",
             FirstRow::Data => "found no header row, so numbered the columns",
         };
         let types = self.columns.iter().filter(|column| column.is_none()).count();
@@ -151,7 +175,7 @@ fn cells(syntax: Syntax, padded: &[u8], fields: &[Field]) -> Vec<String> {
             text.clear();
             syntax.unescape(field, padded, &mut text);
         }
-        String::from_utf8_lossy(&text).trim().into()
+        String::from_utf8_lossy(&text).trim_start_matches('\u{feff}').trim().into()
     };
     fields.iter().map(cell).collect()
 }

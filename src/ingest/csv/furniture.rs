@@ -1,33 +1,83 @@
 //! The rows that tools and people put round a table, and that are not data.
 
+use crate::error::{Error, ErrorKind, Result};
+use crate::units::plural;
+
+const LONGEST_UNIT: usize = 4;
+
 /// The line of dashes that sqlcmd and psql draw under a header.
 pub fn is_ruler(row: &[u8], delimiter: u8) -> bool {
     memchr::memmem::find(row, b"--").is_some()
         && row.iter().all(|byte| b"-+ ".contains(byte) || *byte == delimiter)
 }
 
-/// The count of rows that sqlcmd, SSMS and psql add, SSMS's time of completion, and the end mark of COPY.
+/// The count of rows that sqlcmd, SSMS, psql and mysql add.
+pub fn stated_rows(row: &[u8]) -> Option<u64> {
+    let text = str::from_utf8(row).ok()?.trim();
+    let (count, words) = text.trim_start_matches('(').split_once(" row")?;
+    let words = words.trim_start_matches("(s)").trim_start_matches('s');
+    count.parse().ok().filter(|_| matches!(words, ")" | " affected)") || words.starts_with(" in set"))
+}
+
+/// Such a count, SSMS's time of completion, and the end marks of COPY and of DOS.
 #[inline]
 pub fn is_footer(row: &[u8]) -> bool {
-    const COUNTED: [&[u8]; 5] =
-        [b" rows affected)", b" row affected)", b" row(s) affected)", b" rows)", b" row)"];
-    match row.trim_ascii() {
-        [b'(', rest @ ..] => COUNTED
-            .iter()
-            .filter_map(|words| rest.strip_suffix(*words))
-            .any(|count| !count.is_empty() && count.iter().all(u8::is_ascii_digit)),
-        row => row == b"\\." || row.starts_with(b"Completion time: "),
+    let row = row.trim_ascii();
+    let may_be_count = row.ends_with(b")") || row.ends_with(b" in set");
+    matches!(row, b"\\." | b"\x1a")
+        || row.starts_with(b"Completion time: ")
+        || (may_be_count && stated_rows(row).is_some())
+}
+
+/// The rows that a file has, and how many its footers say that it has.
+#[derive(Clone, Copy, Default)]
+pub struct RowCount {
+    pub found: u64,
+    pub stated: u64,
+}
+
+impl std::ops::AddAssign for RowCount {
+    fn add_assign(&mut self, other: Self) {
+        (self.found, self.stated) = (self.found + other.found, self.stated.saturating_add(other.stated));
     }
 }
 
-/// A spreadsheet's "Total", and then only figures.
-pub fn is_totals(cells: &[String]) -> bool {
+impl RowCount {
+    /// The tools that write a count do not quote, so a line end in a value makes a row too many.
+    pub fn check(self) -> Result<()> {
+        if self.stated == 0 || self.stated == self.found {
+            return Ok(());
+        }
+        let message = format!(
+            "the table has {}, but its footer says {}",
+            plural(self.found as f64, "row"),
+            self.stated
+        );
+        Err(Error::new(ErrorKind::MalformedInput, message).help(
+            "a value may hold a line end; export it as quoted CSV, or remove the footer if it is wrong",
+        ))
+    }
+}
+
+/// A spreadsheet's "Total", and then only figures, of which one is as large as any in the first rows of its column.
+pub fn is_totals(cells: &[String], first_rows: &[Vec<String>]) -> bool {
     const LABELS: [&str; 8] =
         ["total", "totals", "grand total", "sum", "summe", "gesamt", "totales", "total général"];
     let mut filled = cells.iter().filter(|cell| !cell.is_empty());
     let is_label =
         filled.next().is_some_and(|cell| LABELS.contains(&cell.to_lowercase().trim_end_matches(':')));
-    cells.len() > 1 && is_label && filled.all(|cell| !cell.contains(char::is_alphabetic))
+    // A comma may mark thousands or decimals, so a figure with one is not compared.
+    let size = |cell: &String| cell.split(['.', ',']).next().unwrap_or_default().parse::<f64>().ok();
+    let could_be_a_sum = |(column, cell): (usize, &String)| {
+        let mut above =
+            first_rows.iter().filter(|row| *row != cells).filter_map(|row| size(row.get(column)?));
+        let is_grouped = cell.contains(',') || size(cell).is_none();
+        cell.contains(|c: char| c.is_ascii_digit())
+            && (is_grouped || above.all(|value| Some(value) <= size(cell)))
+    };
+    is_label
+        && filled.all(|cell| !cell.contains(char::is_alphabetic))
+        && cells.iter().enumerate().any(could_be_a_sum)
 }
 
 /// Whether a row says something only over columns of numbers, and that is neither a number nor a missing one.
@@ -35,9 +85,11 @@ pub fn is_units(cells: &[String], below: &[Vec<String>]) -> bool {
     let is_number =
         |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic);
     let is_unit = |(column, cell): (usize, &String)| {
-        let is_missing = ["null", "na", "n/a", "nan", "\\n"].contains(&&*cell.to_lowercase());
+        let is_missing = ["null", "na", "n/a", "nan", "none", "\\n"].contains(&&*cell.to_lowercase());
+        let is_short = cell.chars().filter(|c| c.is_alphabetic()).count() <= LONGEST_UNIT
+            || cell.starts_with(['(', '[']);
         let is_over_numbers = || below.iter().all(|row| row.get(column).is_some_and(|cell| is_number(cell)));
-        cell.is_empty() || (!is_number(cell) && !is_missing && is_over_numbers())
+        cell.is_empty() || (is_short && !is_number(cell) && !is_missing && is_over_numbers())
     };
     below.len() >= 3 && cells.iter().enumerate().all(is_unit)
 }

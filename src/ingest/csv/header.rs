@@ -29,10 +29,12 @@ enum Look {
 pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
     // Where files were joined, the header comes again.
     let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first).collect();
-    let votes = first.iter().enumerate().filter(|(_, name)| !name.is_empty()).map(|(column, name)| {
-        let cells = below.iter().filter_map(|row| row.get(column)).map(String::as_str);
-        vote(name, &Vec::from_iter(cells.filter(|cell| !cell.is_empty() && !is_null(cell))))
-    });
+    let series = start_of_series(first);
+    let votes =
+        first[..series].iter().enumerate().filter(|(_, name)| !name.is_empty()).map(|(column, name)| {
+            let cells = below.iter().filter_map(|row| row.get(column)).map(String::as_str);
+            vote(name, &Vec::from_iter(cells.filter(|cell| !cell.is_empty() && !is_null(cell))))
+        });
     let votes: Vec<i32> = votes.collect();
     match votes.iter().sum() {
         ..=-1 => FirstRow::Data,
@@ -48,11 +50,14 @@ fn vote(name: &str, values: &[&str]) -> i32 {
             && values.iter().filter(|value| is(value)).count() as f64 >= MOST * values.len() as f64
     };
     match look(name) {
-        // Years make names too, in a table with a column for each.
+        // Dates name the columns of a table of figures.
         Look::Value
-            if name.len() == 4 && name.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year)) =>
+            if name.contains(['/', '-'])
+                && !is_number(name)
+                && name.len() <= "2027-01-31".len()
+                && most(&is_number) =>
         {
-            -1
+            3
         }
         Look::Value => -3,
         Look::Code
@@ -68,6 +73,23 @@ fn vote(name: &str, values: &[&str]) -> i32 {
             i32::from(nearly_all_repeat(values) || values.iter().all(|value| style(value) != style(name)))
         }
     }
+}
+
+/// Where the columns start that are named for years in turn, or numbered from 0 after an index as pandas does it.
+fn start_of_series(first: &[String]) -> usize {
+    let numbers: Vec<u32> = first.iter().rev().map_while(|cell| cell.parse().ok()).collect();
+    let start = first.len() - numbers.len();
+    let is_series = numbers.windows(2).all(|pair| pair[0].checked_sub(1) == Some(pair[1]))
+        && match numbers[..] {
+            [.., 0] => start == 1 && first[0].is_empty(),
+            [_, .., year] => (1900..2100).contains(&year),
+            _ => false,
+        };
+    if is_series { start } else { first.len() }
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.parse::<f64>().is_ok()
 }
 
 fn is_null(cell: &str) -> bool {

@@ -13,5 +13,6 @@ mod syntax;
 mod table;
 
 pub use dialect::Dialect;
+pub use furniture::RowCount;
 pub use split::{guess_rows, split};
 pub use table::Table;

@@ -12,6 +12,7 @@ const DELIMITERS: [u8; 4] = [b'\t', b',', b';', b'|'];
 const ROWS_LOOKED_AT: usize = 2000;
 /// Text whose rows agree less than this on their width is not a table.
 const LEAST_AGREEMENT: f64 = 0.6;
+const LEAST_AGREEMENT_UNDER_HEADER: f64 = 0.3;
 /// A writer that quotes leaves this many sound fields for each that is damaged. Text that only has quotes in it
 /// leaves fewer.
 const SOUND_QUOTES_FOR_EACH_STRAY: usize = 3;
@@ -42,14 +43,14 @@ pub fn sniff<'a>(padded: &'a [u8], is_whole: bool, options: &CsvOptions) -> Resu
         return Ok(Some(read(delimiter)));
     }
     let present = DELIMITERS.into_iter().filter(|&delimiter| memchr::memchr(delimiter, padded).is_some());
-    let mut tables: Vec<Trial> =
-        present.map(read).filter(|trial| trial.width > 1 && trial.agreement() >= LEAST_AGREEMENT).collect();
+    let mut tables: Vec<Trial> = present.map(read).filter(Trial::is_table).collect();
     let best = tables.iter().map(Trial::agreement).fold(0.0, f64::max);
     tables.retain(|trial| trial.agreement() == best);
     match &tables[..] {
         [] => Ok(Some(read(b',')).filter(Trial::is_one_column)),
         // Values often hold commas and semicolons, and hardly ever the same number of tabs.
         [_] | [Trial { syntax: Syntax { delimiter: b'\t', .. }, .. }, ..] => Ok(Some(tables.swap_remove(0))),
+        [.., last] if last.has_only_decimal_commas() => Ok(tables.pop()),
         _ => choose(tables, &padded[..padded.len() - PADDING]).map(Some),
     }
 }
@@ -139,6 +140,27 @@ impl<'a> Trial<'a> {
         Self { syntax, padded, fields, rows, rulers, width, misfits, titles }
     }
 
+    /// If the first row has the width too, fewer need agree, and the reader then says which is the first that does not.
+    fn is_table(&self) -> bool {
+        let starts_so = self.rows.len() > 4 && self.rows[0].fields.len() == self.width;
+        self.width > 1
+            && self.agreement() >= if starts_so { LEAST_AGREEMENT_UNDER_HEADER } else { LEAST_AGREEMENT }
+    }
+
+    fn has_only_decimal_commas(&self) -> bool {
+        let fields = self
+            .rows
+            .iter()
+            .skip(1)
+            .flat_map(|row| self.fields(row))
+            .map(|&field| self.text(field).trim_ascii());
+        let is_decimal = |text: &[u8]| {
+            memchr::memchr_iter(b',', text).count() == 1
+                && text.iter().all(|byte| b"0123456789,.- ".contains(byte))
+        };
+        self.syntax.delimiter == b';' && fields.filter(|text| text.contains(&b',')).all(is_decimal)
+    }
+
     /// The share of the rows that fit. A few titles count for little, and many for much.
     fn agreement(&self) -> f64 {
         let table = self.rows.len() - self.titles;
@@ -201,6 +223,8 @@ impl<'a> Trial<'a> {
         // A ruler in several parts is sqlcmd's, with its columns lined up by spaces.
         let is_lined_up =
             self.rulers.iter().any(|ruler| self.padded[ruler.clone()].trim_ascii().contains(&b' '));
-        self.rows.len() > 2 && !is_lined_up && self.rows.iter().all(is_value)
+        let has_delimiter =
+            |row: &Row| self.padded[row.text.clone()].iter().any(|byte| DELIMITERS.contains(byte));
+        self.rows.len() > 2 && !has_delimiter(&self.rows[0]) && !is_lined_up && self.rows.iter().all(is_value)
     }
 }

@@ -38,7 +38,7 @@ pub fn split<'a>(
     }
     let (padded, mut steps) = (window.unread.padded(), Steps::default());
     let last = last_row_start(padded, filled_length(window.text(), dialect.syntax), dialect.syntax);
-    let has_totals = is_totals(&dialect.cells(padded, last));
+    let has_totals = is_totals(&dialect.cells(padded, last), &dialect.first_rows);
     steps.add(Step::LeftOutTotals, has_totals.into());
     emit(window.take(if has_totals { last } else { window.text().len() }));
     Ok(steps)

@@ -1,13 +1,14 @@
 //! Checks the rows of a block, and turns them into columns.
 
 use super::Dialect;
-use super::furniture::{is_footer, is_ruler};
+use super::furniture::{RowCount, is_footer, is_ruler, stated_rows};
 use super::syntax::{Field, Row, StrayQuote, is_line_end};
-use crate::data::{Cell, Column, Document, Value, ValueHash, Values};
+use crate::data::{Cell, Column, Document, Path, Value, ValueHash, Values, newlines};
 use crate::error::{Error, ErrorKind};
 use crate::ingest::block::{Block, Fault, OnInvalid, PADDING};
 use crate::ingest::json::escaped_length;
 use crate::ingest::steps::{Step, Steps};
+use crate::units::plural;
 
 /// Marks a text that is in [`Table::unescaped`] rather than in the block.
 const UNESCAPED: u32 = 1 << 31;
@@ -27,6 +28,7 @@ pub struct Table {
 pub struct Read<'a> {
     table: &'a Table,
     text: &'a [u8],
+    pub count: RowCount,
 }
 
 /// What is wrong with a row.
@@ -35,6 +37,7 @@ enum Flaw {
     MayHideRows,
     Quote,
     Width(usize),
+    OtherHeader,
     Encoding,
 }
 
@@ -78,16 +81,27 @@ impl Table {
         let paths = dialect.columns.iter().flatten();
         let names: usize = paths.clone().map(|path| escaped_length(path.name().as_bytes()) + 2).sum();
         let empty = Document { bytes: 1 + names as u32, leaves: paths.count() as u32, ..Document::default() };
-        let (mut at, mut null_words) = (0, 0);
+        let (mut at, mut null_words, mut count) = (0, 0, RowCount::default());
         self.fields.clear();
         while let Some(row) = dialect.syntax.read_row(padded, at, &mut self.fields) {
+            // With one column, an empty line is how a database writes null.
+            let empty_lines = if empty.leaves == 1 { newlines(&padded[at..row.text.start]) } else { 0 };
+            steps.add(
+                Step::LeftOutEmptyRows,
+                empty_lines.saturating_sub(u64::from(at > 0 || block.offset == dialect.start as u64)),
+            );
             at = row.text.end;
             let text = &padded[row.text.clone()];
-            if let Some(step) = self.not_data(text, padded, dialect) {
-                step.into_iter().for_each(|step| steps.add(step, 1));
+            let not_data = self.not_data(text, padded, dialect);
+            count.found += u64::from(
+                not_data.is_none() || (not_data == Some(Step::LeftOutEmptyRows) && self.fields.len() > 1),
+            );
+            if let Some(step) = not_data {
+                steps.add(step, u64::from(!text.trim_ascii().is_empty()));
+                count += RowCount { found: 0, stated: stated_rows(text).unwrap_or(0) };
             } else if let Some(flaw) = self.flaw(&row, padded, is_utf8, dialect) {
                 let fault = || block.fault(row.text.start, flaw.error(dialect, text));
-                if matches!(flaw, Flaw::MayHideRows) || !on_invalid(&fault) {
+                if matches!(flaw, Flaw::MayHideRows | Flaw::OtherHeader) || !on_invalid(&fault) {
                     return Err(fault());
                 }
             } else {
@@ -97,24 +111,33 @@ impl Table {
             self.fields.clear();
         }
         steps.add(Step::ReadNullWords, null_words);
-        Ok(Read { table: self, text: padded })
+        Ok(Read { table: self, text: padded, count })
     }
 
-    /// This is `Some(None)` for a row that is only empty, which nobody need hear about.
     #[inline]
-    fn not_data(&self, text: &[u8], padded: &[u8], dialect: &Dialect) -> Option<Option<Step>> {
+    fn not_data(&self, text: &[u8], padded: &[u8], dialect: &Dialect) -> Option<Step> {
         let is_blank = |field: &Field| padded[field.range()].trim_ascii().is_empty();
-        if self.fields.iter().all(is_blank) {
-            return Some(None);
+        // A writer puts a lone null in quotes just so that it is not taken for an empty line.
+        if self.fields.iter().all(is_blank) && !(dialect.columns.len() == 1 && self.fields[0].is_quoted) {
+            return Some(Step::LeftOutEmptyRows);
         }
         // Where files were joined, each may bring its byte-order mark.
         let is_header = dialect.header.as_deref() == Some(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text));
         let is_furniture = (self.fields.len() == 1 && is_footer(text))
             || (dialect.is_padded && is_ruler(text, dialect.syntax.delimiter));
-        is_header
-            .then_some(Step::LeftOutRepeatedHeaders)
-            .or(is_furniture.then_some(Step::LeftOutFooters))
-            .map(Some)
+        is_header.then_some(Step::LeftOutRepeatedHeaders).or(is_furniture.then_some(Step::LeftOutFooters))
+    }
+
+    /// Whether the row holds the names of the columns, in another order than the header.
+    #[inline]
+    fn is_other_header(&self, padded: &[u8], dialect: &Dialect) -> bool {
+        let is_name = |field: &Field| {
+            dialect.columns.iter().flatten().any(|path| path.name().as_bytes() == &padded[field.range()])
+        };
+        let is_in_place = |(field, path): (&Field, &Option<Path>)| {
+            path.as_ref().is_some_and(|path| path.name().as_bytes() == &padded[field.range()])
+        };
+        self.fields.iter().all(is_name) && !self.fields.iter().zip(&dialect.columns).all(is_in_place)
     }
 
     #[inline]
@@ -141,6 +164,10 @@ impl Table {
             .is_none_or(|extra| extra.iter().any(|field| !field.range().is_empty()))
         {
             Some(Flaw::Width(self.fields.len()))
+        } else if dialect.header.as_ref().is_some_and(|header| header.len() == text.len())
+            && self.is_other_header(padded, dialect)
+        {
+            Some(Flaw::OtherHeader)
         } else {
             (!is_utf8 && str::from_utf8(text).is_err()).then_some(Flaw::Encoding)
         }
@@ -201,10 +228,18 @@ impl Flaw {
         let (message, help) = match self {
             Self::MayHideRows | Self::Quote => return stray_quote(dialect, row),
             Self::Width(fields) => (
-                format!("the row has {fields} fields, but the table has {}", dialect.columns.len()),
+                format!(
+                    "the row has {}, but the table has {}",
+                    plural(*fields as f64, "field"),
+                    dialect.columns.len()
+                ),
                 format!(
                     "mend the row, say how the file is written with --delimiter, --quote or --escape, {skip}"
                 ),
+            ),
+            Self::OtherHeader => (
+                "the header comes again, with its columns in another order".into(),
+                "name the files that were joined here, instead of joining them".into(),
             ),
             Self::Encoding => (
                 "the text is not valid UTF-8".into(),
@@ -218,7 +253,7 @@ impl Flaw {
 /// Says what is wrong with the quotes of this row, and which flag would read it.
 pub(super) fn stray_quote(dialect: &Dialect, row: &[u8]) -> Error {
     let read = dialect.syntax.read_row(&[row, &[0; PADDING]].concat(), 0, &mut Vec::new());
-    let lines = crate::units::plural(1.0 + crate::data::newlines(row) as f64, "line");
+    let lines = plural(1.0 + newlines(row) as f64, "line");
     let has_escaped_quote = dialect.syntax.escape.is_none() && memchr::memmem::find(row, b"\\\"").is_some();
     let other_way = match has_escaped_quote {
         true => "if a backslash escapes a quote in this file, pass --escape '\\'",

@@ -1,5 +1,7 @@
 //! Works out, from the head of a file, where its documents are and how their values are spelt.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 
 use super::envelope::{self, Object, Setting, Wrapping};
@@ -24,11 +26,61 @@ pub struct Dialect {
     pub is_bulk: bool,
     /// The length of a first line that describes the backup.
     pub header_bytes: usize,
+    /// The file could be read as pages of records or as documents that hold lists, and this is the way not taken.
+    other_reading: Option<Box<Dialect>>,
+    /// It is read as documents, though they look much like pages.
+    has_long_list: bool,
 }
 
 impl Dialect {
     pub fn detect(text: &[u8], is_only_file: bool, unwrap: &Unwrap) -> Self {
-        let Head { values, first_length, is_single } = Head::of(text);
+        let head = Head::of(text);
+        let is_one_object = head.is_single && head.values.first().is_some_and(Json::is_object);
+        let in_setting = |setting| Self::in_setting(text, &head, unwrap, setting);
+        let wary = in_setting(match is_one_object {
+            true if is_only_file => Setting::Alone,
+            true => Setting::WholeFile,
+            false => Setting::AmongOthers,
+        });
+        if wary.is_wrapped() || *unwrap != Unwrap::Auto {
+            return wary;
+        }
+        let as_pages = in_setting(Setting::AmongPages);
+        if as_pages.wrappings.is_empty() {
+            wary
+        } else if is_one_object && text.len() > ITEM_BYTES as usize {
+            Self { other_reading: Some(wary.into()), ..as_pages }
+        } else {
+            let has_long_list = !in_setting(Setting::Alone).wrappings.is_empty();
+            Self { other_reading: Some(as_pages.into()), has_long_list, ..wary }
+        }
+    }
+
+    /// Files of one shape are all pages or all documents, as most of them seem to be.
+    pub fn agree(mut dialects: Vec<&mut Self>) {
+        let mut lead_of_pages = BTreeMap::<Path, i64>::new();
+        for dialect in &dialects {
+            *lead_of_pages.entry(dialect.place_of_pages()).or_default() +=
+                if dialect.is_wrapped() { 1 } else { -1 };
+        }
+        for dialect in &mut dialects {
+            let are_pages = lead_of_pages[&dialect.place_of_pages()] >= 0;
+            if let Some(other) = dialect.other_reading.take_if(|other| other.is_wrapped() == are_pages) {
+                **dialect = *other;
+            }
+        }
+    }
+
+    fn place(&self) -> Path {
+        self.wrappings.iter().fold(Path::default(), |path, step| path.child(&step.member))
+    }
+
+    fn place_of_pages(&self) -> Path {
+        self.other_reading.as_deref().filter(|other| other.is_wrapped()).unwrap_or(self).place()
+    }
+
+    fn in_setting(text: &[u8], head: &Head, unwrap: &Unwrap, setting: Setting) -> Self {
+        let Head { ref values, first_length, is_single } = *head;
         let mut dialect = Self::default();
         let mut records = dialect.flatten(values.iter());
         let is_one_object = is_single && dialect.list_level.is_none();
@@ -50,11 +102,6 @@ impl Dialect {
             }
             Unwrap::Auto => {
                 dialect.is_bulk = !is_single && envelope::is_bulk_action(text.trim_ascii_start());
-                let setting = match is_one_object {
-                    true if is_only_file || text.len() > ITEM_BYTES as usize => Setting::Alone,
-                    true => Setting::WholeFile,
-                    false => Setting::AmongOthers,
-                };
                 records = dialect.find_wrappings(records, setting);
             }
         }
@@ -74,7 +121,7 @@ impl Dialect {
         dialect
     }
 
-    /// Takes each step that most of the records agree on.
+    /// Takes each step that half of the records agree on. One is enough in a log, whose others may all be deletes.
     fn find_wrappings<'a>(&mut self, mut records: Vec<&'a Object>, mut setting: Setting) -> Vec<&'a Object> {
         while self.wrappings.len() < MOST_WRAPPINGS && !self.is_bulk {
             if matches!(records[..], [only] if setting >= Setting::WholeFile && envelope::is_keyed(only)) {
@@ -82,12 +129,17 @@ impl Dialect {
             }
             let steps: Vec<Wrapping> =
                 records.iter().filter_map(|record| envelope::wrapping(record, setting)).collect();
-            let is_usual =
-                |step: &&Wrapping| 2 * steps.iter().filter(|other| other == step).count() > records.len();
+            let is_usual = |step: &&Wrapping| {
+                step.may_be_missing || 2 * steps.iter().filter(|other| other == step).count() >= records.len()
+            };
             let Some(step) = steps.iter().find(is_usual) else { break };
             records = self.descend(step.clone(), &records);
             let has_reached_list = self.list_level == Some(self.wrappings.len());
-            setting = if step.leads_to_list && !has_reached_list { Setting::Alone } else { Setting::InList };
+            setting = if step.leads_to_list && !has_reached_list {
+                setting.max(Setting::Alone)
+            } else {
+                Setting::InList
+            };
         }
         records
     }
@@ -124,9 +176,21 @@ impl Dialect {
 
     /// What was unwrapped, for the report.
     pub fn describe(&self) -> Option<String> {
-        let place = self.wrappings.iter().fold(Path::default(), |path, step| path.child(&step.member));
+        // A member that is not a plain word may be a name from the data, as a map's keys are.
+        let shown = |place: Path| {
+            let is_word = |name: &str| name.chars().all(|c| c.is_alphabetic() || "_$-".contains(c));
+            if place.names().iter().all(|name| is_word(name)) {
+                place.to_string()
+            } else {
+                "one member".into()
+            }
+        };
         let steps = [
-            (!self.wrappings.is_empty()).then(|| format!("took only the documents in {place}")),
+            self.has_long_list.then(|| {
+                let place = shown(self.place_of_pages());
+                format!("took each object whole. If they are pages, and the documents are in {place}, name that with --unwrap")
+            }),
+            (!self.wrappings.is_empty()).then(|| format!("took only the documents in {}", shown(self.place()))),
             (self.is_keyed && self.wrappings.is_empty())
                 .then(|| "took the members of one object as the documents".into()),
             self.is_keyed.then(|| "left out the names that they are kept under".into()),

@@ -8,16 +8,19 @@ use super::typing::Typing;
 pub type Object = Map<String, Json>;
 
 /// What people call the array of records in a response.
-const LIST_NAMES: &str = "data docs documents entries features hits items list records resources response result results rows value";
+const LIST_NAMES: &str = "content data docs documents edges embedded entries features hits items list nodes records \
+    resources response responses result results rows value values";
 /// These members, in lower case and with only their letters, say that there are other pages.
 const ABOUT_PAGES: &str = "bookmark continuation continuationtoken currentpage cursor hasmore hasnext hasnextpage \
-    lastevaluatedkey limit links more next nextcursor nextlink nextpage nextpagetoken nexttoken odatacontext \
-    odatacount odatadeltalink odatametadata odatanextlink offset page pagecount pagenumber pages pagesize pagination \
-    paging perpage prev previous scannedcount totalcount totalitems totalpages totalresults";
+    islast lastevaluatedkey lastpage limit links maxresults more next nextcursor nextlink nextpage nextpagetoken \
+    nextpageurl nextrecordsurl nexttoken odatacontext odatacount odatadeltalink odatametadata odatanextlink offset page \
+    pageable pagecount pageinfo pagenumber pages pagesize pagination paging perpage prev previous prevpageurl \
+    responsemetadata scannedcount startat totalcount totalelements totalitems totalpages totalresults totalsize";
 /// These describe a response too, but a document could have them.
-const ABOUT_RESPONSES: &str = "apiversion code consumedcapacity count error errors etag kind maxscore message meta \
-    metadata numfound numfoundexact object ok requestid responsemetadata schema size skip start status statuscode \
-    success took total version";
+const ABOUT_RESPONSES: &str = "apiversion code columns consumedcapacity count done empty error errors etag expand \
+    extensions fields first from incompleteresults jsonapi kind last maxscore message meta metadata number \
+    numberofelements numfound numfoundexact object ok path requestid schema size skip sort start status statuscode \
+    success to took total type url version warning";
 /// This many records are a table, whatever stands beside them.
 pub const MANY_RECORDS: usize = 20;
 /// This many members of one shape, whose names all look generated, are records too.
@@ -36,8 +39,15 @@ pub struct Wrapping {
     pub leads_to_list: bool,
 }
 
+impl Wrapping {
+    /// Whether a member of this name, beside the one that was chosen, could hold records too.
+    pub fn leaves_in_doubt(&self, name: &str) -> bool {
+        self.is_guess && !is_about_response(name)
+    }
+}
+
 /// How far an object's surroundings already say that it is an envelope.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Setting {
     /// It is in an envelope's list, where only an exporter's own wrappers are still envelope.
     InList,
@@ -47,6 +57,8 @@ pub enum Setting {
     WholeFile,
     /// It is all of the input, is too large to be a document, or is inside an envelope.
     Alone,
+    /// Other files of its shape are pages.
+    AmongPages,
 }
 
 struct Signature {
@@ -69,62 +81,67 @@ const fn response(member: &'static str, always: &'static str, sometimes: &'stati
     Signature { leads_to_list: true, ..signature(member, always, sometimes) }
 }
 
+const ELASTICSEARCH_RESPONSE: &str =
+    "timed_out terminated_early status _shards _clusters _scroll_id pit_id aggregations suggest";
 const ELASTICSEARCH_HIT: &str = "_id _index _type _score _routing _parent _version _seq_no _primary_term _ignored \
     sort fields highlight found matched_queries";
 const DYNAMODB_CHANGE: &str = "Metadata OldImage ApproximateCreationDateTime ApproximateCreationDateTimePrecision \
     SequenceNumber SizeBytes StreamViewType";
 
-const SIGNATURES: [Signature; 20] = [
+/// A record of this kind may hold no document, as a delete in a log of changes does.
+const fn entry(member: &'static str, always: &'static str, sometimes: &'static str) -> Signature {
+    Signature { may_be_missing: true, ..signature(member, always, sometimes) }
+}
+
+const SIGNATURES: &[Signature] = &[
     // Cosmos DB, and its MongoDB API.
     signature("Documents", "_rid", "_count"),
     signature("$v", "$t", "id _rid _self _etag _attachments _ts _lsn $pk"),
     // Elasticsearch and Solr.
-    response(
-        "hits",
-        "took",
-        "timed_out terminated_early _shards _clusters _scroll_id pit_id aggregations suggest",
-    ),
-    signature("_source", "_index", ELASTICSEARCH_HIT),
-    signature("_source", "_id _type", ELASTICSEARCH_HIT),
+    response("hits", "took", ELASTICSEARCH_RESPONSE),
+    entry("_source", "_index", ELASTICSEARCH_HIT),
+    entry("_source", "_id _type", ELASTICSEARCH_HIT),
     response("response", "responseHeader", "nextCursorMark facet_counts"),
     // CouchDB.
     signature("rows", "total_rows", "offset update_seq"),
     signature("results", "last_seq", "pending"),
-    signature("doc", "id key value", ""),
-    signature("doc", "id changes", "seq deleted"),
+    entry("doc", "id key value", ""),
+    entry("doc", "id changes", "seq deleted"),
     // GeoJSON.
     Signature { fits: |object| object["type"] == "FeatureCollection", ..signature("features", "type", "*") },
     // DynamoDB.
-    Signature { fits: |object| holds_item(object, "Item"), ..signature("Item", "", "ConsumedCapacity") },
-    Signature { may_be_missing: true, ..signature("NewImage", "Keys", DYNAMODB_CHANGE) },
+    Signature { fits: holds_item, ..signature("Item", "", "ConsumedCapacity ResponseMetadata") },
+    entry("NewImage", "Keys", DYNAMODB_CHANGE),
     signature("dynamodb", "eventName", "*"),
     response("Responses", "", "UnprocessedKeys ConsumedCapacity ResponseMetadata"),
     signature("PutRequest", "", ""),
     signature("DataModel", "ModelName", "ModelMetadata"),
     signature("TableData", "TableName", "*"),
     // Firestore.
-    signature("document", "readTime", "transaction skippedResults done"),
-    Signature {
-        fits: |object| object["name"].as_str().is_some_and(|name| name.contains("/documents/")),
-        may_be_missing: true,
-        ..signature("fields", "name", "createTime updateTime")
-    },
+    entry("document", "readTime", "transaction skippedResults done"),
+    entry("found", "readTime", "transaction"),
+    Signature { fits: is_firestores, ..entry("fields", "name", "createTime updateTime") },
 ];
 
 fn has(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|known| known == word)
 }
 
-fn holds_item(object: &Object, member: &str) -> bool {
-    object.get(member).and_then(Json::as_object).is_some_and(|item| Typing::DynamoDb.is_used_in(item))
+fn holds_item(object: &Object) -> bool {
+    object["Item"].as_object().is_some_and(|item| Typing::DynamoDb.is_used_in(item))
+}
+
+fn is_firestores(object: &Object) -> bool {
+    object["name"].as_str().is_some_and(|name| name.contains("/documents/"))
 }
 
 impl Signature {
     fn matches(&self, object: &Object) -> bool {
-        let holds_records = object.get(self.member).map(|value| value.is_object() || value.is_array());
+        let holds_records =
+            object.get(self.member).is_some_and(|value| value.is_object() || value.is_array());
         let is_known =
             |name: &String| name == self.member || has(self.always, name) || has(self.sometimes, name);
-        holds_records.unwrap_or(self.may_be_missing)
+        holds_records
             && self.always.split_whitespace().all(|name| object.contains_key(name))
             && (self.sometimes == "*" || object.keys().all(is_known))
             && (self.fits)(object)
@@ -141,6 +158,12 @@ pub fn wrapping(object: &Object, setting: Setting) -> Option<Wrapping> {
     Some(Wrapping { member: member.into(), may_be_missing: false, leads_to_list: true, is_guess: true })
 }
 
+/// Whether a member of this name only describes a response, so that any list in it is not one of records.
+fn is_about_response(name: &str) -> bool {
+    let name = folded(name);
+    has(ABOUT_PAGES, &name) || has(ABOUT_RESPONSES, &name)
+}
+
 fn folded(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase()
 }
@@ -150,14 +173,17 @@ fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
     let is_list_name = |name: &str| has(LIST_NAMES, &folded(name));
     let count = |name: &str, value: &Json| match value {
         Json::Array(items) if items.is_empty() => is_list_name(name).then_some(0),
-        Json::Array(items) => items.iter().all(is_record).then_some(items.len()),
+        Json::Array(items) => (items.iter().any(is_record)
+            && items.iter().all(|item| is_record(item) || item.is_null()))
+        .then_some(items.len()),
         Json::Object(inner) if setting >= Setting::WholeFile && is_keyed(inner) => Some(inner.len()),
-        Json::Object(inner) if is_list_name(name) || object.len() == 1 || setting == Setting::Alone => {
+        Json::Object(inner) if is_list_name(name) || object.len() == 1 || setting >= Setting::Alone => {
             records_in(inner, setting).map(|(_, count)| count)
         }
         _ => None,
     };
-    let lists = object.iter().filter_map(|(name, value)| Some((name.as_str(), count(name, value)?)));
+    let lists = object.iter().filter(|(name, _)| object.len() == 1 || !is_about_response(name));
+    let lists = lists.filter_map(|(name, value)| Some((name.as_str(), count(name, value)?)));
     let (member, count) = lists.max_by_key(|&(name, count)| (count, is_list_name(name)))?;
 
     let others: Vec<(String, &Json)> = object
@@ -165,22 +191,19 @@ fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
         .filter(|(name, _)| *name != member)
         .map(|(name, value)| (folded(name), value))
         .collect();
-    let is_about_response = |name: &str| has(ABOUT_PAGES, name) || has(ABOUT_RESPONSES, name);
     let is_only_wrapping = others.iter().all(|(name, _)| is_about_response(name));
     let is_page = others.is_empty()
         || others.iter().any(|(name, value)| has(ABOUT_PAGES, name) || (name == "count" && **value == count));
     let is_request = object[member][0].get("PutRequest").is_some();
     let is_a_list = is_list_name(member) || is_request || count >= MANY_RECORDS;
+    let names_an_entity = others.iter().any(|(name, _)| name.ends_with("id") && !is_about_response(name));
     let is_wrapper = match setting {
         Setting::InList => false,
-        Setting::AmongOthers => is_only_wrapping && is_page && is_a_list,
-        Setting::WholeFile => is_only_wrapping && is_a_list,
-        Setting::Alone => {
-            let names_an_entity =
-                others.iter().any(|(name, _)| name.ends_with("id") && !is_about_response(name));
-            is_only_wrapping
-                || (!names_an_entity && (count >= MANY_RECORDS || (is_list_name(member) && count > 1)))
+        Setting::AmongOthers | Setting::WholeFile => {
+            is_only_wrapping && is_a_list && (is_page || count >= MANY_RECORDS)
         }
+        Setting::Alone => is_only_wrapping || is_request || (!names_an_entity && count >= MANY_RECORDS),
+        Setting::AmongPages => !names_an_entity,
     };
     is_wrapper.then_some((member, count))
 }

@@ -8,6 +8,10 @@ use super::token::{self, Problem, Scan, Syntax, fail, skip_space};
 use super::tree::ROOT;
 use crate::data::Value;
 use crate::ingest::block::{Block, Fault, OnInvalid};
+use crate::ingest::steps::Step;
+
+/// A second list is looked for this far into what stands beside the first.
+const MOST_STEPS_TO_A_LIST: u32 = 4;
 
 /// What a block holds.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +22,8 @@ pub enum Run {
     Elements(usize),
     /// Members of the object that holds the documents under their ids, with commas between them.
     Members,
-    /// One value that stands beside the documents, this many names into the envelope.
-    Beside(usize),
+    /// One value that stands beside the documents. It may hold others, if their place was only guessed.
+    Beside { may_hold_records: bool },
 }
 
 struct Walk<'a> {
@@ -59,9 +63,9 @@ impl Scanner {
             Run::Values => walk.values(self),
             Run::Elements(level) => walk.elements(self, level),
             Run::Members => walk.members(self),
-            Run::Beside(level) => {
-                walk.beside(self, 0, level).and_then(|end| walk.expect_end(end, Problem::CommaOrBrace))
-            }
+            Run::Beside { may_hold_records } => walk
+                .beside(self, 0, may_hold_records)
+                .and_then(|end| walk.expect_end(end, Problem::CommaOrBrace)),
         };
         done.map_err(|syntax| describe(block, walk.record, syntax, walk.can_be_skipped))
     }
@@ -191,38 +195,41 @@ impl Walk<'_> {
             let end = scanner.document(text, at)?;
             return self.check_utf8(at, end);
         };
-        let mut is_found = false;
+        let (mut is_found, mut is_null) = (false, false);
         let end = scanner.members(text, at, |scanner, name, value| {
             self.check_utf8(name, value)?;
-            if token::scalar(text, name) != Value::String(wanted.into()) {
-                return self.beside(scanner, value, level);
+            let name = token::scalar(text, name);
+            if name != Value::String(wanted.into()) {
+                return self.beside(
+                    scanner,
+                    value,
+                    step.is_some_and(|step| step.leaves_in_doubt(&name.text())),
+                );
+            } else if text[value] == b'n' {
+                is_null = true;
+                return self.ignored(scanner, value);
             }
             is_found = true;
             self.value(scanner, value, level + 1)
         })?;
-        if !is_found && !step.is_some_and(|step| step.may_be_missing) {
+        if !is_found && !is_null && !step.is_some_and(|step| step.may_be_missing) {
             return fail(at, Problem::NoRecord);
         }
-        scanner.deletes += u64::from(!is_found);
+        scanner.steps.add(Step::LeftOutDeletes, u64::from(!is_found));
         Ok(end)
     }
 
-    /// Where we only guessed which member holds the documents, another that holds many objects puts that in doubt.
-    fn beside(&mut self, scanner: &mut Scanner, at: usize, level: usize) -> Scan {
-        let (text, mut objects) = (self.text, 0);
-        if !self.dialect.wrappings.get(level).is_some_and(|step| step.is_guess) {
-            return self.ignored(scanner, at);
+    fn beside(&mut self, scanner: &mut Scanner, at: usize, may_hold_records: bool) -> Scan {
+        let end = self.ignored(scanner, at)?;
+        match if may_hold_records {
+            count_records(scanner, self.text, at, MOST_STEPS_TO_A_LIST)?.0
+        } else {
+            0
+        } {
+            MANY_RECORDS.. => return fail(at, Problem::SecondList),
+            records => scanner.steps.add(Step::LeftOutOtherRecords, records as u64),
         }
-        let mut count = |scanner: &mut Scanner, at: usize| {
-            objects += usize::from(text[at] == b'{');
-            scanner.ignore(text, at)
-        };
-        let end = match text[at] {
-            b'[' => scanner.array(text, at, count),
-            b'{' => scanner.members(text, at, |scanner, _, at| count(scanner, at)),
-            _ => scanner.ignore(text, at),
-        }?;
-        if objects >= MANY_RECORDS { fail(at, Problem::SecondList) } else { self.check_utf8(at, end) }
+        Ok(end)
     }
 
     fn ignored(&mut self, scanner: &mut Scanner, at: usize) -> Scan {
@@ -238,4 +245,23 @@ impl Walk<'_> {
                 .map_or_else(|error| fail(start + error.valid_up_to(), Problem::Utf8), |_| Ok(end)),
         }
     }
+}
+
+/// How many objects a value has in arrays, or under ids, and where it ends.
+fn count_records(scanner: &mut Scanner, text: &[u8], at: usize, steps_left: u32) -> Scan<(usize, usize)> {
+    let (mut objects, mut inside) = (0, 0);
+    let mut item = |scanner: &mut Scanner, at: usize, steps_left: u32| {
+        objects += usize::from(text[at] == b'{');
+        let (records, end) = count_records(scanner, text, at, steps_left)?;
+        inside += records;
+        Ok(end)
+    };
+    let end = match text[at] {
+        b'[' if steps_left > 0 => scanner.array(text, at, |scanner, at| item(scanner, at, 0)),
+        b'{' if steps_left > 0 => {
+            scanner.members(text, at, |scanner, _, at| item(scanner, at, steps_left - 1))
+        }
+        _ => scanner.ignore(text, at),
+    }?;
+    Ok((if text[at] == b'[' || objects >= MANY_RECORDS { objects } else { inside }, end))
 }

@@ -8,6 +8,7 @@ use super::tree::{Guess, NodeId, ROOT, Tree};
 use super::typing::Spelling;
 use crate::data::{Column, Document, Value, ValueHash, Values};
 use crate::ingest::MOST_DEPTH;
+use crate::ingest::steps::Steps;
 use crate::machine::vectorised;
 
 /// Marks a cell whose value is in [`Scanner::generated`] rather than in the text.
@@ -21,8 +22,8 @@ pub struct Scanner {
     pub(super) generated: Vec<u8>,
     pub(super) scratch: Vec<u8>,
     pub spelling: Spelling,
-    /// How many records of the block hold no document, as a change log's deletes do.
-    pub deletes: u64,
+    /// What has been done to single records, since the caller last took these.
+    pub steps: Steps,
     /// How much longer the document's text is than its minified, plain form. It wraps if it is shorter.
     pub(super) saved: usize,
     pub(super) leaves: u32,
@@ -66,7 +67,6 @@ impl Scanner {
         self.tree.clear();
         self.documents.clear();
         self.generated.clear();
-        self.deletes = 0;
     }
 
     pub fn finish<'a>(&'a mut self, padded: &'a [u8]) -> Scanned<'a> {

@@ -72,7 +72,7 @@ impl Problem {
                         ErrorKind::UnsupportedInput,
                         "the file holds more than one list of records",
                     )
-                    .help("name the one to read, as in --unwrap /orders");
+                    .help("name the path of the one to read with --unwrap; another starts on this line");
                 }
             },
         )

@@ -101,6 +101,7 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
         found.files.extend(delta::live_files(table, inside).map_err(|error| error.at(table))?);
         found.has_delta_table = true;
     }
+    delta::refuse_parts_of_tables(all.iter().map(|(_, file)| file))?;
     let names: HashSet<String> = all.iter().map(|(_, file)| file.name.clone()).collect();
     for (typed_length, mut file) in all {
         let below = file.name.get(typed_length..).unwrap_or_default();

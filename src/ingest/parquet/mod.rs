@@ -88,8 +88,8 @@ impl File {
 }
 
 /// For fuzzing: the first row group as the library reads it, and as our pieces of pages give it.
-#[cfg(fuzzing)]
-pub fn read_both_ways(source: &ByteSource) -> Option<[Result<Vec<RecordBatch>>; 2]> {
+pub fn read_both_ways(bytes: &[u8]) -> Option<[Result<Vec<RecordBatch>>; 2]> {
+    let source = &ByteSource::pipe(std::io::Cursor::new(bytes.to_vec())).ok()?;
     let file = File::open(source)
         .ok()
         .filter(|file| file.groups().next().is_some_and(|size| size.rows < 100_000))?;

@@ -43,6 +43,10 @@ fn counted(step: Step, count: f64) -> String {
         Step::LeftOutDeletes => {
             format!("left out {} with no document, as a delete has none", plural(count, "record"))
         }
+        Step::LeftOutOtherRecords => {
+            format!("left out {} in other lists of the envelope", plural(count, "object"))
+        }
+        Step::LeftOutEmptyRows => format!("left out {} with nothing in any field", plural(count, "row")),
         Step::LeftOutRepeatedHeaders => format!("left out {}", plural(count, "repeated header")),
         Step::LeftOutFooters => {
             format!("left out {} below the table, such as a count of rows", plural(count, "line"))

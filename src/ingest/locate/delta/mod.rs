@@ -4,7 +4,8 @@
 mod columns;
 mod engine;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
@@ -40,6 +41,34 @@ impl Entry {
 /// The folder of the table whose log holds this file, with its last slash.
 pub fn table_of(name: &str) -> Option<&str> {
     name.find(LOG).map(|at| &name[..at]).filter(|table| table.is_empty() || table.ends_with('/'))
+}
+
+/// Without its log, a part of a table would count rows that have been deleted or rewritten. One file by itself is only
+/// that file.
+pub fn refuse_parts_of_tables<'a>(files: impl Iterator<Item = &'a Located>) -> Result<()> {
+    let parquet =
+        files.filter(|file| file.name.ends_with(".parquet")).filter_map(|file| match &file.location {
+            Location::Local(path) => path.parent(),
+            Location::Open(_) => None,
+        });
+    let mut files_by_folder = BTreeMap::<&Path, usize>::new();
+    parquet.for_each(|folder| *files_by_folder.entry(folder).or_default() += 1);
+    let mut files_by_table = BTreeMap::<PathBuf, usize>::new();
+    for (folder, files) in files_by_folder {
+        let folder = Path::new(".").join(folder).canonicalize()?;
+        if let Some(table) = folder.ancestors().find(|table| table.join(LOG).is_dir()) {
+            *files_by_table.entry(table.into()).or_default() += files;
+        }
+    }
+    match files_by_table.into_iter().find(|&(_, files)| files > 1) {
+        None => Ok(()),
+        Some((table, _)) => Err(Error::new(
+            ErrorKind::UnsupportedInput,
+            "the input is a part of this Delta table, whose log says which rows are live",
+        )
+        .at(table.display())
+        .help("name the table's own folder")),
+    }
 }
 
 fn broken(why: impl std::fmt::Display) -> Error {
@@ -97,7 +126,7 @@ fn store_and_root(table: &str, any_file: &Located) -> Result<(Arc<dyn ObjectStor
         root.path_segments_mut().expect("it has a path").pop_if_empty().extend(folder.split('/'));
         return Ok((store, root));
     }
-    let folder = std::path::Path::new(".").join(table).canonicalize()?;
+    let folder = Path::new(".").join(table).canonicalize()?;
     Ok((Arc::new(LocalFileSystem::new()), Url::from_directory_path(folder).expect("it is absolute")))
 }
 

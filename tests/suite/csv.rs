@@ -1,0 +1,304 @@
+//! A table gives the report of its rows as JSON, in any dialect, or an error that names a flag.
+
+use serde_json::{Value, json};
+
+use crate::formats::{assert_same, utf16};
+use crate::support::*;
+
+/// How a tool writes a table.
+pub struct Writer {
+    pub name: &'static str,
+    pub has_header: bool,
+    /// It can write any text in a field.
+    pub is_exact: bool,
+    delimiter: &'static str,
+    null: &'static str,
+    field: fn(&str) -> String,
+    line_end: &'static str,
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+fn if_needed(text: &str, quote: fn(&str) -> String) -> String {
+    if text.contains([',', '"', '\n']) { quote(text) } else { text.into() }
+}
+
+fn backslashed(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+const STANDARD: Writer = Writer {
+    name: "standard",
+    has_header: true,
+    is_exact: true,
+    delimiter: ",",
+    null: "",
+    field: |text| if_needed(text, quoted),
+    line_end: "\n",
+};
+const BY_TABS: Writer = Writer { has_header: false, delimiter: "\t", null: "\\N", ..STANDARD };
+
+pub const WRITERS: [Writer; 9] = [
+    STANDARD,
+    Writer { name: "SSMS", null: "NULL", line_end: "\r\n", ..STANDARD },
+    Writer { name: "spaces before quotes", delimiter: ", ", field: quoted, ..STANDARD },
+    Writer { name: "Spark and dsbulk", field: |text| if_needed(text, backslashed), ..STANDARD },
+    Writer { name: "Data Factory", field: backslashed, line_end: "\r\n", ..STANDARD },
+    Writer { name: "MySQL, enclosed", has_header: false, null: "\\N", field: backslashed, ..STANDARD },
+    Writer { name: "MySQL", field: |text| text.replace('\\', "\\\\").replace('\n', "\\\n"), ..BY_TABS },
+    Writer { name: "PostgreSQL", field: |text| text.replace('\\', "\\\\").replace('\n', "\\n"), ..BY_TABS },
+    Writer { name: "bcp", is_exact: false, null: "", field: |text| text.into(), line_end: "\r\n", ..BY_TABS },
+];
+
+const NAMES: [&str; 4] = ["id", "shopId", "note", "price"];
+
+/// `notes` are taken in turn.
+pub fn rows(count: usize, notes: &[&str]) -> Vec<[Option<String>; 4]> {
+    let row = |n: usize| {
+        let price = n.is_multiple_of(3).then(|| format!("{n}.5"));
+        [
+            Some(format!("{n:06}")),
+            Some(format!("shop-{}", n % 40)),
+            Some(notes[n % notes.len()].into()),
+            price,
+        ]
+    };
+    (0..count).map(row).collect()
+}
+
+impl Writer {
+    pub fn notes(&self) -> &'static [&'static str] {
+        match self.is_exact {
+            true => &["plain", "\"Best\" of all", "a, b", "one\ntwo", "C:\\new\\", "27\" é", "\"open"],
+            false => &["plain", "\"Best\" of all", "a, b", "C:\\new\\", "27\" é", "\"open"],
+        }
+    }
+
+    pub fn write(&self, rows: &[[Option<String>; 4]]) -> String {
+        let header = self.has_header.then(|| NAMES.map(|name| Some(name.into())));
+        let field = |value: &Option<String>| value.as_deref().map_or(self.null.into(), self.field);
+        header
+            .iter()
+            .chain(rows)
+            .map(|row| row.each_ref().map(field).join(self.delimiter) + self.line_end)
+            .collect()
+    }
+
+    fn documents(&self, rows: &[[Option<String>; 4]]) -> Vec<Value> {
+        let name = |column: usize| {
+            if self.has_header { NAMES[column].into() } else { format!("column{}", column + 1) }
+        };
+        let document =
+            |row: &[Option<String>; 4]| (0..4).map(|column| (name(column), json!(row[column]))).collect();
+        rows.iter().map(document).map(Value::Object).collect()
+    }
+}
+
+fn input(text: impl AsRef<[u8]>, flags: &[&str]) -> Report {
+    Folder::new().with("data", text).report(&[&["data"], flags].concat())
+}
+
+fn paths(report: &Report) -> Vec<&str> {
+    report.0["paths"].as_array().unwrap().iter().map(|path| path["path"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn each_databases_dialect_is_found() {
+    for writer in WRITERS {
+        let rows = rows(8000, writer.notes());
+        assert_same(&writer.documents(&rows), vec![(writer.name, writer.write(&rows).into())]);
+    }
+}
+
+#[test]
+fn tables_as_databases_and_spreadsheets_save_them() {
+    for count in [6, 20_000] {
+        let rows: Vec<[String; 4]> = (0..count)
+            .map(|n| {
+                [
+                    format!("{n:06}"),
+                    format!("shop-{}", n % 40),
+                    if n % 5 == 3 { "a, \"b\";\nc".into() } else { format!("{n}\" é") },
+                    ["1,5", ""][n % 2].into(),
+                ]
+            })
+            .collect();
+        let documents = |names: [&str; 4]| -> Vec<Value> {
+            let document = |row: &[String; 4]| {
+                names
+                    .iter()
+                    .zip(row)
+                    .map(|(name, field)| {
+                        (name.to_string(), json!(Some(field).filter(|field| !field.is_empty())))
+                    })
+                    .collect()
+            };
+            rows.iter().map(document).map(Value::Object).collect()
+        };
+        let table = |separator: char, ending: &str| -> String {
+            let quoted = |field: &String| {
+                if field.contains([separator, '\n']) {
+                    format!("\"{}\"", field.replace('"', "\"\""))
+                } else {
+                    field.clone()
+                }
+            };
+            rows.iter()
+                .map(|row| row.iter().map(quoted).collect::<Vec<_>>().join(&separator.to_string()) + ending)
+                .collect()
+        };
+        assert_same(
+            &documents(["id", "shopId", "note", "price"]),
+            vec![
+                ("commas", format!("id,shopId,note,price\n{}", table(',', "\n")).into()),
+                (
+                    "Excel's semicolons",
+                    format!("\u{feff}sep=;\r\nid;shopId;note;price\r\n{};;;\r\n", table(';', "\r\n")).into(),
+                ),
+                (
+                    "tabs in UTF-16",
+                    utf16(&format!("id\tshopId\tnote\tprice\n{}", table('\t', "\n\n")), u16::to_le_bytes),
+                ),
+                (
+                    "a title",
+                    format!(
+                        "Sales report\nExported on 1 May,,,\n,,,\nid,shopId,note,price\n{}",
+                        table(',', "\n")
+                    )
+                    .into(),
+                ),
+                ("pipes at each end of line", format!("id|shopId|note|price|\n{}", table('|', "|\n")).into()),
+            ],
+        );
+        assert_same(
+            &documents(["column1", "column2", "column3", "column4"]),
+            vec![("no header", table('\t', "\n").into())],
+        );
+    }
+}
+
+#[test]
+fn rows_of_units_and_totals_are_not_documents() {
+    let rows = "a,1.5\nb,2\nc,3\nd,4\n";
+    let folder = Folder::new()
+        .with("plain", format!("id,mass\n{rows}"))
+        .with("sheet", format!("id,mass\n,kg\n{rows}Total,10.5\n,\n"));
+    let report = folder.report(&["sheet"]);
+    assert_says(&report.0["findings"], "row of totals");
+    assert_eq!(report.substance(), folder.report(&["plain"]).substance());
+    let data = Folder::new().with("data", format!("id,mass\n,NA\n{rows}Total,heavy\n"));
+    assert_eq!(data.report(&["data"]).0["input"]["documents"], 6);
+}
+
+#[test]
+fn rulers_footers_and_columns_of_types_are_not_data() {
+    let documents = [("1", "a"), ("2", "b"), ("3", "a")].map(|(id, shop)| json!({"id": id, "shop": shop}));
+    let sqlcmd = "id ,shop\r\n---,----\r\n  1,a   \r\n  2,b   \r\n  3,a   \r\n\r\n(3 rows affected)\r\n";
+    assert_same(
+        &documents,
+        vec![
+            ("sqlcmd", sqlcmd.into()),
+            ("psql", " id | shop\n----+------\n  1 | a\n  2 | b\n  3 | a\n(3 rows)\n".into()),
+            ("Storage Explorer", "id,shop,shop@type\n1,a,String\n2,b,\n3,a,\n".into()),
+            ("joined files", "id,shop\n1,a\n2,b\n\u{feff}id,shop\n3,a\n".into()),
+        ],
+    );
+    let findings = input(sqlcmd, &[]).0["findings"].to_string();
+    for said in ["commas between fields", "a row of dashes", "1 line below the table"] {
+        assert_says(&findings, said);
+    }
+}
+
+#[test]
+fn rows_that_do_not_add_up_are_an_error() {
+    let ragged = format!("id\tnote\tn\n{}", "1\ta\t2\n1\ta\t2\n1\ta\nb\t2\n".repeat(9));
+    for (text, cause) in [
+        (" id | note\n----+------\n  1 | a   +\n    | b\n  2 | c\n(2 rows)\n", "footer says 2"),
+        ("id,shop\n1,a\n2,b\nshop,id\nc,3\n", "another order"),
+        (&ragged, "line 4"),
+    ] {
+        assert_says(Folder::new().with("data", text).refusal(&["data"]), cause);
+    }
+}
+
+#[test]
+fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
+    for (text, documents) in [
+        ("name,n\na,500\nb,700\nTotal,77\n", 3),
+        ("name,n\n,absent\na,1\nb,2\nc,3\n", 4),
+        ("id\n1\n\"\"\n3\n", 3),
+        ("country,2019,2020\nfr,1,2\nde,3,4\n", 2),
+        (",0,1\n0,5,6\n1,7,8\n", 2),
+        ("country,1/22/20,1/23/20\nfr,1,2\nde,3,4\n", 2),
+    ] {
+        assert_eq!(input(text, &[]).0["input"]["documents"], documents, "{text}");
+    }
+    assert_says(&input("a,b\n1,2\n,\n,\n3,4\n", &[]).0["findings"], "2 rows with nothing");
+    assert_says(&input("id\n1\n\n2\n3\n", &[]).0["findings"], "1 row with nothing");
+}
+
+#[test]
+fn parts_with_no_header_take_the_first_files() {
+    let folder = Folder::new().with("in/a", "id,n\n1,2\n3,4\n").with("in/b", "5,6\n7,8\n");
+    assert_eq!(paths(&folder.report(&["in"])), ["/id", "/n"]);
+}
+
+#[test]
+fn what_first_shows_beyond_the_head_is_an_error_that_names_its_flag() {
+    let plain = STANDARD.write(&rows(5000, &["plain"]));
+    let cases: [(&str, &[&str], u32); 4] = [
+        ("a,b,\"say \\\"hi\\\"\",1\n", &["--escape", "\\"], 1),
+        ("a,b,\"Best,1\na,b,c,1\na,b,27\" wide,1\n", &["--quote", "none"], 3),
+        ("a,b,\"Best,1\na,b,27\",1\n", &["--quote", "none"], 2),
+        ("a,b,\"Best,1\na,b,27\",1\n", &["--quote", "\""], 1),
+    ];
+    for (rest, flags, more) in cases {
+        let folder = Folder::new().with("data", plain.clone() + rest);
+        let message = folder.refusal(&["data"]);
+        assert!(message.contains("line 5002") && message.contains(flags[0]), "{message}");
+        assert_eq!(folder.report(&[&["data"], flags].concat()).0["input"]["documents"], 5000 + more);
+        if more > 1 {
+            assert_says(folder.refusal(&["data", "--skip-invalid"]), "line 5002");
+        }
+    }
+}
+
+#[test]
+fn null_is_an_empty_field_or_a_bare_word_and_the_words_can_be_stated() {
+    let text = "id,code\n1,NULL\n2,\"NULL\"\n3,\\N\n4,NA\n5,\n6,\0\n";
+    let nulls = |flags: &[&str]| input(text, flags).path("/code")["null"].clone();
+    assert_eq!([nulls(&[]), nulls(&["--null", "NA"]), nulls(&["--null", ""])], [3, 2, 1]);
+}
+
+#[test]
+fn a_mark_inside_values_is_not_the_delimiter_and_any_can_be_stated() {
+    let table = |row: fn(u32) -> String| (0..50).map(|n| row(n) + "\n").collect::<String>();
+    for (text, flags, width) in [
+        (table(|n| format!("{n}\t{{\"a\": {n}, \"b\": 1, \"c\": 2}}")), &[][..], 2),
+        (table(|n| format!("{n},C{n},x;y;z;w")), &[], 3),
+        (table(|n| format!("C{n};{n},5;2,25;a")), &[], 4),
+        (table(|n| format!("{n},5;1,25")), &[], 2),
+        (table(|n| format!("{n}\x01a,b")), &["--delimiter", "\\x01"], 2),
+        (table(|n| format!("{n},'a,b'")), &["--quote", "'"], 2),
+    ] {
+        let report = input(&text, flags);
+        assert_eq!((paths(&report).len(), &report.0["input"]["documents"]), (width, &json!(50)), "{text}");
+    }
+    assert_says(Folder::new().with("data", "a\n").refusal(&["data", "--delimiter", "x"]), "not a letter");
+}
+
+#[test]
+fn a_first_row_of_values_is_no_header_and_a_doubtful_one_is_said_to_be() {
+    for first in
+        ["{69e45032-160f-4d72-b44f-148681124d9c},x", "ann@example.com,x", "2027-01-02T03:04:05Z,x", "\\N,x"]
+    {
+        assert_eq!(paths(&input(format!("{first}\nk,y\nl,z\n"), &[])), ["/column1", "/column2"], "{first}");
+    }
+    let words = "ann,rome\nbob,oslo\ncyd,bern\n";
+    assert_says(&input(words, &[]).0["findings"], "nothing shows it");
+    assert_says(Folder::new().with("data", words).refusal(&["data", "--redact"]), "--header");
+    assert_eq!(input("full name\nAnn 1\nBob 2\nCyd 3\n", &[]).0["input"]["documents"], 3);
+    assert_eq!(input("id,log\n1,\"\n{\"\"a\"\":1}\n{\"\"b\"\":2}\"\n2,x\n", &[]).0["input"]["documents"], 2);
+}
