@@ -112,14 +112,14 @@ fn a_report_records_its_run() {
 
 #[test]
 fn the_record_of_a_run_is_masked_like_the_rest() {
-    let workload = "[[operation]]\nkind = 'query'\nsql = \"SELECT * FROM c WHERE c.shop = 'secret-1'\"\n\
-                    [[busy]]\npath = '/shop'\nvalue = 'secret-2'\nshare = 0.5\n";
-    let folder = Folder::new().with("shop=secret-3/data", "{\"id\":\"1\"}").with(".workload.toml", workload);
-    let args = [".", "shop=secret-3/data", "-w", ".workload.toml"];
-    assert_eq!(folder.report(&args).0["assumptions"]["busy"][0]["value"], "secret-2");
+    let workload = "[[operation]]\nkind = 'query'\nsql = \"SELECT * FROM c WHERE c.shop = 'hush-1'\"\n\
+                    [[busy]]\npath = '/shop'\nvalue = 'hush-2'\nshare = 0.5\n";
+    let folder = Folder::new().with("shop=hush-3/data", "{\"id\":\"1\"}").with(".workload.toml", workload);
+    let args = [".", "shop=hush-3/data", "-w", ".workload.toml"];
+    assert_eq!(folder.report(&args).0["assumptions"]["busy"][0]["value"], "hush-2");
     let redacted = folder.report(&[&args[..], &["--redact"]].concat()).0;
     assert_eq!(redacted["run"]["inputs"], json!([".", "shop=***/data"]));
-    assert!(!redacted.to_string().contains("secret"));
+    assert!(!redacted.to_string().contains("hush"));
 }
 
 #[test]
