@@ -65,15 +65,18 @@ fn is_harmless_text(text: &str, found: &InferredPath) -> bool {
             || is_short_code(part, naming, found)
     };
     let is_address = text.contains('@') || text.contains("://") || text.parse::<std::net::IpAddr>().is_ok();
-    // Each group of a card number is short, so a value of nothing but digits counts as one part.
-    let is_composite = text.contains(char::is_alphabetic);
+    // Each group of a card number is short, so groups of digits that follow each other count together.
+    let parts: Vec<&str> = text.split(JOINS).collect();
+    let is_digits = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_composite = text.contains(char::is_alphabetic)
+        && parts
+            .split(|part| !is_digits(part))
+            .all(|groups| groups.concat().len() <= MOST_DIGITS_OF_KNOWN_ID);
     !is_address
         && naming != Naming::Sensitive
         && (is_harmless_part(text)
             || (naming >= Naming::Id && (is_long_serial(text) || is_stand_in(text, found)))
-            || (is_composite
-                && text.split(JOINS).count() <= 2 * MOST_WORDS
-                && text.split(JOINS).all(is_harmless_part)))
+            || (is_composite && parts.len() <= 2 * MOST_WORDS && parts.iter().copied().all(is_harmless_part)))
 }
 
 /// A 64-bit id is too long to be a phone or a national number. It is shown unless it has a card's check digit.

@@ -11,6 +11,8 @@ use crate::profile::{PathProfile, Profile};
 
 /// A name of nothing but this many digits is a phone, card or national number.
 const LEAST_DIGITS: usize = 9;
+/// A longer run is looked at in pieces of the length of a GUID.
+const TOKEN_BYTES: usize = 36;
 const LEAST_DIGITS_IN_DATA: usize = 4;
 /// Documents of several types have some top-level properties that most lack, but not this many.
 const LEAST_RARE_AT_TOP_LEVEL: usize = 12;
@@ -56,7 +58,7 @@ impl Withholding<'_> {
             let is_entry = |facts: &&&PathProfile| {
                 let name = facts.path.name();
                 is_contact_or_number(name)
-                    || (is_rare(facts) && is_opaque(name))
+                    || (is_token(name) && (is_rare(facts) || !object.is_empty()))
                     || (is_strict && !object.is_empty() && !is_programmers(name))
                     || (is_map && (is_rare(facts) || !object.is_empty()))
             };
@@ -76,6 +78,12 @@ impl Withholding<'_> {
 /// A column's name may be any text, but one inside an object is mostly a word that code can use.
 fn is_programmers(name: &str) -> bool {
     !name.contains(' ') && name.bytes().filter(u8::is_ascii_digit).count() < LEAST_DIGITS_IN_DATA
+}
+
+/// Whether a name has a long run of random letters and digits in it.
+fn is_token(name: &str) -> bool {
+    let mut runs = name.split(['.', '_']).flat_map(|run| run.as_bytes().chunks(TOKEN_BYTES));
+    runs.any(|run| str::from_utf8(run).is_ok_and(is_opaque))
 }
 
 fn is_contact_or_number(name: &str) -> bool {

@@ -6,7 +6,7 @@ use super::lifetime::Span;
 use crate::sketch::ByHash;
 use crate::units::DAY_SECONDS;
 
-/// A turn ends where under one in this many of the usual number of values goes on. Null does, for one.
+/// A turn ends where under one in this many of the usual number of values goes on, as a null may.
 const VALUES_FOR_EACH_GOING_ON: i64 = 20;
 /// Values that last through their turn span all that chance gives them of it, and visits in a day far less.
 const LEAST_SHARE_OF_TURN: f64 = 0.8;

@@ -70,6 +70,7 @@ fn agree(files: &mut [DataFile]) {
     for file in files {
         match &mut file.format {
             Format::Json(dialect, _) => documents.push(dialect),
+            Format::Avro(file) => documents.extend(&mut file.bodies),
             Format::Csv(dialect, _) => tables.push(dialect),
             _ => {}
         }

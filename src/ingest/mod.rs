@@ -11,6 +11,7 @@ mod block;
 mod bson;
 mod csv;
 mod files;
+mod folder_columns;
 mod format;
 pub mod json;
 mod locate;

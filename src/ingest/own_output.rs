@@ -21,6 +21,11 @@ const OPENINGS: [(&str, &str); 9] = [
     ("No key passes", " of JSON, "),
 ];
 
+/// A test in `rules/` checks that none is missing.
+const AUDIT_RULES: &str = "duplicate-id empty-key id-in-several-partitions invalid-id item-too-large key-too-long \
+    key-variants missing-id missing-key mixed-type-key nesting-too-deep non-finite-number non-scalar-key null-key \
+    unsafe-integer-key";
+
 /// A file that cannot be read is not known to be ours.
 pub fn is_own_output(file: impl Read) -> bool {
     let mut head = Vec::new();
@@ -38,8 +43,11 @@ pub fn is_own_output(file: impl Read) -> bool {
         || is_places(&head)
 }
 
-/// A log could start as a file of places does, so the whole first line has to be one.
+/// A linter's log has the same members as a file of places, but other rules.
 fn is_places(head: &str) -> bool {
     let first = head.lines().next().and_then(|line| serde_json::from_str::<serde_json::Map<_, _>>(line).ok());
-    head.starts_with("{\"file\":\"") && first.is_some_and(|place| place.keys().eq(["file", "line", "rule"]))
+    first.is_some_and(|place| {
+        place.keys().eq(["file", "line", "rule"])
+            && AUDIT_RULES.split_whitespace().any(|rule| place["rule"] == rule)
+    })
 }

@@ -64,7 +64,7 @@ impl Files {
     pub(super) fn reads_only_heads(&self, coverage: Coverage) -> bool {
         let Coverage::Spread(budget) = coverage else { return false };
         let is_probed = |file: &DataFile| match &file.format {
-            Format::Empty | Format::Json(_, Entry::Exact(_)) | Format::Csv(_, Entry::Exact(_)) => true,
+            Format::Empty | Format::Json(_, Entry::Exact(_)) => true,
             Format::Json(_, Entry::Guessed) | Format::Csv(_, Entry::Guessed) => {
                 file.located.bytes.is_some_and(|length| length > budget)
             }
@@ -108,7 +108,7 @@ impl Spread {
             Format::Parquet(parquet) => {
                 parquet.groups().enumerate().filter_map(|(index, size)| self.row_group(index, size)).collect()
             }
-            Format::Json(_, Entry::Exact(_)) | Format::Csv(_, Entry::Exact(_)) => {
+            Format::Json(_, Entry::Exact(_)) => {
                 self.probes(file, length, self.probe_bytes).map(Part::Range).collect()
             }
             // A guess loses the records at both its ends, so it has to be longer.

@@ -7,13 +7,13 @@ use arrow_array::{BooleanArray, RecordBatch};
 use super::arrow::Rows;
 use super::block::{Block, Fault, OnInvalid, Pool};
 use super::files::DataFile;
+use super::folder_columns::with_constants;
 use super::format::Format;
-use super::json::{self, Run, Scanner, escaped_length};
+use super::json::{self, Run, Scanner};
 use super::reader::FirstFault;
 use super::steps::Steps;
 use super::{ReadOptions, avro, bson, csv};
-use crate::data::{Batch, Cell, Column, Document, Places, Sink, Values};
-use crate::data::{Path, Value};
+use crate::data::{Batch, Column, Document, Places, Sink};
 use crate::error::{Error, ErrorKind};
 
 pub enum Work<'a> {
@@ -217,60 +217,4 @@ impl Origin<'_> {
         let batch = Batch { documents, columns, file: self.index, places };
         with_constants(batch, &self.file.located.constants, |batch| sink.take(batch)).map_err(Fault::of_file)
     }
-}
-
-struct Constant<'a> {
-    path: Path,
-    value: Value<'a>,
-    cells: Vec<Cell>,
-}
-
-impl Values for Constant<'_> {
-    fn scalar(&self, _: u32) -> Value<'_> {
-        self.value.clone()
-    }
-}
-
-/// Adds the columns that a file's folder gives to all its rows.
-fn with_constants<T>(
-    batch: Batch,
-    constants: &[(String, Option<String>)],
-    then: impl FnOnce(&Batch) -> T,
-) -> T {
-    if constants.is_empty() {
-        return then(&batch);
-    }
-    let mut documents = batch.documents.to_vec();
-    let mut added: Vec<Constant> = Vec::new();
-    for (name, text) in constants {
-        let (path, value) =
-            (Path::top(name), text.as_ref().map_or(Value::Null, |text| Value::String(text.into())));
-        if batch.column(&path).is_some() || added.iter().any(|constant| constant.path == path) {
-            continue;
-        }
-        let bytes = escaped_length(name.as_bytes())
-            + 2
-            + text.as_ref().map_or(4, |text| escaped_length(text.as_bytes()));
-        for document in &mut documents {
-            document.bytes += bytes as u32;
-            document.leaves += 1;
-        }
-        let hash = value.hash();
-        added.push(Constant {
-            path,
-            value,
-            cells: (0..documents.len() as u32).map(|row| Cell { hash, row, at: u32::MAX }).collect(),
-        });
-    }
-    let added = added.iter().map(|constant| Column {
-        path: &constant.path,
-        cells: &constant.cells,
-        values: constant,
-    });
-    then(&Batch {
-        documents: &documents,
-        columns: batch.columns.into_iter().chain(added).collect(),
-        file: batch.file,
-        places: batch.places,
-    })
 }

@@ -100,3 +100,15 @@ pub fn check_audit(
     }
     findings
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_of_places_is_known_whichever_rule_comes_first() {
+        for rule in super::audit_rules() {
+            let place = format!(r#"{{"file":"a","line":1,"rule":"{}"}}"#, rule.name());
+            assert!(crate::ingest::is_own_output(place.as_bytes()), "add {rule:?} to ingest/own_output.rs");
+        }
+        assert!(!crate::ingest::is_own_output(&br#"{"file":"a","line":1,"rule":"no-tabs"}"#[..]));
+    }
+}

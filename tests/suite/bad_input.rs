@@ -92,6 +92,9 @@ fn damage_that_may_hide_other_records_is_never_skipped() {
             "cannot be skipped",
         );
     }
+    let spread = format!("{}{{\"list\":[\n {{\"x\":1}},\n {{\"x\":2}}\n], \"v\":NaN}}\n{0}", good(3));
+    let report = Folder::new().with("data", spread).report(&["data", "--skip-invalid"]);
+    assert_holds_all_of(&report.0["input"], &json!({"documents": 6, "skipped": 1}));
     let not_numbers = damaged(&|record| record.replace('}', r#","list":[{"a":NaN},{"a":1}]}"#));
     let report = Folder::new()
         .with("data", format!("[{}]", not_numbers.join(",")))

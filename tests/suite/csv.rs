@@ -230,6 +230,8 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
         ("name,n\n,absent\na,1\nb,2\nc,3\n", 4),
         ("id\n1\n\"\"\n3\n", 3),
         ("country,2019,2020\nfr,1,2\nde,3,4\n", 2),
+        ("red\nblue\nred\nblue\nred\n", 5),
+        (",value\n0,5\n1,7\n", 2),
         (",0,1\n0,5,6\n1,7,8\n", 2),
         ("country,1/22/20,1/23/20\nfr,1,2\nde,3,4\n", 2),
     ] {

@@ -137,3 +137,14 @@ fn a_part_of_a_table_is_refused_and_one_file_is_only_a_file() {
     assert_says(folder.refusal(&["t/p=1"]), "a part of this Delta table");
     assert_eq!(folder.report(&["t/p=1/a.parquet"]).0["input"]["documents"], 5);
 }
+
+#[test]
+fn a_hidden_table_is_passed_over_and_a_named_file_is_not_a_tables() {
+    let actions = [of_ids(), vec![add("a.parquet", json!({}))]].concat();
+    let folder =
+        commit(Folder::new().with("t/a.parquet", ids("col-1", 0..5)), 0, &actions).with("t/more", "{}");
+    assert_eq!(folder.report(&["t", "t/more"]).0["input"]["documents"], 6);
+    let folder = folder.with("in/more", "{}");
+    std::fs::rename(folder.path("t"), folder.path("in/_backup")).unwrap();
+    assert_eq!(folder.report(&["in"]).0["input"]["documents"], 1);
+}

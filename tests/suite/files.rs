@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use pkadvise::{ErrorKind, Options, Progress};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::formats::{documents, pretty};
 use crate::support::*;
@@ -58,6 +58,13 @@ fn only_folders_below_the_input_give_properties() {
     let folder = Folder::new().with("env=prod/year=2027/a.jsonl", lines(&documents(3)));
     let has = |input| ["/env", "/year"].map(|path| !folder.report(&[input]).path(path).is_null());
     assert_eq!([has("env=prod"), has("env=prod/year=2027/a.jsonl")], [[false, true], [false, false]]);
+}
+
+#[test]
+fn a_folder_gives_its_property_to_each_document_that_lacks_it() {
+    let folder = Folder::new().with("in/year=2027/a", "{\"id\":1,\"year\":\"1999\"}\n{\"id\":2}\n");
+    let expected = [json!({"id": 1, "year": "1999"}), json!({"id": 2, "year": "2027"})];
+    assert_eq!(folder.report(&["in"]), advise(&expected, &[]));
 }
 
 /// Does something to the input as each pass starts.

@@ -26,7 +26,8 @@ fn largest(property: &str, spell: Spelling) -> Value {
 
 #[test]
 fn secrets_numbers_and_names_are_masked_under_any_property() {
-    let anywhere: [Spelling; 9] = [
+    let anywhere: [Spelling; 10] = [
+        |n| format!("A_4111_1111_1111_{n:04}"),
         |n| format!("{n} Maple Street"),
         |n| format!("demo_live_{}", hex(n)),
         |n| format!("Bearer demo.{}.{}", hex(n), hex(n + 1)),
@@ -98,7 +99,7 @@ fn personal_values_are_masked_by_default_and_all_values_on_request() {
 fn names_that_are_data_are_left_out() {
     let documents = generate(1, 500, |_, n| {
         let (address, key) = (format!("{}@example.com", name(n % 20)), name(n % 20));
-        json!({"id": n, "shop": n % 9, "mail": {address: 1}, "roles": {key: {"shopId": n}}})
+        json!({"id": n, "shop": n % 9, "mail": {address: 1}, "keys": {format!("example.com_{0}{0}{0}", hex(0)): 1}, "roles": {key: {"shopId": n}}})
     });
     let folder = Folder::new().with(&format!("in/{0}/who={0}/{0}.jsonl", name(1)), lines(&documents));
     let folder =

@@ -197,7 +197,7 @@ pub fn quoted(text: &str) -> Vec<u8> {
     serde_json::to_vec(text).expect("a string is JSON")
 }
 
-/// A number that JSON cannot spell is written as null. `non_finite` tells the audit of it.
+/// A number that JSON cannot spell is written as null. `non_finite` finds those that a column stores as numbers.
 pub fn write(value: &Value, out: &mut Vec<u8>) {
     let written = match value {
         Value::String(text) => serde_json::to_writer(out, text),

@@ -17,11 +17,13 @@ use crate::error::{Error, ErrorKind, Result};
 use container::Blocks;
 
 pub const MAGIC: &[u8] = b"Obj\x01";
+/// About how long a body is, at most.
 pub const ROOM_FOR_A_BODY: u64 = 4096;
 const FORMAT: &str = "Avro";
 const BODY: &str = "Body";
 /// Both services put this beside each message's body.
 const BESIDE_BODY: &str = "EnqueuedTimeUtc";
+const NO_BODY: &[u8] = b"null";
 const BATCH_ROWS: usize = 2048;
 /// Batches stay in cache between being decoded and being hashed.
 const BATCH_BYTES: usize = 1 << 20;
@@ -46,7 +48,10 @@ impl File {
                 false
             };
             file.read(source, &|_| (), first_batch).map_err(|fault| fault.cause)?;
-            let is_json = matches!(lines.trim_ascii_start().first(), Some(b'{' | b'['));
+            let mut bodies = lines.split(|&byte| byte == b'\n');
+            let is_json = bodies
+                .find(|&body| body != NO_BODY)
+                .is_some_and(|body| matches!(body, [] | [b'{' | b'[', ..]));
             file.bodies = is_json.then(|| json::Dialect::detect(&lines, false, unwrap));
         }
         Ok(file)
@@ -120,7 +125,7 @@ pub fn bodies_as_lines(batch: &RecordBatch) -> Vec<u8> {
             let text = || Some(bodies.as_string_opt::<i32>()?.value(row).as_bytes());
             bodies.as_binary_opt::<i32>().map(|bytes| bytes.value(row)).or_else(text)
         });
-        let body = body.map(<[u8]>::trim_ascii).filter(|body| !body.is_empty()).unwrap_or(b"null");
+        let body = body.map(<[u8]>::trim_ascii).filter(|body| !body.is_empty()).unwrap_or(NO_BODY);
         lines.extend(body.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }));
         lines.push(b'\n');
     }

@@ -192,7 +192,9 @@ fn count_titles(rows: &[Vec<String>], width: usize) -> Option<usize> {
     let usual = *counts.get(counts.len() / 2)?;
     let is_title = |row: &Vec<String>| {
         let is_sparse = filled(row) * 2 <= usual.max(2) && filled(row) < usual;
-        is_sparse || (row.len() != width && filled(row) <= 2 && filled(row) < usual)
+        // pandas gives its index no name.
+        let is_over_index = row.len() == width && row[0].is_empty() && filled(row) + 1 == width;
+        (is_sparse && !is_over_index) || (row.len() != width && filled(row) <= 2 && filled(row) < usual)
     };
     rows.iter().position(|row| !is_title(row))
 }

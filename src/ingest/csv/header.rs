@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::syntax::is_null_word;
+
 /// A column is of a kind if this share of its values are.
 const MOST: f64 = 0.8;
 /// With fewer values than this, a column cannot show that they repeat, or what style they have.
@@ -27,8 +29,8 @@ enum Look {
 
 /// Each column votes, by how its first cell compares with those under it.
 pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
-    // Where files were joined, the header comes again.
-    let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first).collect();
+    // Where files were joined, the header comes again. In a lone column, that is far more likely a value.
+    let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first || first.len() == 1).collect();
     let series = start_of_series(first);
     let votes =
         first[..series].iter().enumerate().filter(|(_, name)| !name.is_empty()).map(|(column, name)| {
@@ -93,7 +95,7 @@ fn is_number(cell: &str) -> bool {
 }
 
 fn is_null(cell: &str) -> bool {
-    matches!(cell, "NULL" | "null" | "\\N" | "\0")
+    is_null_word(cell.as_bytes()) || cell == "\0"
 }
 
 fn look(cell: &str) -> Look {

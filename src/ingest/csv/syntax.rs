@@ -8,6 +8,7 @@ use std::ops::Range;
 use wide::u8x16;
 
 use crate::ingest::block::PADDING;
+use crate::ingest::json::special;
 
 /// The marks that a file is written with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub struct Field {
     end: u32,
     pub is_quoted: bool,
     pub has_escapes: bool,
+    /// JSON would write it just as it is.
+    pub is_plain: bool,
 }
 
 pub struct Row {
@@ -57,6 +60,12 @@ impl Field {
     }
 }
 
+/// The words that databases write for null.
+#[inline]
+pub fn is_null_word(text: &[u8]) -> bool {
+    matches!(text, b"NULL" | b"null" | b"\\N")
+}
+
 #[inline]
 pub fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
@@ -64,7 +73,7 @@ pub fn is_line_end(byte: u8) -> bool {
 
 impl Syntax {
     /// Appends the fields of the next row that is not empty. `padded` is the text and then [`PADDING`].
-    #[inline]
+    #[inline(always)]
     pub fn read_row(self, padded: &[u8], mut at: usize, fields: &mut Vec<Field>) -> Option<Row> {
         let text = &padded[..padded.len() - PADDING];
         at += text.get(at..)?.iter().position(|&byte| !is_line_end(byte))?;
@@ -105,23 +114,28 @@ impl Syntax {
         before.is_none_or(|&byte| byte == self.delimiter || is_line_end(byte))
     }
 
-    #[inline]
+    #[inline(always)]
     fn unquoted(self, padded: &[u8], at: &mut usize) -> Field {
-        let (start, length) = (*at, padded.len() - PADDING);
+        let length = padded.len() - PADDING;
         let escape = self.escape.filter(|_| self.quote.is_none());
-        let mut has_escapes = false;
+        let mut field =
+            Field { start: *at as u32, end: 0, is_quoted: false, has_escapes: false, is_plain: true };
         loop {
-            *at = next_of(padded, *at, [self.delimiter, b'\n', b'\r', escape.unwrap_or(b'\n')]);
-            if *at == length || Some(padded[*at]) != escape {
-                return Field { start: start as u32, end: *at as u32, is_quoted: false, has_escapes };
+            *at = next_mark(padded, *at, [self.delimiter, escape.unwrap_or(0)]);
+            let mark = padded[*at];
+            if mark == self.delimiter || is_line_end(mark) || *at == length {
+                return Field { end: *at as u32, ..field };
             }
-            (*at, has_escapes) = ((*at + 2).min(length), true);
+            let is_escape = Some(mark) == escape;
+            (field.has_escapes, field.is_plain) = (field.has_escapes | is_escape, false);
+            *at = (*at + 1 + usize::from(is_escape)).min(length);
         }
     }
 
+    #[inline(always)]
     fn quoted(self, padded: &[u8], open: usize, at: &mut usize, row: &mut Row) -> Field {
         let length = padded.len() - PADDING;
-        let Inside { close, has_escapes, spans_lines } = self.inside_quotes(padded, open);
+        let Inside { close, has_escapes, is_plain, spans_lines } = self.inside_quotes(padded, open);
         row.spans_lines |= spans_lines;
         *at = self.after_spaces(padded, (close + 1).min(length));
         if close == length {
@@ -130,21 +144,22 @@ impl Syntax {
             row.stray_quote = Some(StrayQuote::ClosedTooSoon);
             self.unquoted(padded, at);
         }
-        Field { start: open as u32 + 1, end: close as u32, is_quoted: true, has_escapes }
+        Field { start: open as u32 + 1, end: close as u32, is_quoted: true, has_escapes, is_plain }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn inside_quotes(self, padded: &[u8], open: usize) -> Inside {
         let (quote, length) = (padded[open], padded.len() - PADDING);
-        let mut inside = Inside { close: open + 1, has_escapes: false, spans_lines: false };
+        let mut inside = Inside { close: open + 1, has_escapes: false, is_plain: true, spans_lines: false };
         loop {
-            inside.close = next_of(padded, inside.close, [quote, b'\n', b'\r', self.escape.unwrap_or(quote)]);
+            inside.close = next_mark(padded, inside.close, [quote, self.escape.unwrap_or(0)]);
             let (mark, next) = (padded[inside.close], padded[inside.close + 1]);
             if inside.close == length || (mark == quote && next != quote) {
                 return inside;
             }
             let is_pair = self.is_escaped_in_quotes(mark, next) && inside.close + 1 < length;
             inside.has_escapes |= is_pair;
+            inside.is_plain = false;
             inside.spans_lines |= is_line_end(mark);
             inside.close += 1 + usize::from(is_pair);
         }
@@ -195,20 +210,20 @@ pub struct Inside {
     /// The offset of the closing quote, or the length of the text if there is none.
     pub close: usize,
     has_escapes: bool,
+    is_plain: bool,
     spans_lines: bool,
 }
 
-/// The offset of the first of these marks from `at` on, or the length of the text. Fields are too short for `memchr`.
+/// The offset of the next of these marks, or of the next byte that JSON escapes, as it does a line end. The zeros after
+/// the text end the search. Fields are too short for `memchr`.
 #[inline(always)]
-fn next_of(padded: &[u8], mut at: usize, marks: [u8; 4]) -> usize {
-    let length = padded.len() - PADDING;
-    while at < length {
+fn next_mark(padded: &[u8], mut at: usize, marks: [u8; 2]) -> usize {
+    loop {
         let chunk = u8x16::from(*padded[at..].first_chunk::<16>().expect("it is padded"));
-        let [a, b, c, d] = marks.map(|mark| chunk.simd_eq(u8x16::splat(mark)));
-        match (a | b | c | d).to_bitmask() {
+        let [first, second] = marks.map(|mark| chunk.simd_eq(u8x16::splat(mark)));
+        match (first | second | special(chunk)).to_bitmask() {
             0 => at += 16,
-            found => return (at + found.trailing_zeros() as usize).min(length),
+            found => return at + found.trailing_zeros() as usize,
         }
     }
-    length
 }

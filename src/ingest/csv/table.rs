@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use super::furniture::{RowCount, is_footer, is_ruler, stated_rows};
-use super::syntax::{Field, Row, StrayQuote, is_line_end};
+use super::syntax::{Field, Row, StrayQuote, is_line_end, is_null_word};
 use crate::data::{Cell, Column, Document, Path, Value, ValueHash, Values, newlines};
 use crate::error::{Error, ErrorKind};
 use crate::ingest::block::{Block, Fault, OnInvalid, PADDING};
@@ -105,8 +105,7 @@ impl Table {
                     return Err(fault());
                 }
             } else {
-                null_words +=
-                    self.add(&row, padded, dialect, Document { at: row.text.start as u32, ..empty });
+                null_words += self.add(padded, dialect, Document { at: row.text.start as u32, ..empty });
             }
             self.fields.clear();
         }
@@ -175,11 +174,7 @@ impl Table {
 
     /// Adds the row whose fields have just been read. Returns how many of them were a word for null.
     #[inline]
-    fn add(&mut self, row: &Row, padded: &[u8], dialect: &Dialect, mut document: Document) -> u64 {
-        let text = &padded[row.text.clone()];
-        // One look at the row is cheaper than one at each field. A tab between fields is no part of either.
-        let delimiters = if dialect.syntax.delimiter == b'\t' { self.fields.len() - 1 } else { 0 };
-        let needs_no_escapes = escaped_length(text) == text.len() + 2 + delimiters;
+    fn add(&mut self, padded: &[u8], dialect: &Dialect, mut document: Document) -> u64 {
         let (number, mut null_words) = (self.documents.len() as u32, 0);
         for ((&field, cells), path) in self.fields.iter().zip(&mut self.cells).zip(&dialect.columns) {
             if path.is_none() {
@@ -187,7 +182,7 @@ impl Table {
             }
             let field = if dialect.is_padded && !field.is_quoted { field.trimmed(padded) } else { field };
             let (written, at) = (&padded[field.range()], self.texts.len() as u32);
-            if written.is_empty() || is_null_word(written, field.is_quoted, &dialect.nulls) {
+            if written.is_empty() || is_null(written, field.is_quoted, &dialect.nulls) {
                 null_words += u64::from(!written.is_empty());
                 document.bytes += 4;
                 cells.push(Cell { hash: ValueHash::NULL, row: number, at });
@@ -204,7 +199,7 @@ impl Table {
             };
             let value = &source[start..];
             document.bytes +=
-                if needs_no_escapes { length + 2 } else { escaped_length(&value[..length]) } as u32;
+                if field.is_plain { length + 2 } else { escaped_length(&value[..length]) } as u32;
             cells.push(Cell { hash: ValueHash::of_prefix(value, length), row: number, at });
             self.texts.push((start as u32 | mark, length as u32));
         }
@@ -215,9 +210,9 @@ impl Table {
 
 /// A writer that quotes a word means the word.
 #[inline]
-fn is_null_word(text: &[u8], is_quoted: bool, stated: &[String]) -> bool {
+fn is_null(text: &[u8], is_quoted: bool, stated: &[String]) -> bool {
     match stated {
-        [] => !is_quoted && matches!(text, b"NULL" | b"null" | b"\\N"),
+        [] => !is_quoted && is_null_word(text),
         words => words.iter().any(|word| word.as_bytes() == text),
     }
 }

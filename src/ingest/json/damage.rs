@@ -3,7 +3,7 @@
 //! A record may be skipped only if it surely is one record. A stray quote or bracket can make thousands look like one.
 
 use super::brackets::{Until, extent};
-use super::head::starts_with_shell_call;
+use super::shell::{shell_text, starts_with_shell_call};
 use super::token::{Problem, Syntax, is_space, skip_space};
 use crate::data::newlines;
 use crate::error::{Error, ErrorKind};
@@ -11,15 +11,28 @@ use crate::ingest::block::{Block, Fault, PADDING};
 
 /// Where the next top-level value starts, given the text from a malformed one on.
 pub fn value_length(rest: &[u8]) -> Option<usize> {
-    let line = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-    let length = if rest[..line].trim_ascii() == b"{" {
-        memchr::memmem::find(rest, b"\n{").unwrap_or(rest.len())
-    } else {
-        let padded = [&rest[..line], &[0; PADDING]].concat();
-        let whole = extent(&padded, Until::FirstValue).whole;
-        whole.filter(|&end| padded[skip_space(&padded, end)] == b'{').unwrap_or(line)
-    };
+    let length = length_on_line(rest);
+    // A record goes on below if what follows is not the start of another.
+    let goes_on = rest[..length].trim_ascii() == b"{"
+        || matches!(rest[length..], [b'\n', b' ' | b'\t' | b'"' | b']' | b'}', ..] if !rest[..length].trim_ascii().ends_with(b"}"));
+    let length = if goes_on { memchr::memmem::find(rest, b"\n{").unwrap_or(rest.len()) } else { length };
     (!has_object_after(b'}', &rest[..length])).then_some(length)
+}
+
+/// Up to the end of the line, or to an object that follows on it. A line may hold the whole block, so more of it is
+/// looked at only as that is needed.
+fn length_on_line(rest: &[u8]) -> usize {
+    let mut most = 256;
+    loop {
+        let part = &rest[..rest.len().min(most)];
+        let line = memchr::memchr(b'\n', part).or((part.len() == rest.len()).then_some(rest.len()));
+        let padded = [&part[..line.unwrap_or(part.len())], &[0; PADDING]].concat();
+        let whole = extent(&padded, Until::FirstValue).whole;
+        if let Some(length) = whole.filter(|&end| padded[skip_space(&padded, end)] == b'{').or(line) {
+            return length;
+        }
+        most *= 4;
+    }
 }
 
 /// The length of a malformed object or array that is an element of an array.
@@ -62,14 +75,6 @@ fn has_sound_frame(text: &[u8]) -> bool {
         previous = byte;
     }
     true
-}
-
-pub fn shell_text() -> Error {
-    Error::new(
-        ErrorKind::UnsupportedInput,
-        "this is the text of a MongoDB shell, with calls such as ObjectId(...), and not JSON",
-    )
-    .help("export it with mongoexport or mongodump, or print each document with EJSON.stringify")
 }
 
 /// `can_be_skipped` says whether to offer `--skip-invalid`.

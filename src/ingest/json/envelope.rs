@@ -170,6 +170,10 @@ fn folded(name: &str) -> String {
 
 /// The member that holds the records, if the object is only a wrapping round them, and how many there are.
 fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
+    // Most documents have an id, and a folder may hold a million of them.
+    if object.keys().any(|name| name.trim_start_matches('_').eq_ignore_ascii_case("id")) {
+        return None;
+    }
     let is_list_name = |name: &str| has(LIST_NAMES, &folded(name));
     let count = |name: &str, value: &Json| match value {
         Json::Array(items) if items.is_empty() => is_list_name(name).then_some(0),
@@ -182,8 +186,8 @@ fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
         }
         _ => None,
     };
-    let lists = object.iter().filter(|(name, _)| object.len() == 1 || !is_about_response(name));
-    let lists = lists.filter_map(|(name, value)| Some((name.as_str(), count(name, value)?)));
+    let lists = object.iter().filter_map(|(name, value)| Some((name.as_str(), count(name, value)?)));
+    let lists = lists.filter(|(name, _)| object.len() == 1 || !is_about_response(name));
     let (member, count) = lists.max_by_key(|&(name, count)| (count, is_list_name(name)))?;
 
     let others: Vec<(String, &Json)> = object

@@ -25,7 +25,7 @@ pub(super) fn member_after(text: &[u8], end: usize) -> Option<(&[u8], usize)> {
     (text[comma] == b',').then(|| member(text, comma + 1))?
 }
 
-#[inline]
+#[inline(always)]
 fn member(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let quote = skip_space(text, at);
     let length = text[quote + 1..].iter().take(24).position(|&byte| byte == b'"')?;
@@ -166,7 +166,7 @@ impl Scanner {
 }
 
 /// The hash of a number in quotes, and the offset just past them.
-#[inline]
+#[inline(always)]
 pub(super) fn wrapped_number(text: &[u8], at: usize) -> Option<(ValueHash, usize)> {
     quoted_number(text, at, token::number_hash)
 }

@@ -4,20 +4,6 @@ use serde_json::Value as Json;
 
 /// One odd record among this many does not decide how a file is read.
 pub const RECORDS_LOOKED_AT: usize = 7;
-/// The shells of MongoDB and its tools print values as calls to these.
-const SHELL_CALLS: [&str; 11] = [
-    "ObjectId(",
-    "ISODate(",
-    "NumberLong(",
-    "NumberInt(",
-    "NumberDecimal(",
-    "Decimal128(",
-    "Long(",
-    "UUID(",
-    "BinData(",
-    "Timestamp(",
-    "new Date(",
-];
 
 pub struct Head {
     /// The top-level values that could be parsed.
@@ -77,7 +63,7 @@ fn first_value(text: &[u8]) -> (Option<Json>, usize) {
     (value, first_line.unwrap_or(if open.is_empty() { cut.0 } else { text.len() }))
 }
 
-fn outside_strings(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+pub fn outside_strings(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
     let (mut in_string, mut is_escaped) = (false, false);
     text.iter().copied().enumerate().filter(move |&(_, byte)| {
         let was_escaped = std::mem::replace(&mut is_escaped, false);
@@ -89,17 +75,4 @@ fn outside_strings(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
         }
         false
     })
-}
-
-pub fn starts_with_shell_call(text: &[u8]) -> bool {
-    SHELL_CALLS.iter().any(|call| text.starts_with(call.as_bytes()))
-}
-
-/// Whether the first record is as a MongoDB shell prints it, which looks like JSON and is not.
-pub fn is_shell_text(text: &[u8]) -> bool {
-    let starts_so =
-        [&b"{"[..], b"[", b"/*", b"//"].iter().any(|start| text.trim_ascii_start().starts_with(start));
-    let mut first_record = outside_strings(text).take_while(|&(_, byte)| byte != b'}');
-    starts_so
-        && first_record.any(|(at, byte)| byte.is_ascii_alphabetic() && starts_with_shell_call(&text[at..]))
 }

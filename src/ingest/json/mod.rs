@@ -8,18 +8,19 @@ mod extended;
 mod head;
 mod records;
 mod scanner;
+mod shell;
 pub(super) mod split;
 mod token;
 mod tree;
 mod typed;
 mod typing;
 
-pub(super) use damage::shell_text;
 pub use dialect::Dialect;
-pub(super) use head::is_shell_text;
 pub use records::Run;
 pub use scanner::Scanner;
+pub(super) use shell::{is_shell_text, shell_text};
 pub use token::escaped_length;
+pub(super) use token::special;
 pub(super) use typing::{Spelling, Typing};
 
 use super::block::Pool;

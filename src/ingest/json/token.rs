@@ -99,7 +99,7 @@ pub fn load<const N: usize>(text: &[u8], at: usize) -> [u8; N] {
 
 /// Lanes that hold a quote, a backslash or a control character.
 #[inline(always)]
-fn special(chunk: u8x16) -> u8x16 {
+pub fn special(chunk: u8x16) -> u8x16 {
     let is = |byte| chunk.simd_eq(u8x16::splat(byte));
     is(b'"') | is(b'\\') | chunk.min(u8x16::splat(0x1f)).simd_eq(chunk)
 }

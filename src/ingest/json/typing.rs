@@ -96,10 +96,13 @@ impl Typing {
     }
 
     /// Data Pipeline and EMR write DynamoDB's names as Java's getters give them: `s`, `sS` and `bOOL`.
-    #[inline]
+    #[inline(always)]
     pub fn holds(self, name: &[u8]) -> Option<Holds> {
-        let is_it =
-            |known: &[u8]| known == name || (self == Self::DynamoDb && known.eq_ignore_ascii_case(name));
+        // A call to compare a letter or two would cost more than the rest of the wrapper.
+        let is_same = |(known, own): (&u8, &u8)| {
+            known == own || (self == Self::DynamoDb && known.eq_ignore_ascii_case(own))
+        };
+        let is_it = |known: &[u8]| known.len() == name.len() && known.iter().zip(name).all(is_same);
         self.types().iter().find(|(known, _)| is_it(known.as_bytes())).map(|&(_, holds)| holds)
     }
 

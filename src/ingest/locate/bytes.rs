@@ -44,7 +44,7 @@ impl ByteSource {
         Ok(Self::Pipe(Spool { copy, pipe: Mutex::new((Box::new(pipe), 0)), failure: OnceLock::new() }.into()))
     }
 
-    /// Fills `space`, unless the source ends first.
+    /// Fills `space`, unless the source ends first, or a pipe's copy does.
     pub fn read_at(&self, space: &mut [u8], offset: u64) -> io::Result<usize> {
         match self {
             Self::File(file) => read_file_at(file, space, offset),

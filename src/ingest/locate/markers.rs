@@ -22,13 +22,20 @@ const PROSE_EXTENSIONS: [&str; 4] = ["", "txt", "rst", "html"];
 pub fn is_marker(name: &str, below: &str, all_names: &HashSet<String>) -> bool {
     let own = name.rsplit('/').next().unwrap_or_default().to_lowercase();
     let (stem, extension) = own.split_once('.').unwrap_or((&own, ""));
-    let is_hidden = |part: &str| part.starts_with(['.', '_']) && !part.contains('=') && part != "..";
-    below.rsplit('/').skip(1).any(is_hidden)
+    is_in_hidden_folder(below)
         || (is_hidden(&own) && (stem.is_empty() || extension.is_empty()))
         || NAMES.contains(&own.as_str())
         || ENDINGS.iter().any(|ending| own.ends_with(ending))
         || (DOCUMENTS.contains(&stem) && PROSE_EXTENSIONS.contains(&extension))
         || describes_dump(name, all_names)
+}
+
+pub fn is_in_hidden_folder(below: &str) -> bool {
+    below.rsplit('/').skip(1).any(is_hidden)
+}
+
+fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '_']) && !name.contains('=') && name != ".."
 }
 
 /// mongodump writes each collection's indexes beside it.

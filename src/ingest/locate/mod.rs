@@ -93,15 +93,19 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
     }
 
     let mut found = Found::default();
-    let tables: BTreeSet<String> =
-        all.iter().filter_map(|(_, file)| delta::table_of(&file.name)).map(Into::into).collect();
-    for table in &tables {
-        let inside =
-            all.extract_if(.., |(_, file)| file.name.starts_with(table)).map(|(_, file)| file).collect();
+    let visible_table = |(typed_length, file): &(usize, Located)| {
+        let table = delta::table_of(&file.name)?;
+        (!markers::is_in_hidden_folder(table.get(*typed_length..).unwrap_or_default()))
+            .then(|| table.to_string())
+    };
+    for table in &BTreeSet::from_iter(all.iter().filter_map(visible_table)) {
+        let is_inside = |(typed_length, file): &mut (usize, Located)| {
+            delta::may_belong(table, &file.name, *typed_length == file.name.len())
+        };
+        let inside = all.extract_if(.., is_inside).map(|(_, file)| file).collect();
         found.files.extend(delta::live_files(table, inside).map_err(|error| error.at(table))?);
         found.has_delta_table = true;
     }
-    delta::refuse_parts_of_tables(all.iter().map(|(_, file)| file))?;
     let names: HashSet<String> = all.iter().map(|(_, file)| file.name.clone()).collect();
     for (typed_length, mut file) in all {
         let below = file.name.get(typed_length..).unwrap_or_default();
@@ -119,6 +123,7 @@ pub fn find(inputs: &[String], options: &ReadOptions) -> Result<Found> {
         found.files.push(file);
     }
     found.drop_repeats();
+    delta::refuse_parts_of_tables(found.files.iter().filter(|file| file.delta.is_none()))?;
     if found.files.len() > crate::data::Place::MOST_FILES {
         return Err(Error::new(ErrorKind::UnsupportedInput, "there are more than a million files")
             .help("name a part of them"));

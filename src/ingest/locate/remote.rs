@@ -34,7 +34,9 @@ pub fn redacted(error: impl std::fmt::Display) -> String {
 
 /// A `?` starts a token only if pairs follow it; otherwise it is a wildcard.
 fn without_token(url: &str) -> &str {
-    url.split_once('?').filter(|(_, query)| query.contains('=')).map_or(url, |(address, _)| address)
+    let starts_pairs =
+        |query: &str| query.split_once('=').is_some_and(|(name, _)| !name.contains(['/', '?']));
+    url.match_indices('?').find(|&(at, _)| starts_pairs(&url[at + 1..])).map_or(url, |(at, _)| &url[..at])
 }
 
 /// A URL as it may be shown, with neither a token nor a password. It need not be a valid one.
@@ -49,7 +51,8 @@ pub fn without_secrets(url: &str) -> String {
 }
 
 pub fn list(input: &str, managed_identity: bool) -> Result<Listing> {
-    let address = if without_token(input) == input { input.replace('?', "%3F") } else { input.into() };
+    let (pattern, token) = input.split_at(without_token(input).len());
+    let address = pattern.replace('?', "%3F") + token;
     let listed = Url::parse(&address)
         .map_err(|error| Error::new(ErrorKind::InvalidOptions, error))
         .and_then(|url| list_url(&url, managed_identity));
@@ -163,6 +166,11 @@ impl Object {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_wildcard_is_not_the_start_of_a_token() {
+        assert_eq!(super::without_token("s3://b/year=202?/month=1/*?sig=x"), "s3://b/year=202?/month=1/*");
+    }
+
     #[test]
     fn tokens_are_cut_from_errors() {
         let error =

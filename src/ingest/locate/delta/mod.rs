@@ -43,6 +43,17 @@ pub fn table_of(name: &str) -> Option<&str> {
     name.find(LOG).map(|at| &name[..at]).filter(|table| table.is_empty() || table.ends_with('/'))
 }
 
+/// Whether the log is to say if this file counts. A shell's `*` names a table's own files, and nothing else that is
+/// named belongs to it.
+pub fn may_belong(table: &str, name: &str, is_named: bool) -> bool {
+    name.strip_prefix(table).is_some_and(|inside| {
+        let is_elsewhere = inside.starts_with("../") || inside.starts_with('/') || remote::is_url(inside);
+        let is_tables_own =
+            inside.starts_with(LOG) || [".parquet", ".bin", ".crc"].iter().any(|end| inside.ends_with(end));
+        !is_elsewhere && (is_tables_own || !is_named)
+    })
+}
+
 /// Without its log, a part of a table would count rows that have been deleted or rewritten. One file by itself is only
 /// that file.
 pub fn refuse_parts_of_tables<'a>(files: impl Iterator<Item = &'a Located>) -> Result<()> {
