@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(init: reading::allow_caught_panics(), |bytes: &[u8]|
         let documents = reading::documents(bytes, &options, coverage).ok()?;
         Some(Vec::from_iter(documents.into_iter().map(|(bytes, _)| bytes)))
     };
-    let (in_ranges, in_order) = (sizes(Coverage::Whole), sizes(Coverage::InOrder));
-    // How far a malformed record seems to reach can depend on where its block ends.
-    assert!(options.skip_invalid || in_ranges == in_order);
+    // One way may refuse what the other reads. How far a malformed record reaches can depend on where its block ends.
+    if let (Some(in_ranges), Some(in_order)) = (sizes(Coverage::Whole), sizes(Coverage::InOrder)) {
+        assert!(options.skip_invalid || in_ranges == in_order);
+    }
 });

@@ -128,7 +128,7 @@ impl Format {
             return Ok(None);
         }
         let mut head = Head::new(source, raw, is_all_raw, HEAD_BYTES)?;
-        if bson::is_bson(&head.bytes) {
+        if options.csv.delimiter.is_none() && bson::is_bson(&head.bytes) {
             return Ok(Some(Self::Bson));
         } else if json::is_shell_text(&head.text) {
             return Err(json::shell_text());

@@ -217,6 +217,7 @@ fn rows_that_do_not_add_up_are_an_error() {
     for (text, cause) in [
         (" id | note\n----+------\n  1 | a   +\n    | b\n  2 | c\n(2 rows)\n", "footer says 2"),
         ("id,shop\n1,a\n2,b\nshop,id\nc,3\n", "another order"),
+        ("name\nSmith, Ann\nLee, Bo\nRay, Cy\n", "lone column"),
         (&ragged, "line 4"),
     ] {
         assert_says(Folder::new().with("data", text).refusal(&["data"]), cause);
@@ -232,6 +233,11 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
         ("country,2019,2020\nfr,1,2\nde,3,4\n", 2),
         ("red\nblue\nred\nblue\nred\n", 5),
         (",value\n0,5\n1,7\n", 2),
+        ("id,review,stars\n1,fine,4\n2,\"Good box, fast.\nWorks well, thanks.\",5\n3,bad,1\n", 3),
+        ("id,address\n1,\"1 Elm Row\nYork, UK\"\n2,\"2 Oak Way\nBath, UK\"\n3,\n", 3),
+        ("comment\nIt came late but whole.\n", 1),
+        ("id,0,1,2\na,0.5,0.1,0.2\nb,0.5,0.1,0.3\n", 2),
+        ("name,type\nid,int\nname,text\nmail,text\n", 3),
         (",0,1\n0,5,6\n1,7,8\n", 2),
         ("country,1/22/20,1/23/20\nfr,1,2\nde,3,4\n", 2),
     ] {
@@ -239,6 +245,12 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
     }
     assert_says(&input("a,b\n1,2\n,\n,\n3,4\n", &[]).0["findings"], "2 rows with nothing");
     assert_says(&input("id\n1\n\n2\n3\n", &[]).0["findings"], "1 row with nothing");
+}
+
+#[test]
+fn spaces_are_trimmed_only_if_one_follows_each_delimiter() {
+    let values = |text: &str| input(text, &["--header", "no"]).path("/column2")["distinct"]["value"].clone();
+    assert_eq!([values("1, a\n2,a \n"), values("\"1, 2\",a\n2,a \n")], [1, 2]);
 }
 
 #[test]

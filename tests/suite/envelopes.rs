@@ -158,6 +158,14 @@ fn a_second_list_is_refused_and_either_can_be_named() {
 }
 
 #[test]
+fn a_long_list_does_not_make_an_order_or_a_conversation_a_page() {
+    let many = vec![json!({"sku": 1}); 25];
+    for line in [json!({"messages": many}), json!({"status": "paid", "total": 9.5, "items": many})] {
+        assert_eq!(advise(&vec![line; 3], &[]).0["input"]["documents"], 3);
+    }
+}
+
+#[test]
 fn deletes_are_counted() {
     let changes = [json!({"Keys": {"id": {"S": "a"}}}), json!({"Keys": {}, "NewImage": {"id": {"S": "b"}}})];
     assert_says(&advise(&changes, &[]).0["findings"], "left out 1 record with no document");

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::furniture::is_units;
 use super::header::{self, FirstRow};
-use super::sniff::{Trial, sniff};
+use super::sniff::{Trial, is_one_word, sniff};
 use super::syntax::{Field, Syntax};
 use crate::data::Path;
 use crate::error::{Error, ErrorKind, Result};
@@ -67,6 +67,14 @@ impl Dialect {
         if is_guess && first_row != FirstRow::Data && is_prose(first) {
             return Ok(None);
         }
+        if is_guess
+            && first_row != FirstRow::Names
+            && titles == 1
+            && matches!(&rows[0][..], [name] if is_one_word(name.as_bytes()))
+        {
+            return Err(Error::new(ErrorKind::MalformedInput, "the first line could be a title, or the name of a lone column")
+                .help("for one column, pass --delimiter tab; for a title, say with --header whether names follow it"));
+        }
         if first_row == FirstRow::Data {
             titles = count_titles_over_data(&rows[..titles], trial.width)?;
         }
@@ -75,18 +83,21 @@ impl Dialect {
         let has_header = first_row != FirstRow::Data;
         let has_units = has_header && below.split_first().is_some_and(|(row, rest)| is_units(row, rest));
         let last_of_header = trial.rows[titles + usize::from(has_units)].text.end;
-        let header_text = &padded[top.text.clone()];
-        let spaced = memchr::memmem::find_iter(header_text, &[trial.syntax.delimiter, b' ']).count();
+        let follows_space =
+            |field: &Field| padded[field.range().start - 2 * usize::from(field.is_quoted)] == b' ';
+        let is_spaced = trial.width > 1
+            && trial.syntax.delimiter != b' '
+            && trial.fields(top)[1..].iter().all(follows_space);
         Ok(Some(Self {
             syntax: trial.syntax,
             columns: if has_header { named(first, below) } else { numbered(trial.width) },
-            header: has_header.then(|| header_text.to_vec()),
+            header: has_header.then(|| padded[top.text.clone()].to_vec()),
             start: if has_header {
                 ruler.map_or(0, |ruler| ruler.end).max(last_of_header)
             } else {
                 top.text.start
             },
-            is_padded: (has_header && ruler.is_some()) || (trial.width > 1 && spaced + 1 >= trial.width),
+            is_padded: (has_header && ruler.is_some()) || is_spaced,
             nulls: options.csv.nulls.clone(),
             least_doubtful_lines: least_doubtful_lines(&trial, options),
             first_rows: below.iter().take(ROWS_KEPT).cloned().collect(),

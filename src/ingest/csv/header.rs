@@ -31,7 +31,7 @@ enum Look {
 pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
     // Where files were joined, the header comes again. In a lone column, that is far more likely a value.
     let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first || first.len() == 1).collect();
-    let series = start_of_series(first);
+    let series = start_of_series(first, &below);
     let votes =
         first[..series].iter().enumerate().filter(|(_, name)| !name.is_empty()).map(|(column, name)| {
             let cells = below.iter().filter_map(|row| row.get(column)).map(String::as_str);
@@ -67,7 +67,9 @@ fn vote(name: &str, values: &[&str]) -> i32 {
         {
             -2
         }
-        _ if values.contains(&name) => -2,
+        // One value may be a name by chance, as in a table that describes tables.
+        _ if values.iter().filter(|value| **value == name).count() > 1 => -2,
+        _ if values.contains(&name) => 0,
         Look::Code => i32::from(most(&|value| look(value) != Look::Code)),
         Look::Words if most(&|value| look(value) != Look::Words) => 3,
         Look::Words if values.len() < LEAST_VALUES => 0,
@@ -77,13 +79,14 @@ fn vote(name: &str, values: &[&str]) -> i32 {
     }
 }
 
-/// Where the columns start that are named for years in turn, or numbered from 0 after an index as pandas does it.
-fn start_of_series(first: &[String]) -> usize {
+/// Where the columns start that are named for years in turn, or numbered from 0 as pandas does it.
+fn start_of_series(first: &[String], below: &[&Vec<String>]) -> usize {
     let numbers: Vec<u32> = first.iter().rev().map_while(|cell| cell.parse().ok()).collect();
     let start = first.len() - numbers.len();
     let is_series = numbers.windows(2).all(|pair| pair[0].checked_sub(1) == Some(pair[1]))
         && match numbers[..] {
-            [.., 0] => start == 1 && first[0].is_empty(),
+            [.., 0] if start == 1 && first[0].is_empty() => true,
+            [_, _, .., 0] => below.iter().any(|row| row.last().is_some_and(|cell| cell.contains('.'))),
             [_, .., year] => (1900..2100).contains(&year),
             _ => false,
         };

@@ -186,18 +186,12 @@ impl<'a> Trial<'a> {
 
     /// Whether the quotes are the writer's, and not a part of the values.
     fn needs_quotes(&self, is_copy: bool) -> bool {
-        let sound =
-            || self.rows.iter().filter(|row| row.stray_quote.is_none() && row.fields.len() == self.width);
-        let is_quoted_throughout = |column: usize| {
-            let values = sound().skip(1).map(|row| self.fields(row)[column]);
-            let mut filled = values.filter(|&field| !matches!(self.text(field), b"" | b"\\N"));
-            filled.clone().count() > 1 && filled.all(|field| field.is_quoted)
-        };
-        let quoted = sound()
+        let quoted = self
+            .sound_rows()
             .filter(|row| !row.spans_lines)
             .flat_map(|row| self.fields(row))
             .filter(|field| field.is_quoted);
-        (0..self.width).any(is_quoted_throughout)
+        (0..self.width).any(|column| self.is_quoted_throughout(column))
             || (!is_copy && quoted.count() > SOUND_QUOTES_FOR_EACH_STRAY * self.misfits)
     }
 
@@ -206,12 +200,17 @@ impl<'a> Trial<'a> {
         let on_one_line = self.rows.iter().filter(|row| !row.spans_lines && row.stray_quote.is_none());
         let mut quoted = on_one_line.flat_map(|row| self.fields(row)).filter(|field| field.is_quoted);
         quoted.any(|&field| field.has_escapes || self.text(field).contains(&self.syntax.delimiter))
-            || (0..self.width).any(|column| {
-                self.rows
-                    .iter()
-                    .skip(1)
-                    .all(|row| self.fields(row).get(column).is_some_and(|field| field.is_quoted))
-            })
+            || (0..self.width).any(|column| self.is_quoted_throughout(column))
+    }
+
+    fn sound_rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().filter(|row| row.stray_quote.is_none() && row.fields.len() == self.width)
+    }
+
+    fn is_quoted_throughout(&self, column: usize) -> bool {
+        let values = self.sound_rows().skip(1).map(|row| self.fields(row)[column]);
+        let mut filled = values.filter(|&field| !matches!(self.text(field), b"" | b"\\N"));
+        filled.clone().count() > 1 && filled.all(|field| field.is_quoted)
     }
 
     fn is_one_column(&self) -> bool {
@@ -223,8 +222,19 @@ impl<'a> Trial<'a> {
         // A ruler in several parts is sqlcmd's, with its columns lined up by spaces.
         let is_lined_up =
             self.rulers.iter().any(|ruler| self.padded[ruler.clone()].trim_ascii().contains(&b' '));
-        let has_delimiter =
-            |row: &Row| self.padded[row.text.clone()].iter().any(|byte| DELIMITERS.contains(byte));
-        self.rows.len() > 2 && !has_delimiter(&self.rows[0]) && !is_lined_up && self.rows.iter().all(is_value)
+        let Some(first) = self.rows.first() else { return false };
+        let name = self.fields(first).first().map_or(&b""[..], |&field| self.text(field));
+        let is_named = is_one_word(name) && self.padded[first.text.end..].trim_ascii_start().len() > PADDING;
+        let has_delimiter = self.padded[first.text.clone()].iter().any(|byte| DELIMITERS.contains(byte));
+        let are_values = self.rows.len() > 2 && self.rows.iter().all(is_value);
+        !has_delimiter
+            && !is_lined_up
+            && (are_values || (is_named && self.rows.iter().all(|row| row.fields.len() == 1)))
     }
+}
+
+/// Whether a text could be the name of a column in a database.
+pub fn is_one_word(text: &[u8]) -> bool {
+    text.first().is_some_and(u8::is_ascii_alphabetic)
+        && text.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
 }

@@ -42,7 +42,9 @@ impl Dialect {
             true => Setting::WholeFile,
             false => Setting::AmongOthers,
         });
-        if wary.is_wrapped() || *unwrap != Unwrap::Auto {
+        if *unwrap == Unwrap::Auto && wary.wrappings.first().is_some_and(|step| step.is_guess) {
+            return Self { other_reading: Some(in_setting(Setting::InList).into()), ..wary };
+        } else if wary.is_wrapped() || *unwrap != Unwrap::Auto {
             return wary;
         }
         let as_pages = in_setting(Setting::AmongPages);

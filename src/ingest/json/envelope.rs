@@ -195,7 +195,8 @@ fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
         .filter(|(name, _)| *name != member)
         .map(|(name, value)| (folded(name), value))
         .collect();
-    let is_only_wrapping = others.iter().all(|(name, _)| is_about_response(name));
+    let is_only_wrapping =
+        others.iter().all(|(name, value)| is_about_response(name) && fits_a_response(name, value));
     let is_page = others.is_empty()
         || others.iter().any(|(name, value)| has(ABOUT_PAGES, name) || (name == "count" && **value == count));
     let is_request = object[member][0].get("PutRequest").is_some();
@@ -203,6 +204,8 @@ fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
     let names_an_entity = others.iter().any(|(name, _)| name.ends_with("id") && !is_about_response(name));
     let is_wrapper = match setting {
         Setting::InList => false,
+        // Lines of `{"messages": [...]}` are conversations, however long.
+        Setting::AmongOthers if others.is_empty() => is_list_name(member),
         Setting::AmongOthers | Setting::WholeFile => {
             is_only_wrapping && is_a_list && (is_page || count >= MANY_RECORDS)
         }
@@ -210,6 +213,15 @@ fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
         Setting::AmongPages => !names_an_entity,
     };
     is_wrapper.then_some((member, count))
+}
+
+/// An order has a status and a total too, but its status is not `ok` and its total is not a count.
+fn fits_a_response(name: &str, value: &Json) -> bool {
+    match (name, value) {
+        ("status", Json::String(status)) => has("ok success succeeded", &status.to_lowercase()),
+        ("total", Json::Number(total)) => total.is_u64(),
+        _ => true,
+    }
 }
 
 /// An object such as `{"$oid": "..."}` is a value.

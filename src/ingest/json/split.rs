@@ -193,7 +193,9 @@ impl Splitter<'_, '_> {
 
     fn element(&mut self, level: usize) -> Step {
         let dialect = self.dialect;
-        let (Some(step), Some(b'{')) = (dialect.wrappings.get(level), self.peek()?) else {
+        // An entry of a log holds one document at most, so it is never entered.
+        let step = dialect.wrappings.get(level).filter(|step| !step.may_be_missing);
+        let (Some(step), Some(b'{')) = (step, self.peek()?) else {
             let length = self.value_length()?;
             return self.send(length, Run::Elements(level));
         };
