@@ -4,7 +4,7 @@
 //! use pkadvise::{Options, Size};
 //!
 //! let mut options = Options::default();
-//! options.scenario.size = Some(Size::Bytes(1e12));
+//! options.scenario.size = Some(Size::Bytes(400e9));
 //! options.workload.add_query("SELECT * FROM c WHERE c.customerId = @id", 500.0)?;
 //!
 //! let report = pkadvise::advise(&["samples/orders.jsonl"], &options)?;
