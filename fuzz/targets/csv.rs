@@ -10,8 +10,11 @@ use pkadvise::{Header, ReadOptions};
 
 const WIDTH: usize = 3;
 
+/// The quote, the escape, and how a field is spelt with them.
+type Dialect = (Option<u8>, Option<u8>, fn(&str) -> String);
+
 /// A field as standard CSV, Spark and PostgreSQL's COPY write it.
-const DIALECTS: [(Option<u8>, Option<u8>, fn(&str) -> String); 3] = [
+const DIALECTS: [Dialect; 3] = [
     (Some(b'"'), None, |text| format!("\"{}\"", text.replace('"', "\"\""))),
     (Some(b'"'), Some(b'\\'), |text| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))),
     (None, Some(b'\\'), |text| {
