@@ -124,8 +124,12 @@ fn cosmicworks_gets_its_published_keys() {
         Folder::new().report(&[&[&*path(&format!("data/cosmos/{file}"))], args].concat()).best().to_string()
     };
     for products in ["cosmicworks-v2/product", "cosmicworks-v4/product"] {
-        assert_eq!(best(products, &[]), "/categoryId");
-        assert_eq!(best(products, &["-q", "SELECT * FROM c WHERE c.categoryId = @id"]), "/categoryId");
+        let by_category = ["-q", "SELECT * FROM c WHERE c.categoryId = @id"];
+        for workload in [&[][..], &by_category] {
+            assert_eq!(best(products, &[workload, &["--size", "10GB"]].concat()), "/categoryId");
+            // At the 100 GB that is assumed, the largest category would store 22 GB.
+            assert_eq!(best(products, workload), "/categoryId,/id");
+        }
     }
     assert_eq!(
         best(
