@@ -139,6 +139,11 @@ def test_objects_prefixes_and_globs(report: Any, folder: Path, azurite: int, s3:
     assert report_below("s3://data", **s3) == expected
 
 
+def test_a_part_of_a_delta_table_is_refused(run: Any, azurite: int, s3: dict[str, str]) -> None:
+    for done in (run("az://data/delta table/shop=*", **azure(azurite)), run("s3://data/delta table/shop=x*", **s3)):
+        assert done.returncode == 2 and "a part of the Delta table" in done.stderr
+
+
 def test_a_listing_of_several_pages(report: Any, s3: dict[str, str]) -> None:
     assert report("s3://data/many/", **s3)["input"]["documents"] == 1005
 

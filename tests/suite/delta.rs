@@ -134,7 +134,7 @@ fn a_part_of_a_table_is_refused_and_one_file_is_only_a_file() {
     let folder =
         Folder::new().with("t/p=1/a.parquet", ids("id", 0..5)).with("t/p=1/b.parquet", ids("id", 0..5));
     let folder = commit(folder, 0, &of_ids());
-    assert_says(folder.refusal(&["t/p=1"]), "a part of this Delta table");
+    assert_says(folder.refusal(&["t/p=1"]), "a part of the Delta table");
     assert_eq!(folder.report(&["t/p=1/a.parquet"]).0["input"]["documents"], 5);
 }
 

@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use tokio::runtime::Runtime;
 use url::Url;
 
-use super::{ByteSource, Listing, Located, Location, credentials, is_glob, literal_prefix};
+use super::{ByteSource, Listing, Located, Location, credentials, delta, is_glob, literal_prefix};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A larger read is made as several requests at once.
@@ -81,14 +81,33 @@ fn list_url(url: &Url, managed_identity: bool) -> Result<Listing> {
     if objects.is_empty() {
         return Err(Error::new(ErrorKind::Io, "no object matches").help("check the container and the path"));
     }
+    let typed = if is_glob(&wanted) { literal_prefix(&wanted) } else { &wanted };
+    let names = objects.iter().map(|object| object.location.as_ref());
+    let lacks_log = names.clone().filter(|name| name.ends_with(".parquet")).count() > 1
+        && names.clone().all(|name| delta::table_of(name).is_none());
+    if lacks_log && let Some(table) = RUNTIME.block_on(delta_table_around(&*connection.store, typed)) {
+        return Err(delta::part_of_table(format!("{root}{table}")));
+    }
     objects.sort_by(|a, b| a.location.cmp(&b.location));
     let locate = |meta: ObjectMeta| {
         let (name, bytes) = (format!("{root}{}", meta.location), meta.size);
         let object = Object { store: connection.store.clone(), meta };
         Located::new(name, Location::Open(ByteSource::Remote(object.into())), Some(bytes))
     };
-    let typed = if is_glob(&wanted) { literal_prefix(&wanted) } else { &wanted };
     Ok(Listing { files: objects.into_iter().map(locate).collect(), typed_length: root.len() + typed.len() })
+}
+
+/// The nearest of this folder and those above it that has a Delta log. Credentials may not reach so high, and a folder
+/// that cannot be listed is taken to have none.
+async fn delta_table_around<'a>(store: &dyn ObjectStore, folder: &'a str) -> Option<&'a str> {
+    let ends = folder.match_indices('/').map(|(at, _)| at);
+    for table in [0].into_iter().chain(ends).chain([folder.len()]).rev().map(|end| &folder[..end]) {
+        let log = Path::parse(table).ok()?.join(delta::LOG.trim_end_matches('/'));
+        if matches!(store.list(Some(&log)).try_next().await, Ok(Some(_))) {
+            return Some(table);
+        }
+    }
+    None
 }
 
 async fn matching(

@@ -21,7 +21,7 @@ use super::{ByteSource, Located, Location, local, remote};
 use crate::error::{Error, ErrorKind, Result};
 use columns::Columns;
 
-const LOG: &str = "_delta_log/";
+pub const LOG: &str = "_delta_log/";
 
 /// What the log says of one data file.
 pub struct Entry {
@@ -55,7 +55,7 @@ pub fn may_belong(table: &str, name: &str, is_named: bool) -> bool {
 }
 
 /// Without its log, a part of a table would count rows that have been deleted or rewritten. One file by itself is only
-/// that file.
+/// that file. `remote` makes the same check as it lists a store.
 pub fn refuse_parts_of_tables<'a>(files: impl Iterator<Item = &'a Located>) -> Result<()> {
     let parquet =
         files.filter(|file| file.name.ends_with(".parquet")).filter_map(|file| match &file.location {
@@ -71,15 +71,14 @@ pub fn refuse_parts_of_tables<'a>(files: impl Iterator<Item = &'a Located>) -> R
             *files_by_table.entry(table.into()).or_default() += files;
         }
     }
-    match files_by_table.into_iter().find(|&(_, files)| files > 1) {
-        None => Ok(()),
-        Some((table, _)) => Err(Error::new(
-            ErrorKind::UnsupportedInput,
-            "the input is a part of this Delta table, whose log says which rows are live",
-        )
-        .at(table.display())
-        .help("name the table's own folder")),
-    }
+    let table = files_by_table.into_iter().find(|&(_, files)| files > 1);
+    table.map_or(Ok(()), |(table, _)| Err(part_of_table(table.display())))
+}
+
+pub fn part_of_table(table: impl std::fmt::Display) -> Error {
+    let message =
+        format!("the input is a part of the Delta table {table}, whose log says which rows are live");
+    Error::new(ErrorKind::UnsupportedInput, message).help("name the table's own folder")
 }
 
 fn broken(why: impl std::fmt::Display) -> Error {
