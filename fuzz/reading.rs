@@ -26,13 +26,3 @@ pub fn documents(bytes: &[u8], options: &ReadOptions, coverage: Coverage) -> Res
     rows.sort();
     Ok(rows.into_iter().map(|(_, bytes, values)| (bytes, values)).collect())
 }
-
-/// The fuzzer stops at any panic, though some of a decoder's are caught and reported as damage.
-pub fn allow_caught_panics() {
-    let fatal = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !pkadvise::internals::is_guarding_against_panics() {
-            fatal(panic);
-        }
-    }));
-}

@@ -82,7 +82,7 @@ pub mod internals {
     pub use crate::cosmos::{charge::Charges, epk};
     pub use crate::data::{Batch, Sink, Value};
     pub use crate::ingest::json::scan_text;
-    pub use crate::ingest::{Coverage, is_guarding_against_panics, open, read_both_ways};
+    pub use crate::ingest::{Coverage, open, read_both_ways, silence_caught_panics};
     pub use crate::sketch::{Distinct, Tally};
 }
 

@@ -1,7 +1,6 @@
 //! Any table that is written in a stated dialect is read back whole, and any text is read or refused.
 #![no_main]
 
-#[allow(dead_code)]
 #[path = "../reading.rs"]
 mod reading;
 

@@ -1,13 +1,10 @@
 //! Any small file gets a report in every format, or an error.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../reading.rs"]
-mod reading;
-
+use pkadvise::internals::silence_caught_panics;
 use pkadvise::report::{Format, Style};
 
-libfuzzer_sys::fuzz_target!(init: reading::allow_caught_panics(), |bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: silence_caught_panics(), |bytes: &[u8]| {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
     let mut options =

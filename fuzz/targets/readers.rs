@@ -5,9 +5,9 @@
 mod reading;
 
 use pkadvise::ReadOptions;
-use pkadvise::internals::Coverage;
+use pkadvise::internals::{Coverage, silence_caught_panics};
 
-libfuzzer_sys::fuzz_target!(init: reading::allow_caught_panics(), |bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: silence_caught_panics(), |bytes: &[u8]| {
     let options = ReadOptions { skip_invalid: bytes.len().is_multiple_of(2), ..Default::default() };
     let sizes = |coverage| {
         let documents = reading::documents(bytes, &options, coverage).ok()?;

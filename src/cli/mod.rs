@@ -36,7 +36,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    silence_caught_panics();
+    crate::ingest::silence_caught_panics();
     let status = Mode::new(cli).and_then(dispatch).unwrap_or_else(|error| {
         output::complain(&format!("error: {error}"));
         Status::Unusable
@@ -67,14 +67,4 @@ fn dispatch(mode: Mode) -> Result<Status> {
         }
     }
     Ok(Status::Success)
-}
-
-/// The readers turn their decoders' panics into errors, and those must not be printed as crashes.
-fn silence_caught_panics() {
-    let default_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !crate::ingest::is_guarding_against_panics() {
-            default_hook(panic);
-        }
-    }));
 }

@@ -29,7 +29,7 @@ mod worker;
 pub use locate::ByteSource;
 pub use options::{CsvOptions, Header, Progress, ReadOptions, Unwrap};
 pub use own_output::is_own_output;
-pub use panics::is_guarding_against_panics;
+pub use panics::silence_caught_panics;
 pub use parquet::read_both_ways;
 pub use source::{Coverage, Note, Reading, Source};
 pub use steps::Step;

@@ -8,9 +8,14 @@ use crate::error::{Error, ErrorKind, Result};
 
 thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
 
-/// Whether a panic on this thread would be caught and reported as damage.
-pub fn is_guarding_against_panics() -> bool {
-    IS_GUARDED.get()
+/// A panic that is reported as damage must not also be printed as a crash, or stop a fuzzer.
+pub fn silence_caught_panics() {
+    let earlier_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !IS_GUARDED.get() {
+            earlier_hook(panic);
+        }
+    }));
 }
 
 pub fn damaged(format: &str, why: impl Display) -> Error {
