@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use super::date_parts::DatePart;
-use super::{Inferences, Role, Timeline};
-use crate::data::{Grouping, Level, Path, Period, Value, time};
+use super::spelt_period::Rest;
+use super::{Inferences, Role, Timeline, names};
+use crate::data::{self, Grouping, Level, Path, Value, time};
 use crate::sketch::ByHash;
 use crate::units::{DAY_SECONDS, HOUR_SECONDS};
 
@@ -19,10 +20,18 @@ const LEAST_ROWS_OF_A_LABEL: usize = 8;
 /// An hour, a weekday, a week, a month or a day of the year is no greater, and comes round again.
 const MOST_RECURRING_NUMBER: f64 = 366.0;
 
+/// The time for which one value takes the writes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Period {
+    pub days: f64,
+    /// The input does not show that a value ends then, so it may go on for any time.
+    pub may_be_longer: bool,
+}
+
 /// A grouping's levels, by what time does to them.
 pub(super) struct CalendarSplit {
     /// The shortest period among the levels that follow the calendar, if any do.
-    pub period_days: Option<f64>,
+    pub period: Option<Period>,
     /// The levels that do not.
     pub others: Vec<Level>,
 }
@@ -31,37 +40,55 @@ pub(super) struct CalendarSplit {
 #[derive(Clone, Debug, Default)]
 pub(super) struct PathCalendar {
     date_period_days: OnceLock<Option<f64>>,
+    label_period: OnceLock<Option<Period>>,
     share_of_current: OnceLock<Option<f64>>,
+}
+
+impl Period {
+    pub fn exactly(days: f64) -> Self {
+        Self { days, may_be_longer: false }
+    }
+
+    pub fn at_least(days: f64) -> Self {
+        Self { days, may_be_longer: true }
+    }
+
+    /// A value ends when any of its levels does.
+    pub fn shortest(periods: impl IntoIterator<Item = Self>) -> Option<Self> {
+        periods
+            .into_iter()
+            .min_by(|a, b| a.days.total_cmp(&b.days).then(a.may_be_longer.cmp(&b.may_be_longer)))
+    }
 }
 
 impl Inferences {
     pub(super) fn split_calendar(&self, grouping: &Grouping, timeline: &Timeline) -> CalendarSplit {
         let parts: Vec<_> = grouping.levels().iter().map(|level| self.date_part(level, timeline)).collect();
         let known_parts: Vec<DatePart> = parts.iter().flatten().copied().collect();
-        let mut split = CalendarSplit { period_days: None, others: Vec::new() };
+        let (mut periods, mut others) = (Vec::new(), Vec::new());
         for (level, part) in grouping.levels().iter().zip(parts) {
-            match part
-                .map_or_else(|| self.period_days(level, timeline), |part| part.period_days(&known_parts))
-            {
-                Some(days) => {
-                    split.period_days = Some(split.period_days.map_or(days, |shortest| shortest.min(days)))
-                }
-                None => split.others.push(level.clone()),
+            let period = match part {
+                Some(part) => part.period_days(&known_parts).map(Period::exactly),
+                None => self.period(level, timeline),
+            };
+            match period {
+                Some(period) => periods.push(period),
+                None => others.push(level.clone()),
             }
         }
-        split
+        CalendarSplit { period: Period::shortest(periods), others }
     }
 
-    /// The days for which one value of this level takes the writes, if its values take turns.
-    fn period_days(&self, level: &Level, timeline: &Timeline) -> Option<f64> {
+    /// This is `None` unless the level's values take turns.
+    pub(super) fn period(&self, level: &Level, timeline: &Timeline) -> Option<Period> {
         match level {
-            Level::Bucket(_, Period::Day) => Some(1.0),
-            Level::Bucket(_, Period::Month) => Some(LONGEST_MONTH_DAYS),
+            Level::Bucket(_, data::Period::Day) => Some(Period::exactly(1.0)),
+            Level::Bucket(_, data::Period::Month) => Some(Period::exactly(LONGEST_MONTH_DAYS)),
             Level::Suffix(..) => None,
             Level::Path(path) if self.is_unique(path) => None,
-            Level::Path(path) => {
-                self.date_period_days(path, timeline).or_else(|| self.label_period_days(path, timeline))
-            }
+            Level::Path(path) => self.date_period_days(path, timeline).map(Period::exactly).or_else(|| {
+                *self.path(path)?.calendar.label_period.get_or_init(|| self.label_period(path, timeline))
+            }),
         }
     }
 
@@ -103,8 +130,29 @@ impl Inferences {
 
     /// Labels such as `2027-W03` or `campaign-7` take turns if the rows, in the order of time, fall into one
     /// run for each, and if the runs leave no long silence between them, as orders and visits do.
-    fn label_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
-        self.days_of_each_run(path, timeline).filter(|_| !self.may_come_round(path))
+    ///
+    /// Only a label with another on each side has been seen from its start to its end. Short of that, its spelling
+    /// or its name has to tell.
+    fn label_period(&self, path: &Path, timeline: &Timeline) -> Option<Period> {
+        if self.may_come_round(path) {
+            return None;
+        }
+        let spelt = || self.spelt_period(path, timeline);
+        match self.sample.repeats(path).values {
+            1 => match spelt() {
+                Some(spelt) if spelt.rest == Rest::Nothing => Some(Period::exactly(spelt.days)),
+                Some(spelt) if spelt.rest == Rest::Words => Some(Period::at_least(spelt.days)),
+                spelt => (spelt.is_some() || names::says_period(path))
+                    .then(|| Period::at_least(timeline.span_days())),
+            },
+            values => {
+                let days = self.days_of_each_run(path, timeline)?;
+                Some(match spelt().filter(|spelt| spelt.rest < Rest::Numbers) {
+                    Some(spelt) => Period::exactly(spelt.days),
+                    None => Period { days, may_be_longer: values == 2 },
+                })
+            }
+        }
     }
 
     /// The share of a moment's writes that carry the current value, if the level's values take turns.
@@ -159,17 +207,6 @@ impl Inferences {
             rows_in_longer * 4 > rows.len()
         })?;
         ((0.5..1.5).contains(&covered_share) && days > 0.0).then_some(days)
-    }
-
-    /// Only a label with another on each side has been seen from its start to its end. Of two, either may go on
-    /// for any time.
-    pub(super) fn has_unknown_period(&self, level: &Level, timeline: &Timeline) -> bool {
-        level.plain_path().is_some_and(|path| {
-            self.sample.repeats(path).values == 2
-                && self.date_part(level, timeline).is_none()
-                && self.date_period_days(path, timeline).is_none()
-                && self.label_period_days(path, timeline).is_some()
-        })
     }
 
     /// A short window shows an hour, a weekday or a month's name only once, so their silence is not their end.

@@ -9,8 +9,8 @@ use crate::data::{Level, Path, time};
 use crate::units::{DAY_SECONDS, HOUR_SECONDS};
 
 /// A part is compared with the time path on about this many rows. One in ten may differ, as local dates do.
-const COMPARED_ROWS: usize = 200;
-const ROWS_FOR_EACH_DIFFERING: usize = 10;
+pub(super) const COMPARED_ROWS: usize = 200;
+pub(super) const ROWS_FOR_EACH_DIFFERING: usize = 10;
 /// A local date can be on either side of the one in UTC.
 const ZONE_SECONDS: [f64; 3] = [0.0, -12.0 * 3600.0, 12.0 * 3600.0];
 /// The hours of a day and the days of a week. Two neighbouring distances fit anything with under four values.
@@ -72,11 +72,8 @@ impl Inferences {
         let possible =
             DatePart::ALL.into_iter().filter(|part| part.is_unmistakable() || !path.hint.is_identifier());
         possible.into_iter().find(|part| {
-            let agrees = |&&(number, seconds): &&(i32, f64)| {
-                ZONE_SECONDS
-                    .iter()
-                    .any(|zone| time::civil_date(seconds + zone).is_some_and(|date| part.of(date) == number))
-            };
+            let agrees =
+                |&&(number, seconds): &&(i32, f64)| local_dates(seconds).any(|date| part.of(date) == number);
             let most_differing = numbers.len() / ROWS_FOR_EACH_DIFFERING;
             !numbers.is_empty() && numbers.iter().filter(|row| !agrees(row)).nth(most_differing).is_none()
         })
@@ -107,4 +104,9 @@ impl Inferences {
         rows.filter_map(|timed| Some((column.value_in(timed.row).text().parse().ok()?, timed.seconds)))
             .collect()
     }
+}
+
+/// The dates that a time can have, from one zone to another.
+pub(super) fn local_dates(seconds: f64) -> impl Iterator<Item = Date> {
+    ZONE_SECONDS.into_iter().filter_map(move |zone| time::civil_date(seconds + zone))
 }

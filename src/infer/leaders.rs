@@ -12,7 +12,8 @@ use crate::workload::Busy;
 /// The timeline is cut into this many stretches, and the last one is compared with the rest.
 const STRETCHES: [usize; 3] = [4, 16, 64];
 const LEAST_STRETCH_ROWS: usize = 50;
-/// A share of the latest stretch is news only at this multiple of the largest share of the whole.
+/// A share of the latest stretch is news only at this multiple of the value's share of the whole, and only if no
+/// value has more of the whole than that.
 const NEWSWORTHY_MULTIPLE: f64 = 1.25;
 /// Where values come in bursts, every stretch has a leader. The latest one is more than a burst if it stands
 /// out this many times as far as those of three earlier stretches in four.
@@ -90,7 +91,7 @@ impl Inferences {
             let heaviest = self.heaviest(&hashes, &timeline.rows);
             // A value that holds the calendar inside it has a share only of its own period.
             let Span { first, last, .. } = spans[&heaviest];
-            let takes_turns = self.values_end(&others) && Turns::find(&spans, timeline).is_some();
+            let takes_turns = Turns::find(&spans, timeline).is_some();
             let rows = if takes_turns { &timeline.rows[first..=last] } else { &timeline.rows };
             leaders.push(leader(heaviest, rows, Lead::Throughout));
         }
@@ -170,8 +171,9 @@ fn newcomer<'a>(
     });
     let latest = leaders.next()?;
     let top_share = spans.values().map(|span| span.rows).max()? as f64 / all_rows;
-    if poisson::lower(latest.rows as f64, CAUTIOUS_Z) / (stretch_rows as f64)
-        < NEWSWORTHY_MULTIPLE * top_share
+    let own_share = spans[&latest.hash].rows as f64 / all_rows;
+    let least_share = poisson::lower(latest.rows as f64, CAUTIOUS_Z) / stretch_rows as f64;
+    if least_share < NEWSWORTHY_MULTIPLE * own_share || (latest.rows as f64) < top_share * stretch_rows as f64
     {
         return None;
     }

@@ -69,6 +69,12 @@ pub const EPISODES: Words = Words(
     purchase receipt request reservation ride run session shipment ticket trace transaction trip visit factura pedido \
     sesion visita bestellung rechnung sitzung commande facture",
 );
+/// A stretch of the calendar.
+pub const PERIODS: Words =
+    Words("bucket date day hour month period quarter season sprint week weekday year dia mes");
+/// Things of which one is under way at a time, and then gives way to the next.
+pub const ROUNDS: Words =
+    Words("batch campaign cycle edition epoch iteration release round semester term wave");
 /// These say that a time is when the document came to be.
 pub const CREATION: Words =
     Words("created creation creado event occurred ordered published timestamp ts time");
@@ -104,8 +110,6 @@ pub const KINDS: Words = Words(
     "action area county environment event format market operation outcome queue result sector stage symbol ticker \
     territory timezone topic zone",
 );
-pub const PERIODS: Words =
-    Words("bucket date day hour month period quarter season sprint week weekday year dia mes");
 pub const STAND_INS: Words = Words(
     "admin anonymous default empty false guest na nan none null other system test true undefined unknown",
 );

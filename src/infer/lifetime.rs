@@ -2,26 +2,19 @@
 //!
 //! This is decided for the grouping from all of its values, because one value's burst is not its end.
 
-use super::calendar::CalendarSplit;
+use super::calendar::{CalendarSplit, Period};
 use super::turns::Turns;
 use super::{Inferences, Timeline, names};
 use crate::data::{Grouping, Level};
 use crate::profile::LogicalPartitions;
 use crate::sketch::ByHash;
-use crate::units::DAY_SECONDS;
 
 /// A value, or a whole grouping, needs this many sampled rows that repeat before its times say anything.
-const LEAST_ROWS_FOR_A_SPAN: usize = 8;
+pub(super) const LEAST_ROWS_FOR_A_SPAN: usize = 8;
 /// The chance of a value's closing silence averages a half if values last, and next to nothing if they end.
 const LEAST_MEAN_CHANCE_IF_LASTING: f64 = 0.25;
-/// A value of a calendar outlasts it if it spans this many periods, as the one for a missing date does.
-const PERIODS_OUTLASTED: f64 = 2.0;
 /// A silence this long is taken for an end, because what comes monthly or quarterly would have broken it.
 const LONG_HISTORY_DAYS: f64 = 180.0;
-/// Bursts are measured on this many values and stretches. A dispersion under this one may be chance.
-const BURST_VALUES: usize = 31;
-const BURST_STRETCHES: usize = 32;
-const LEAST_BURSTY: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lifetime {
@@ -43,8 +36,6 @@ pub struct Lifetimes {
     pub listed: Vec<Lifetime>,
     /// The values seem to end, but the input is too short to show it, or they are named as users are, who come back.
     pub may_last: bool,
-    /// How many documents of a lasting value come together, as those of one visit do. They count as one draw.
-    pub burst_documents: f64,
     /// The time that the input spans.
     pub span_days: Option<f64>,
 }
@@ -66,7 +57,7 @@ impl Lifetime {
 impl Lifetimes {
     pub fn unknown(partitions: &LogicalPartitions) -> Self {
         let listed = vec![Lifetime::Unknown; partitions.listed.len()];
-        Self { overall: Lifetime::Unknown, listed, may_last: false, burst_documents: 1.0, span_days: None }
+        Self { overall: Lifetime::Unknown, listed, may_last: false, span_days: None }
     }
 }
 
@@ -75,7 +66,7 @@ impl Inferences {
         let Some(timeline) = self.passing_time() else { return Lifetimes::unknown(partitions) };
         let grouping = &partitions.grouping;
         let spans = self.spans(grouping, timeline);
-        let CalendarSplit { mut period_days, others } = self.split_calendar(grouping, timeline);
+        let CalendarSplit { period, others } = self.split_calendar(grouping, timeline);
         let telling: Vec<Level> = others
             .into_iter()
             .filter(|level| !level.plain_path().is_some_and(|path| self.may_come_round(path)))
@@ -89,98 +80,49 @@ impl Inferences {
             some if some < grouping.levels().len() && has_unique_level => Lifetime::Bounded,
             _ => judge(telling_spans, timeline),
         };
-        let may_take_turns = of_telling == Lifetime::Bounded && !has_unique_level;
-        let turns = may_take_turns.then(|| Turns::find(telling_spans, timeline)).flatten();
-        if let Some(turns) = &turns {
-            period_days = Some(period_days.map_or(turns.days, |days| days.min(turns.days)));
-        }
         let may_return =
             of_telling == Lifetime::Bounded && telling.iter().all(|level| self.may_return(level, timeline));
-        let overall = match period_days {
-            Some(days) if of_telling != Lifetime::Bounded || may_return || turns.is_some() => {
-                Lifetime::Calendar { days }
+        let spelt_days = self.spelt_days(&telling, timeline).filter(|_| !has_unique_level);
+        let may_take_turns = spelt_days.is_some() || (of_telling == Lifetime::Bounded && !has_unique_level);
+        let turns = may_take_turns.then(|| Turns::find(telling_spans, timeline)).flatten();
+        let inner_period = match (&turns, spelt_days) {
+            // Values that have all changed with the date that they spell do not come back.
+            (Some(turns), Some(days)) if turns.is_seen_whole => Some(Period::exactly(days.min(turns.days))),
+            (Some(_), Some(days)) => Some(Period::exactly(days)),
+            (Some(turns), None) => {
+                Some(Period { days: turns.days, may_be_longer: may_return || !turns.is_seen_whole })
             }
-            _ => of_telling,
+            // With no turn, a date inside a value may as well be the day on which a customer joined.
+            (None, Some(days)) if of_telling == Lifetime::Lasting => Some(Period::at_least(days)),
+            (None, _) => None,
         };
+        let period = Period::shortest(period.into_iter().chain(inner_period))
+            .filter(|_| of_telling != Lifetime::Bounded || may_return || turns.is_some());
+        let overall = period.map_or(of_telling, |period| Lifetime::Calendar { days: period.days });
 
-        let undated = if period_days.is_some() {
-            self.rows_by_value_if_undated(grouping, timeline)
-        } else {
-            ByHash::default()
-        };
-        let of_listed = |hash: &u64| match spans.get(hash) {
-            Some(span) if overall.ends() && span.is_long(timeline) => match period_days {
-                Some(days) if !self.outlasts(*hash, days, grouping, timeline) => overall,
-                _ => Lifetime::Lasting,
-            },
-            // Its rows have no time, so its date is missing or a placeholder.
-            None if undated.get(hash).is_some_and(|&rows| rows >= LEAST_ROWS_FOR_A_SPAN) => Lifetime::Lasting,
-            _ => overall,
+        let listed: Vec<u64> = partitions.listed.iter().map(|listed| listed.hash).collect();
+        let goes_on = match period {
+            Some(period) => self.stuck_in_calendar(&listed, period.days, grouping, &spans, timeline),
+            None => {
+                let is_long = |hash| spans.get(hash).is_some_and(|span| span.is_long(timeline));
+                listed.iter().map(|hash| overall.ends() && is_long(hash)).collect()
+            }
         };
         Lifetimes {
             overall,
-            listed: partitions.listed.iter().map(|listed| of_listed(&listed.hash)).collect(),
-            may_last: match overall {
-                Lifetime::Bounded => may_return,
-                Lifetime::Calendar { .. } => {
-                    turns.is_some_and(|turns| may_return || !turns.is_seen_whole)
-                        || grouping.levels().iter().any(|level| self.has_unknown_period(level, timeline))
-                }
-                Lifetime::Lasting | Lifetime::Unknown => false,
-            },
-            burst_documents: if overall == Lifetime::Lasting {
-                self.burst_documents(partitions, timeline)
-            } else {
-                1.0
-            },
+            listed: goes_on
+                .into_iter()
+                .map(|goes_on| if goes_on { Lifetime::Lasting } else { overall })
+                .collect(),
+            may_last: period.map_or(may_return, |period| period.may_be_longer),
             span_days: Some(timeline.span_days()),
         }
     }
 
-    /// Counts in equal stretches vary as much as their mean if documents come singly, and `b` times as much if
-    /// they come `b` at a time. The middle one of the largest values speaks for all, so a newcomer does not.
-    fn burst_documents(&self, partitions: &LogicalPartitions, timeline: &Timeline) -> f64 {
-        let hashes = self.sample.hashes(&partitions.grouping);
-        let largest = partitions.listed.iter().take(BURST_VALUES);
-        let mut counts: ByHash<[f64; BURST_STRETCHES]> =
-            largest.map(|listed| (listed.hash, Default::default())).collect();
-        for (place, timed) in timeline.rows.iter().enumerate() {
-            if let Some(counts) = counts.get_mut(&hashes[timed.row]) {
-                counts[place * BURST_STRETCHES / timeline.rows.len()] += 1.0;
-            }
-        }
-        let dispersion = |counts: &[f64; BURST_STRETCHES]| {
-            let mean = counts.iter().sum::<f64>() / BURST_STRETCHES as f64;
-            let variance =
-                counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>() / (BURST_STRETCHES - 1) as f64;
-            if mean > 0.0 { variance / mean } else { 1.0 }
-        };
-        let mut dispersions: Vec<f64> = counts.values().map(dispersion).collect();
-        dispersions.sort_by(f64::total_cmp);
-        let in_sample = dispersions[(dispersions.len() - 1) / 2];
-        // The row sample thins each burst, and its noise must not be multiplied with it.
-        let sampled_share = self.sample.documents() as f64 / self.documents as f64;
-        if in_sample < LEAST_BURSTY { 1.0 } else { 1.0 + (in_sample - 1.0) / sampled_share }
-    }
-
-    /// Whether a value goes on long after its period. Only the middle half of its rows counts, because some
-    /// documents arrive late.
-    fn outlasts(&self, hash: u64, period_days: f64, grouping: &Grouping, timeline: &Timeline) -> bool {
-        let hashes = self.sample.hashes(grouping);
-        let own: Vec<_> = timeline.rows.iter().filter(|timed| hashes[timed.row] == hash).collect();
-        let middle_days = (own[own.len() * 3 / 4].seconds - own[own.len() / 4].seconds) / DAY_SECONDS;
-        2.0 * middle_days > PERIODS_OUTLASTED * period_days
-    }
-
-    /// How many sampled rows each value has. It is left empty if every row has a time.
-    fn rows_by_value_if_undated(&self, grouping: &Grouping, timeline: &Timeline) -> ByHash<usize> {
-        let mut rows = ByHash::default();
-        if timeline.rows.len() < self.sample.rows() {
-            for hash in self.sample.hashes(grouping) {
-                *rows.entry(hash).or_default() += 1;
-            }
-        }
-        rows
+    /// The shortest period that any of these levels spells inside its values, as `tenant-7_2027-01` does.
+    fn spelt_days(&self, levels: &[Level], timeline: &Timeline) -> Option<f64> {
+        let spelt = levels.iter().filter_map(|level| self.spelt_period(level.plain_path()?, timeline));
+        spelt.filter(|spelt| spelt.is_finer_than_a_year()).map(|spelt| spelt.days).reduce(f64::min)
     }
 
     /// The timeline, unless all of its rows are of one moment.
@@ -219,7 +161,7 @@ impl Span {
         self.last - self.first
     }
 
-    fn is_long(self, timeline: &Timeline) -> bool {
+    pub fn is_long(self, timeline: &Timeline) -> bool {
         self.rows >= LEAST_ROWS_FOR_A_SPAN && self.length() * 2 >= timeline.rows.len()
     }
 

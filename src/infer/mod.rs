@@ -9,9 +9,9 @@
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
 //! The rest are estimated from the row sample, given those: which paths follow from which (`dependency.rs`),
-//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `turns.rs`, `leaders.rs`), where a moment's
-//! writes and a busy value's requests go (`moment.rs`, `heat_map.rs`, `busy.rs`), and what a synthetic key is
-//! computed from (`computed.rs`).
+//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `spelt_period.rs`, `turns.rs`, `stuck.rs`,
+//! `leaders.rs`), where a moment's writes and a busy value's requests go (`moment.rs`, `heat_map.rs`, `busy.rs`),
+//! which documents are sampled together (`clumps.rs`), and what a synthetic key is computed from (`computed.rs`).
 //!
 //! `harmless.rs` and `map_keys.rs` decide which values and names a report may show.
 //!
@@ -20,6 +20,7 @@
 
 mod busy;
 mod calendar;
+mod clumps;
 mod computed;
 mod date_parts;
 mod dependency;
@@ -36,6 +37,8 @@ mod names;
 mod role;
 mod sampling;
 mod shape;
+mod spelt_period;
+mod stuck;
 mod timeline;
 mod turns;
 mod workload;

@@ -98,6 +98,11 @@ pub fn says_episode(path: &Path) -> bool {
     lexicon::EPISODES.has_any(&words_with_parent(path))
 }
 
+pub fn says_period(path: &Path) -> bool {
+    let words = words_with_parent(path);
+    lexicon::PERIODS.has_any(&words) || lexicon::ROUNDS.has_any(&words)
+}
+
 pub fn says_created(path: &Path) -> bool {
     lexicon::CREATION.has_any(&words(path.name()))
 }

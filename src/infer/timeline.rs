@@ -81,10 +81,7 @@ impl Timeline {
         sample: &Sample,
     ) -> Option<Self> {
         let Times { mut rows, order } = Times::read(sample, path, usize::MAX)?;
-        let mut seconds_by_row = vec![f64::NAN; sample.rows()];
-        for timed in &rows {
-            seconds_by_row[timed.row] = timed.seconds;
-        }
+        let seconds_by_row = by_row(&rows, sample);
         rows.sort_unstable_by(|a, b| a.seconds.total_cmp(&b.seconds).then(a.row.cmp(&b.row)));
         let rows = without_placeholders(&rows).to_vec();
 
@@ -163,6 +160,19 @@ impl Timeline {
     pub fn windows(&self, most: usize) -> impl Iterator<Item = &[TimedRow]> {
         self.rows.chunks_exact(self.rows.len().div_ceil(most).max(LEAST_WINDOW_ROWS).min(self.rows.len()))
     }
+}
+
+/// The time that each row of the sample holds at a path, or NaN.
+pub(super) fn seconds_by_row(sample: &Sample, path: &Path) -> Option<Vec<f64>> {
+    Some(by_row(&Times::read(sample, path, usize::MAX)?.rows, sample))
+}
+
+fn by_row(rows: &[TimedRow], sample: &Sample) -> Vec<f64> {
+    let mut seconds = vec![f64::NAN; sample.rows()];
+    for timed in rows {
+        seconds[timed.row] = timed.seconds;
+    }
+    seconds
 }
 
 /// A time such as 1900-01-01 or 9999-12-31 would stretch the history, and so hide the growth. The middle half of

@@ -10,6 +10,8 @@ use crate::units::DAY_SECONDS;
 const VALUES_FOR_EACH_GOING_ON: i64 = 20;
 /// Values that last through their turn span all that chance gives them of it, and visits in a day far less.
 const LEAST_SHARE_OF_TURN: f64 = 0.8;
+/// Few values cross the first and last rows of a window either, so a turn that ends there may have been cut short.
+const ROWS_FOR_EACH_AT_AN_EDGE: usize = 50;
 /// Anything shorter than this is more likely a batch of visits than a calendar.
 const LEAST_DAYS: f64 = 0.5;
 
@@ -44,9 +46,12 @@ impl Turns {
         // A thin sample breaks off a few rows at each boundary, so the turn of the usual row is taken.
         let seconds_at = |place: usize| rows[place.min(rows.len() - 1)].seconds;
         let longest = (0..rows.len()).map(turn_at).max_by_key(ExactSizeIterator::len)?;
+        let edge = rows.len() / ROWS_FOR_EACH_AT_AN_EDGE;
         let mut inner_seconds: Vec<f64> = (0..rows.len())
             .map(turn_at)
-            .filter(|turn| turn.start > 0 && turn.end < rows.len() && turn.len() * 4 > longest.len())
+            .filter(|turn| {
+                turn.start > edge && turn.end + edge < rows.len() && turn.len() * 4 > longest.len()
+            })
             .map(|turn| seconds_at(turn.end) - seconds_at(turn.start))
             .collect();
         inner_seconds.sort_by(f64::total_cmp);

@@ -102,6 +102,8 @@ impl Population {
             partitions: Arc::new(partitions),
             includes_id: levels.iter().any(|level| level.source().is_id()),
             has_whole_values: false,
+            sampled_groups: None,
+            clump_documents: 1.0,
             most_share_with_suffix: None,
         };
         Arc::new(Projection::new(observed, &conditions.input, conditions.scale, &conditions.sampling))

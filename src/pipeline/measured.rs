@@ -71,6 +71,10 @@ impl Measured {
         let lifetimes = self.inferences.lifetimes(partitions);
         let observed = Observed {
             leaders: self.inferences.leaders(grouping, &lifetimes, &workload.busy),
+            clump_documents: self.inferences.clump_documents(partitions, lifetimes.overall, sampling),
+            sampled_groups: sampling
+                .sampled_by()
+                .and_then(|by| Some(self.inferences.path(by)?.values() as f64)),
             lifetimes,
             includes_id: grouping.plain_paths().any(|path| self.inferences.is_id(path)),
             has_whole_values: self.inferences.has_whole_values(grouping, sampling),

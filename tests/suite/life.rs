@@ -369,7 +369,68 @@ fn late_arrivals_neither_cool_a_calendar_nor_fill_it() {
     }
     let report = run(&documents, "--sampling window --growth 1GB/day --writes 2000 -k /day");
     assert_eq!(finding(report.key("/day"), "hot-partition")["severity"], "error");
-    assert!((STORED..20.0).contains(&number(&worst_gb(report.key("/day")))));
+    assert_near(&worst_gb(report.key("/day")), STORED, 0.05);
+
+    // A default date stands out from the late ones round it, however recent it is.
+    for document in documents.iter_mut().skip(5).step_by(10) {
+        document["day"] = json!(time(-3 * DAY)[..10]);
+    }
+    let report = run(&documents, "--sampling window --growth 1GB/day -k /day");
+    assert_near(&worst_gb(report.key("/day")), 0.1 * 1096.0 * STORED, 0.1);
+}
+
+/// Six days of documents from this day on, with a bucket that is spelt by `strftime` after each one's tenant.
+fn labelled(first_day: i64, format: &str) -> Vec<Value> {
+    let mut documents = tenants(6);
+    for document in &mut documents {
+        let at: jiff::Timestamp = document["createdAt"].as_str().unwrap().parse().unwrap();
+        let at = at + jiff::SignedDuration::from_hours(24 * first_day);
+        let format = format.replace("TENANT", document["tenantId"].as_str().unwrap());
+        (document["createdAt"], document["label"]) =
+            (json!(at.to_string()), json!(at.strftime(&format).to_string()));
+    }
+    documents
+}
+
+#[test]
+fn a_label_that_spells_its_period_has_it_though_a_window_shows_one_change_or_none() {
+    // Day 90 is the first of April, and day 96 a Monday.
+    let cases = [("%G-W%V", [93, 96], 7.0), ("%b %Y", [87, 96], 31.0), ("Q%q-%Y", [87, 96], 92.0)];
+    for (format, first_days, period_days) in cases {
+        for first_day in first_days {
+            let report = run(&labelled(first_day, format), "--sampling window --growth 100MB/day -k /label");
+            let key = report.key("/label");
+            assert_near(&worst_gb(key), period_days * STORED / 10.24, 0.05);
+            assert!(finding(key, "partition-fills").is_null(), "{format} from day {first_day}");
+        }
+    }
+}
+
+#[test]
+fn a_month_inside_a_value_is_sure_only_once_it_has_been_seen_to_change() {
+    let fills = |first_day, growth| {
+        let flags = format!("--sampling window --growth {growth}/day -k /label");
+        let report = run(&labelled(first_day, "TENANT_%Y-%m"), &flags);
+        finding(report.key("/label"), "partition-fills")["severity"].clone()
+    };
+    assert_eq!([fills(87, "1GB"), fills(96, "1GB")], [Value::Null, json!("warning")]);
+    assert_eq!([fills(87, "10GB"), fills(96, "10GB")], ["error", "error"]);
+}
+
+#[test]
+fn a_lone_value_that_is_named_as_a_period_neither_passes_nor_fails_on_what_may_follow() {
+    let mut documents = tenants(6);
+    for document in &mut documents {
+        (document["sprintId"], document["shardId"]) = (json!("s-71"), json!("s-71"));
+    }
+    let fills = |key, growth| {
+        let report = run(&documents, &format!("--sampling window --growth {growth}/day -k {key}"));
+        finding(report.key(key), "partition-fills")["severity"].clone()
+    };
+    assert_eq!(
+        [fills("/sprintId", "1GB"), fills("/sprintId", "5GB"), fills("/shardId", "1GB")],
+        ["warning", "error", "error"]
+    );
 }
 
 #[test]

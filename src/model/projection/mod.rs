@@ -35,6 +35,10 @@ pub struct Observed {
     pub includes_id: bool,
     /// The sample has every document of the values that it has at all.
     pub has_whole_values: bool,
+    /// How many values of the path that it was sampled by the input has, if it was sampled so.
+    pub sampled_groups: Option<f64>,
+    /// How many documents of one value come into the sample together.
+    pub clump_documents: f64,
     /// For a grouping with a suffix that is computed from the id: the most of the data that one value can have.
     pub most_share_with_suffix: Option<f64>,
 }

@@ -136,16 +136,13 @@ impl Estimator<'_> {
     }
 
     /// How many independent documents of one size would say as much about a value's bytes as its own do.
-    /// This is Kish's effective sample size, lowered again if the rows came in runs or bursts.
+    /// This is Kish's effective sample size, lowered again if the rows came in runs or clumps.
     fn effective_count(&self, weight: Weight) -> f64 {
         let allowing_for_sizes = (weight.documents as f64 / self.input.size_dispersion())
             .max(weight.bytes as f64 / f64::from(self.input.largest_document));
         let alike_rows =
             if self.scale.is_read_in_blocks() { BLOCK_MARGIN * self.partitions.run_length } else { 1.0 };
-        // A random sample breaks bursts up, and a window keeps them whole.
-        let burst =
-            if *self.sampling == Sampling::Window { self.observed.lifetimes.burst_documents } else { 1.0 };
-        (allowing_for_sizes / alike_rows.max(burst)).max(1.0)
+        (allowing_for_sizes / alike_rows.max(self.observed.clump_documents)).max(1.0)
     }
 
     /// The multiple of its sampled size that a value reaches, if `rate` is the true rate behind `count`.
@@ -158,7 +155,9 @@ impl Estimator<'_> {
     /// When whole values were sampled, the largest of all is rarely among them. Their sizes may be
     /// log-normal or have a power-law tail, and a sample cannot tell which, so the wider bound is taken.
     fn unseen_value_multiple(&self) -> f64 {
-        let seen = self.partitions.distinct.value as f64;
+        // The users of one tenant are alike, so they show no more of the spread than the tenants do.
+        let seen =
+            (self.partitions.distinct.value as f64).min(self.observed.sampled_groups.unwrap_or(f64::MAX));
         if seen < LEAST_VALUES_FOR_A_SPREAD {
             return self.scale.factor;
         }

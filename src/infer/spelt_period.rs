@@ -1,0 +1,194 @@
+//! Labels that spell the period in which their document was written, such as `2027-W03`, `Jan 2027` or
+//! `acme_2027-01`. A window that is shorter than the period cannot show its length in any other way.
+
+use jiff::civil::Date;
+
+use super::date_parts::{COMPARED_ROWS, ROWS_FOR_EACH_DIFFERING, local_dates};
+use super::{Inferences, Timeline};
+use crate::data::Path;
+
+/// These only say what the number beside them counts.
+const UNIT_WORDS: [&str; 13] =
+    ["cw", "d", "day", "fy", "kw", "m", "month", "of", "q", "quarter", "w", "week", "wk"];
+const YEAR_DAYS: f64 = 366.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct SpeltPeriod {
+    pub days: f64,
+    pub rest: Rest,
+}
+
+/// What a label holds besides its date. Each leaves more doubt that the label ends with the period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rest {
+    Nothing,
+    /// `api-2027-01` may stay in use.
+    Words,
+    /// `sprint-2027-3` may end sooner.
+    Numbers,
+}
+
+impl SpeltPeriod {
+    /// A year is in many names that outlive it, such as those of products and of customers who joined in it.
+    pub fn is_finer_than_a_year(self) -> bool {
+        self.days < YEAR_DAYS
+    }
+}
+
+impl Inferences {
+    /// The shortest period that nearly all of a path's values spell.
+    pub(super) fn spelt_period(&self, path: &Path, timeline: &Timeline) -> Option<SpeltPeriod> {
+        let column = self.sample.column(path)?;
+        let rows = timeline.rows.iter().step_by(timeline.rows.len().div_ceil(COMPARED_ROWS));
+        let mut misses_left = rows.len() / ROWS_FOR_EACH_DIFFERING;
+        let mut periods = Vec::new();
+        for timed in rows {
+            let label = column.value_in(timed.row).text().to_lowercase();
+            let readings = local_dates(timed.seconds).filter_map(|date| read(&label, date));
+            match readings.min_by(|a, b| a.days.total_cmp(&b.days)) {
+                Some(period) => periods.push(period),
+                None => misses_left = misses_left.checked_sub(1)?,
+            }
+        }
+        // A tenant's number is now and then the day of the month, so the few shortest readings are chance.
+        periods.sort_by(|a, b| a.days.total_cmp(&b.days).then(a.rest.cmp(&b.rest)));
+        periods.get(periods.len() - 1 - periods.len() / ROWS_FOR_EACH_DIFFERING).copied()
+    }
+}
+
+/// The period round `date` that a label in lower case spells, if it spells one.
+fn read(label: &str, date: Date) -> Option<SpeltPeriod> {
+    let mut label = Label::new(label, date);
+    let is_fiscal = label.words.contains(&"fy");
+    let month_name = date.strftime("%B").to_string().to_lowercase();
+    let names_month = label.take_word(|word| word.len() >= 3 && month_name.starts_with(word));
+    let quarter = label.take_counted(&["q", "quarter"], |number| (1..=4).contains(&number));
+    // Weeks are counted from different days, so that they differ by one, and by a year's worth at New Year.
+    let own_week = i32::from(date.iso_week_date().week());
+    let week = label.take_counted(&["cw", "kw", "w", "week", "wk"], |number| {
+        matches!((number - own_week).abs(), 0 | 1 | 51..=53)
+    });
+
+    let year = i32::from(date.year());
+    let years = if is_fiscal || week { year - 1..=year + 1 } else { year..=year };
+    let may_be_short = is_fiscal || names_month || quarter || week;
+    let is_year = |number| years.clone().any(|year| number == year || (may_be_short && number == year % 100));
+    let place = label.numbers.iter().position(|number| is_year(number.value))?;
+    label.numbers.remove(place);
+
+    let month = names_month || (!week && !quarter && label.take_beside(place, date.month()));
+    let days = if month && label.take_beside(place, date.day()) {
+        1.0
+    } else if week {
+        7.0
+    } else if month {
+        31.0
+    } else if quarter {
+        92.0
+    } else {
+        YEAR_DAYS
+    };
+    Some(SpeltPeriod { days, rest: label.rest() })
+}
+
+/// The parts of a label that have not been explained yet.
+struct Label<'a> {
+    words: Vec<&'a str>,
+    numbers: Vec<Number<'a>>,
+}
+
+struct Number<'a> {
+    value: i32,
+    /// The word just before it, as `w` is in `2027-W03`.
+    unit: &'a str,
+}
+
+impl<'a> Label<'a> {
+    fn new(text: &'a str, date: Date) -> Self {
+        let mut label = Self { words: Vec::new(), numbers: Vec::new() };
+        let (year, mut unit) = (date.year().to_string(), "");
+        for run in runs(text) {
+            if !run.starts_with(|c: char| c.is_ascii_digit()) {
+                label.words.push(run);
+                unit = run;
+                continue;
+            }
+            // `202701` and `20270131` run their parts together.
+            let parts = match run.len() {
+                6 if run.starts_with(&year) => vec![&run[..4], &run[4..]],
+                8 if run.starts_with(&year) => vec![&run[..4], &run[4..6], &run[6..]],
+                _ => vec![run],
+            };
+            for part in parts {
+                let value = part.parse().unwrap_or(i32::MAX);
+                label.numbers.push(Number { value, unit: std::mem::take(&mut unit) });
+            }
+        }
+        label
+    }
+
+    fn take_word(&mut self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        let place = self.words.iter().position(|word| is_wanted(word));
+        place.map(|place| self.words.remove(place)).is_some()
+    }
+
+    fn take_counted(&mut self, units: &[&str], fits: impl Fn(i32) -> bool) -> bool {
+        let place = self.numbers.iter().position(|number| units.contains(&number.unit) && fits(number.value));
+        place.map(|place| self.numbers.remove(place)).is_some()
+    }
+
+    /// Takes a number from next to `place`, where the year stood.
+    fn take_beside(&mut self, place: usize, wanted: i8) -> bool {
+        let mut beside = (place.saturating_sub(2)..=place).rev();
+        let found = beside.find(|&at| self.numbers.get(at).is_some_and(|own| own.value == i32::from(wanted)));
+        found.map(|at| self.numbers.remove(at)).is_some()
+    }
+
+    fn rest(&self) -> Rest {
+        if !self.numbers.is_empty() {
+            Rest::Numbers
+        } else if self.words.iter().all(|word| UNIT_WORDS.contains(word)) {
+            Rest::Nothing
+        } else {
+            Rest::Words
+        }
+    }
+}
+
+/// The runs of letters and the runs of digits in a text.
+fn runs(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = &text[text.find(|c: char| c.is_alphabetic() || c.is_ascii_digit())?..];
+        let is_number = text.starts_with(|c: char| c.is_ascii_digit());
+        let goes_on = |c: char| if is_number { c.is_ascii_digit() } else { c.is_alphabetic() };
+        let (run, rest) = text.split_at(text.find(|c| !goes_on(c)).unwrap_or(text.len()));
+        text = rest;
+        Some(run)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_spells_a_period_only_if_it_is_that_of_its_document() {
+        let cases = [
+            ("2027-w07", Some((7.0, Rest::Nothing))),
+            ("week 6 of 2027", Some((7.0, Rest::Nothing))),
+            ("feb-27", Some((31.0, Rest::Nothing))),
+            ("02/2027", Some((31.0, Rest::Nothing))),
+            ("17.02.2027", Some((1.0, Rest::Nothing))),
+            ("fy28 q3", Some((92.0, Rest::Nothing))),
+            ("logs_20270217", Some((1.0, Rest::Words))),
+            ("t12#202702", Some((31.0, Rest::Numbers))),
+            ("sprint-2027-4", Some((366.0, Rest::Numbers))),
+            ("2019-q1", None),
+            ("sprint-27", None),
+        ];
+        for (label, expected) in cases {
+            let found = read(label, Date::constant(2027, 2, 17));
+            assert_eq!(found.map(|period| (period.days, period.rest)), expected, "{label}");
+        }
+    }
+}
