@@ -1,5 +1,7 @@
 //! Where the requests for a busy value go under each key. The sample shows which key values its documents have.
 
+use std::collections::HashSet;
+
 use super::Inferences;
 use crate::data::{Grouping, Key, Level, Value};
 use crate::workload::Busy;
@@ -32,7 +34,7 @@ impl Inferences {
             .max_by_key(|levels| levels.len())
             .unwrap_or(key.first_prefix());
 
-        let rows = self.rows_holding(busy);
+        let mut rows = self.rows_holding(busy);
         let sample = &self.sample;
         let documents: u64 = rows.iter().map(|&row| sample.weights[row].documents).sum();
         let is_one_value = levels.iter().all(follows);
@@ -52,16 +54,23 @@ impl Inferences {
             };
             return vec![BusyKeyValue { values, share: busy.share }];
         }
-        sample
-            .commonest_among(&sample.hashes(&Grouping::new(levels)), rows.iter().copied())
-            .into_iter()
-            .filter(|value| value.weight.documents >= LEAST_ROWS_FOR_A_SHARE)
-            .take(MOST_VALUES)
-            .map(|value| BusyKeyValue {
-                values: sample.values(levels, value.row),
+
+        // Rows that are too thinly spread over the later levels may still gather under an earlier one.
+        let mut found = Vec::new();
+        let prefixes: Vec<&[Level]> = key.prefixes().filter(|prefix| prefix.len() <= levels.len()).collect();
+        for prefix in prefixes.into_iter().rev() {
+            let hashes = sample.hashes(&Grouping::new(prefix));
+            let mut common = sample.commonest_among(&hashes, rows.iter().copied());
+            common.retain(|value| value.weight.documents >= LEAST_ROWS_FOR_A_SHARE);
+            common.truncate(MOST_VALUES - found.len());
+            let placed: HashSet<u64> = common.iter().map(|value| hashes[value.row]).collect();
+            rows.retain(|&row| !placed.contains(&hashes[row]));
+            found.extend(common.iter().map(|value| BusyKeyValue {
+                values: sample.values(prefix, value.row),
                 share: busy.share * value.weight.documents as f64 / documents as f64,
-            })
-            .collect()
+            }));
+        }
+        found
     }
 
     /// The values are compared as text, because a CSV file has no numbers.
