@@ -1,5 +1,6 @@
 //! What settles a near tie in RU/s. This table is the product's policy: to change it, reorder it.
 
+use super::candidates::dividers;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
 use crate::data::{KeyKind, Level};
 use crate::infer::{Inferences, Role};
@@ -10,6 +11,7 @@ use crate::model::{Conditions, Evaluation, Route};
 pub enum TieBreak {
     FansOutMore,
     MayFill,
+    HasIdleLevel,
     EndsWithId,
     NearLimit,
     VisitsMorePartitions,
@@ -47,6 +49,7 @@ pub const TIE_BREAKS: &[Entry] = &[
     },
     // Room under the limit is worth giving up transactions for, but not at a size that we made up.
     Entry { name: TieBreak::MayFill, measure: |key| key.may_fill().into(), slack: 0.0 },
+    Entry { name: TieBreak::HasIdleLevel, measure: |key| key.has_idle_level().into(), slack: 0.0 },
     Entry { name: TieBreak::EndsWithId, measure: |key| key.has_unique_level().into(), slack: 0.0 },
     Entry { name: TieBreak::NearLimit, measure: |key| key.is_near_limit().into(), slack: 0.0 },
     Entry {
@@ -104,6 +107,18 @@ impl Contender<'_> {
 
     fn is_near_limit(&self) -> bool {
         self.largest_stored_bytes() > WARNING_SHARE * LOGICAL_PARTITION_BYTES
+    }
+
+    /// A level that neither routes nor is a natural part of those before it makes room as the id would. But every
+    /// read has to know it too, and the transactions that it keeps are of documents that nothing else joins.
+    fn has_idle_level(&self) -> bool {
+        let (key, workload) = (&self.evaluation.key, &self.conditions.workload);
+        let paths = key.paths();
+        let is_idle = |place: usize| {
+            workload.rate_pinning(&paths[..=place]) == 0.0
+                && !dividers::after(&paths[..place], self.inferences, workload).contains(&paths[place])
+        };
+        key.kind() == KeyKind::Hierarchical && (1..paths.len()).any(is_idle)
     }
 
     fn has_unique_level(&self) -> bool {

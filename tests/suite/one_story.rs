@@ -219,3 +219,27 @@ fn every_part_of_a_report_tells_one_story() {
         }
     }
 }
+
+#[test]
+fn no_hierarchy_that_the_search_left_out_is_clearly_cheaper_than_its_choice() {
+    const PATHS: [&str; 4] = ["/tenantId", "/userId", "/day", "/id"];
+    let mut names = Vec::new();
+    for first in &PATHS[..3] {
+        for second in PATHS.iter().filter(|&second| second != first) {
+            names.push(format!("{first},{second}"));
+            let thirds = PATHS.iter().filter(|third| ![first, second].contains(third) && *second != "/id");
+            names.extend(thirds.map(|third| format!("{first},{second},{third}")));
+        }
+    }
+    for seed in 0..CASES / 2 {
+        let Case { folder, mut options, report } = Case::new(seed);
+        options.scenario.also_list = names.iter().map(|name| name.parse().unwrap()).collect();
+        let with_all = pkadvise::advise(&[folder.path("data").to_string_lossy()], &options).unwrap();
+        let (found, best) = (&report.keys[0], &with_all.keys[0]);
+        let ru = |key: &KeyAdvice| key.required_ru.map_or(f64::INFINITY, |ru| ru as f64);
+        let is_as_good = best.verdict == Verdict::Fail
+            || report.assumptions.workload_assumed
+            || (found.verdict != Verdict::Fail && ru(found) <= 1.1 * ru(best));
+        assert!(is_as_good, "seed {seed}: {} beats {}", best.name, found.name);
+    }
+}

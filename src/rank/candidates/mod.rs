@@ -7,7 +7,7 @@
 //! Each key costs time on every document, so each kind has a budget. The budgets are our own choice.
 
 mod chains;
-mod dividers;
+pub(super) mod dividers;
 mod singles;
 mod synthetic;
 
@@ -23,6 +23,8 @@ use crate::workload::Workload;
 const MOST_ROUTING_KEYS: usize = 8;
 /// This many of the keys that route best also get a last level to divide them.
 const MOST_DIVIDED: usize = 3;
+/// So do this many first levels, because the one that routes most may be the one that is hot.
+const MOST_FIRST_LEVELS_DIVIDED: usize = 3;
 const MOST_DIVIDED_FOR_ASSUMED_WORKLOAD: usize = 2;
 
 /// The paths of a key's levels, in order.
@@ -45,7 +47,7 @@ pub fn shortlist(listed: &[Key], inferences: &Inferences, conditions: &Condition
     without_repeats(keys)
 }
 
-/// The best first level by itself and the best chains, each with a last level that lifts the size cap.
+/// The best first levels by themselves and the best chains, each with a last level that lifts the size cap.
 fn divided_keys(chains: &[Chain], inferences: &Inferences, workload: &Workload) -> Vec<Key> {
     let best_first_level = chains.first().map(|best| &best[..1]);
     let prefixes = best_first_level.into_iter().chain(chains.iter().map(Vec::as_slice));
@@ -53,8 +55,15 @@ fn divided_keys(chains: &[Chain], inferences: &Inferences, workload: &Workload) 
         prefixes.filter(|prefix| prefix.len() < KEY_LEVELS && !has_unique_level(prefix, inferences));
     let most = if workload.is_assumed { MOST_DIVIDED_FOR_ASSUMED_WORKLOAD } else { MOST_DIVIDED };
 
+    let mut prefixes = Vec::from_iter(without_repeats(divisible.collect()).into_iter().take(most));
+    if !workload.is_assumed {
+        let first_levels =
+            chains.iter().filter(|chain| chain.len() == 1 && !has_unique_level(chain, inferences));
+        prefixes.extend(first_levels.take(MOST_FIRST_LEVELS_DIVIDED).map(Vec::as_slice));
+    }
+
     let mut keys = Vec::new();
-    for prefix in without_repeats(divisible.collect()).into_iter().take(most) {
+    for prefix in prefixes {
         for last in dividers::after(prefix, inferences, workload) {
             keys.push(Key::plain(prefix.iter().copied().chain([last])));
         }

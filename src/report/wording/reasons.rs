@@ -159,6 +159,9 @@ fn lost(tie_break: TieBreak) -> String {
     match tie_break {
         TieBreak::FansOutMore => "It sends more of the requests to every partition.".into(),
         TieBreak::MayFill => format!("It comes closer to the {LOGICAL_PARTITION_TEXT} limit."),
+        TieBreak::HasIdleLevel => {
+            "It has a level that routes no request, and that every read would have to know.".into()
+        }
         TieBreak::EndsWithId => "It gives up transactions by ending with the id.".into(),
         TieBreak::NearLimit => "It has less room to grow.".into(),
         TieBreak::VisitsMorePartitions => "It sends its queries to more partitions.".into(),
