@@ -1,6 +1,7 @@
 //! Arrow rows as the JSON documents that they would become.
 
 mod batches;
+mod lists;
 mod nested;
 mod non_finite;
 mod scalars;

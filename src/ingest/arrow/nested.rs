@@ -1,12 +1,10 @@
 //! The JSON size of lists, maps and whatever is inside them.
 
-use std::ops::Range;
-
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, StructArray};
-use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 
+use super::lists::Lists;
 use super::scalars;
 use crate::ingest::json::escaped_length;
 
@@ -47,20 +45,19 @@ impl Size {
     }
 }
 
-fn part(array: &ArrayRef, range: Range<usize>) -> Vec<Size> {
-    sizes(&array.slice(range.start, range.len()))
-}
-
-/// A slice of lists still refers to all the items of the whole, so `items` is asked for just its own.
-fn lists<O: ArrowNativeType>(offsets: &[O], items: impl FnOnce(Range<usize>) -> Vec<Size>) -> Vec<Size> {
-    let first = offsets[0].as_usize();
-    let items = items(first..offsets[offsets.len() - 1].as_usize());
+fn of_lists(lists: &Lists, rows: usize) -> Vec<Size> {
+    let items = match lists.items.as_struct_opt().filter(|_| lists.is_map) {
+        Some(entries) => {
+            let (names, values) = (entries.column(0), entries.column(1));
+            let quotes = if names.data_type().is_numeric() { 2 } else { 0 };
+            let members = sizes(names).into_iter().zip(sizes(values));
+            members.map(|(name, value)| value.named(name.bytes + quotes)).collect()
+        }
+        None => sizes(&lists.items),
+    };
     let list =
         |items: &[Size]| items.iter().fold(Size::container(items.is_empty()), |list, &item| list.with(item));
-    offsets
-        .windows(2)
-        .map(|bounds| list(&items[bounds[0].as_usize() - first..bounds[1].as_usize() - first]))
-        .collect()
+    (0..rows).map(|row| list(&items[lists.range(row)])).collect()
 }
 
 pub fn sizes(array: &ArrayRef) -> Vec<Size> {
@@ -76,27 +73,10 @@ pub fn sizes(array: &ArrayRef) -> Vec<Size> {
             }
             objects
         }
-        DataType::List(_) => {
-            lists(array.as_list::<i32>().offsets(), |range| part(array.as_list::<i32>().values(), range))
-        }
-        DataType::LargeList(_) => {
-            lists(array.as_list::<i64>().offsets(), |range| part(array.as_list::<i64>().values(), range))
-        }
-        &DataType::FixedSizeList(_, length) => {
-            let offsets: Vec<i32> = (0..=array.len() as i32).map(|row| row * length).collect();
-            lists(&offsets, |range| part(array.as_fixed_size_list().values(), range))
-        }
-        DataType::Map(..) => {
-            let map = array.as_map();
-            let quotes = if map.key_type().is_numeric() { 2 } else { 0 };
-            lists(map.offsets(), |range| {
-                let members = part(map.keys(), range.clone()).into_iter().zip(part(map.values(), range));
-                members.map(|(name, value)| value.named(name.bytes + quotes)).collect()
-            })
-        }
-        _ => {
-            return scalars::lengths(array).into_iter().map(Size::scalar).collect();
-        }
+        _ => match Lists::of(array) {
+            Some(lists) => of_lists(&lists, array.len()),
+            None => return scalars::lengths(array).into_iter().map(Size::scalar).collect(),
+        },
     };
     if let Some(nulls) = array.nulls() {
         result

@@ -3,8 +3,9 @@
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float16Type, Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType};
-use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
+
+use super::lists::Lists;
 
 /// The rows that hold such a number at any depth. A row may come more than once.
 pub fn rows(array: &ArrayRef) -> Vec<usize> {
@@ -13,13 +14,9 @@ pub fn rows(array: &ArrayRef) -> Vec<usize> {
         DataType::Float32 => among::<Float32Type>(array, f32::is_finite),
         DataType::Float16 => among::<Float16Type>(array, |number| number.is_finite()),
         DataType::Struct(_) => array.as_struct().columns().iter().flat_map(rows).collect(),
-        DataType::List(_) => in_lists(array.as_list::<i32>().offsets(), array.as_list::<i32>().values()),
-        DataType::LargeList(_) => in_lists(array.as_list::<i64>().offsets(), array.as_list::<i64>().values()),
-        DataType::Map(..) => in_lists(array.as_map().offsets(), array.as_map().values()),
-        &DataType::FixedSizeList(_, length) => {
-            rows(array.as_fixed_size_list().values()).into_iter().map(|item| item / length as usize).collect()
-        }
-        _ => Vec::new(),
+        _ => Lists::of(array).map_or(Vec::new(), |lists| {
+            rows(&lists.items).into_iter().map(|item| lists.row_of(item)).collect()
+        }),
     };
     found.retain(|&row| array.is_valid(row));
     found
@@ -32,10 +29,4 @@ fn among<T: ArrowPrimitiveType>(array: &ArrayRef, is_finite: impl Fn(T::Native) 
         return Vec::new();
     }
     (0..numbers.len()).filter(|&row| !is_finite(numbers[row])).collect()
-}
-
-fn in_lists(offsets: &[impl ArrowNativeType], all_items: &ArrayRef) -> Vec<usize> {
-    let (first, end) = (offsets[0].as_usize(), offsets[offsets.len() - 1].as_usize());
-    let row_of = |item: usize| offsets.partition_point(|offset| offset.as_usize() <= first + item) - 1;
-    rows(&all_items.slice(first, end - first)).into_iter().map(row_of).collect()
 }

@@ -1,16 +1,14 @@
 //! Writes a column as JSON text, for the types whose paths differ from row to row: maps, Variant, JSON and unions.
 //! The JSON scanner then finds those paths, as it does in any document.
 
-use std::ops::Range;
-
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
-use arrow_buffer::ArrowNativeType;
 use arrow_schema::extension::{ExtensionType, Json};
 use arrow_schema::{ArrowError, DataType, Field};
 use parquet::variant::{VariantArray, VariantType, unshred_variant, variant_to_json};
 use serde::de::IgnoredAny;
 
+use super::lists::Lists;
 use super::scalars;
 use crate::data::Value;
 use crate::ingest::spelling::interval_text;
@@ -76,33 +74,6 @@ impl Texts {
                     enclose(b"{}", &members, out, |(name, values), out| member(name, values.get(row), out));
                 })
             }
-            (_, DataType::Map(..)) => {
-                let (map, (key, value)) = (array.as_map(), array.as_map().entries_fields());
-                let rows = Rows::of(map.offsets());
-                let (names, values) = (rows.items(key, map.keys())?, rows.items(value, map.values())?);
-                Self::each(array, |row, out| {
-                    enclose(b"{}", rows.range(row), out, |at, out| match names.get(at) {
-                        name @ [b'"', ..] => member(name, values.get(at), out),
-                        name => member(&quoted(&String::from_utf8_lossy(name)), values.get(at), out),
-                    });
-                })
-            }
-            (_, DataType::List(item)) => Self::of_lists(
-                array,
-                Rows::of(array.as_list::<i32>().offsets()),
-                item,
-                array.as_list::<i32>().values(),
-            )?,
-            (_, DataType::LargeList(item)) => Self::of_lists(
-                array,
-                Rows::of(array.as_list::<i64>().offsets()),
-                item,
-                array.as_list::<i64>().values(),
-            )?,
-            (_, DataType::FixedSizeList(item, length)) => {
-                let offsets: Vec<i32> = (0..=array.len() as i32).map(|row| row * length).collect();
-                Self::of_lists(array, Rows::of(&offsets), item, array.as_fixed_size_list().values())?
-            }
             (_, DataType::Union(fields, _)) => {
                 let union = array.as_union();
                 let choices = fields.iter().map(|(id, field)| Ok((id, Self::of(field, union.child(id))?)));
@@ -111,14 +82,30 @@ impl Texts {
                     out.extend(choices[&union.type_id(row)].get(union.value_offset(row)))
                 })
             }
-            _ => Self::each(array, |row, out| write(&scalars::value(array, row), out)),
+            _ => match Lists::of(array) {
+                Some(maps) if maps.is_map => Self::of_maps(array, &maps)?,
+                Some(lists) => Self::of_lists(array, &lists)?,
+                None => Self::each(array, |row, out| write(&scalars::value(array, row), out)),
+            },
         })
     }
 
-    fn of_lists(array: &ArrayRef, rows: Rows, item: &Field, all_items: &ArrayRef) -> Result<Self> {
-        let items = rows.items(item, all_items)?;
+    fn of_lists(array: &ArrayRef, lists: &Lists) -> Result<Self> {
+        let items = Self::of(lists.item, &lists.items)?;
         Ok(Self::each(array, |row, out| {
-            enclose(b"[]", rows.range(row), out, |at, out| out.extend(items.get(at)))
+            enclose(b"[]", lists.range(row), out, |at, out| out.extend(items.get(at)))
+        }))
+    }
+
+    fn of_maps(array: &ArrayRef, maps: &Lists) -> Result<Self> {
+        let entries = maps.items.as_struct();
+        let part = |place: usize| Self::of(&entries.fields()[place], entries.column(place));
+        let (names, values) = (part(0)?, part(1)?);
+        Ok(Self::each(array, |row, out| {
+            enclose(b"{}", maps.range(row), out, |at, out| match names.get(at) {
+                name @ [b'"', ..] => member(name, values.get(at), out),
+                name => member(&quoted(&String::from_utf8_lossy(name)), values.get(at), out),
+            });
         }))
     }
 
@@ -137,23 +124,6 @@ impl Texts {
 
     pub fn get(&self, row: usize) -> &[u8] {
         &self.bytes[row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]]
-    }
-}
-
-/// Where each row's items start. A slice of lists still refers to all the items of the whole.
-struct Rows(Vec<usize>);
-
-impl Rows {
-    fn of(offsets: &[impl ArrowNativeType]) -> Self {
-        Self(offsets.iter().map(|offset| offset.as_usize()).collect())
-    }
-
-    fn items(&self, field: &Field, all: &ArrayRef) -> Result<Texts> {
-        Texts::of(field, &all.slice(self.0[0], self.0[self.0.len() - 1] - self.0[0]))
-    }
-
-    fn range(&self, row: usize) -> Range<usize> {
-        self.0[row] - self.0[0]..self.0[row + 1] - self.0[0]
     }
 }
 
