@@ -6,6 +6,7 @@ mod hash;
 mod key;
 mod kind;
 mod level;
+pub mod looks;
 mod path;
 mod place;
 pub mod time;

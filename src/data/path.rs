@@ -59,7 +59,7 @@ impl Path {
 
     /// Whether it is the id, or another system's spelling of it, such as `_id` or `Id`.
     pub(crate) fn is_spelt_like_id(&self) -> bool {
-        self.names().len() == 1 && self.name().trim_start_matches('_').eq_ignore_ascii_case("id")
+        self.names().len() == 1 && super::looks::is_spelt_like_id(self.name())
     }
 
     pub(crate) fn is_system(&self) -> bool {

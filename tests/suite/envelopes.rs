@@ -76,6 +76,11 @@ fn envelopes_and_other_databases_exports() {
         let delete = json!({"Keys": {"id": {"S": "gone"}}, "OldImage": items[0]});
         let puts = items.iter().map(|item| json!({"Keys": {"id": item["id"]}, "NewImage": item}));
         let changes: Vec<Value> = [delete.clone()].into_iter().chain(puts).chain([delete]).collect();
+        let tombstone =
+            json!({"id": "0", "changes": [], "deleted": true, "doc": {"_id": "0", "_deleted": true}});
+        let mut couch_changes =
+            each(&|document| json!({"seq": 1, "id": "1", "changes": [], "doc": document}));
+        couch_changes.insert(1, tombstone);
         assert_same(&documents, vec![
             ("feed pages", lines(&pages).into()),
             ("a list with company", pretty(&json!({"meta": {"tags": [{"a": 1}]}, "count": 3, "orders": documents, "links": [{"next": 1}]})).into()),
@@ -84,6 +89,8 @@ fn envelopes_and_other_databases_exports() {
             ("a search response", json!({"took": 1, "timed_out": false, "hits": {"total": 3, "hits": hits}}).to_string().into()),
             ("a bulk file", joined(&documents, |document| format!("{{\"index\":{{\"_id\":\"1\"}}}}\n{document}"), "\n{\"delete\":{\"_id\":\"2\"}}\n").into()),
             ("CouchDB", json!({"total_rows": 3, "rows": each(&|document| json!({"id": "1", "key": "1", "value": {}, "doc": document}))}).to_string().into()),
+            ("CouchDB's changes", json!({"last_seq": 4, "results": couch_changes}).to_string().into()),
+            ("Slack", lines(&documents.chunks(2).map(|page| json!({"ok": true, "messages": page, "has_more": true, "pin_count": 0})).collect::<Vec<_>>()).into()),
             ("DynamoDB export", lines(&items.iter().map(|item| json!({"Item": item})).collect::<Vec<_>>()).into()),
             ("DynamoDB scan", pretty(&json!({"Items": items, "Count": 3, "ScannedCount": 3})).into()),
             ("DynamoDB batch get", pretty(&json!({"Responses": {"shops": items}, "UnprocessedKeys": {}})).into()),

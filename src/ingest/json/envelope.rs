@@ -4,6 +4,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::typing::Typing;
+use crate::data::looks::is_spelt_like_id;
 
 pub type Object = Map<String, Json>;
 
@@ -37,6 +38,8 @@ pub struct Wrapping {
     pub is_guess: bool,
     /// The member is a list of records, or has one somewhere inside it.
     pub leads_to_list: bool,
+    /// A member beside it that is `true` if it holds only what is left of a deleted document.
+    pub tombstone: Option<&'static str>,
 }
 
 impl Wrapping {
@@ -71,10 +74,19 @@ struct Signature {
     fits: fn(&Object) -> bool,
     may_be_missing: bool,
     leads_to_list: bool,
+    tombstone: Option<&'static str>,
 }
 
 const fn signature(member: &'static str, always: &'static str, sometimes: &'static str) -> Signature {
-    Signature { member, always, sometimes, fits: |_| true, may_be_missing: false, leads_to_list: false }
+    Signature {
+        member,
+        always,
+        sometimes,
+        fits: |_| true,
+        may_be_missing: false,
+        leads_to_list: false,
+        tombstone: None,
+    }
 }
 
 const fn response(member: &'static str, always: &'static str, sometimes: &'static str) -> Signature {
@@ -106,7 +118,9 @@ const SIGNATURES: &[Signature] = &[
     signature("rows", "total_rows", "offset update_seq"),
     signature("results", "last_seq", "pending"),
     entry("doc", "id key value", ""),
-    entry("doc", "id changes", "seq deleted"),
+    Signature { tombstone: Some("deleted"), ..entry("doc", "id changes", "seq deleted") },
+    // Slack.
+    signature("messages", "ok has_more", "*"),
     // GeoJSON.
     Signature { fits: |object| object["type"] == "FeatureCollection", ..signature("features", "type", "*") },
     // DynamoDB.
@@ -151,11 +165,17 @@ impl Signature {
 /// The step into this object, if it is an envelope.
 pub fn wrapping(object: &Object, setting: Setting) -> Option<Wrapping> {
     if let Some(known) = SIGNATURES.iter().find(|signature| signature.matches(object)) {
-        let Signature { member, may_be_missing, leads_to_list, .. } = *known;
-        return Some(Wrapping { member: member.into(), may_be_missing, leads_to_list, is_guess: false });
+        let Signature { member, may_be_missing, leads_to_list, tombstone, .. } = *known;
+        return Some(Wrapping {
+            member: member.into(),
+            may_be_missing,
+            leads_to_list,
+            tombstone,
+            is_guess: false,
+        });
     }
     let (member, _) = (setting > Setting::InList).then(|| records_in(object, setting))??;
-    Some(Wrapping { member: member.into(), may_be_missing: false, leads_to_list: true, is_guess: true })
+    Some(Wrapping { member: member.into(), leads_to_list: true, is_guess: true, ..Wrapping::default() })
 }
 
 /// Whether a member of this name only describes a response, so that any list in it is not one of records.
@@ -171,7 +191,7 @@ fn folded(name: &str) -> String {
 /// The member that holds the records, if the object is only a wrapping round them, and how many there are.
 fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
     // Most documents have an id, and a folder may hold a million of them.
-    if object.keys().any(|name| name.trim_start_matches('_').eq_ignore_ascii_case("id")) {
+    if object.keys().any(|name| is_spelt_like_id(name)) {
         return None;
     }
     let is_list_name = |name: &str| has(LIST_NAMES, &folded(name));

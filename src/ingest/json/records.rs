@@ -195,11 +195,13 @@ impl Walk<'_> {
             let end = scanner.document(text, at)?;
             return self.check_utf8(at, end);
         };
-        let (mut is_found, mut is_null) = (false, false);
+        let (row, tombstone) = (scanner.documents.len(), step.and_then(|step| step.tombstone));
+        let (mut is_found, mut is_null, mut is_deleted) = (false, false, false);
         let end = scanner.members(text, at, |scanner, name, value| {
             self.check_utf8(name, value)?;
             let name = token::scalar(text, name);
             if name != Value::String(wanted.into()) {
+                is_deleted |= text[value] == b't' && tombstone.is_some_and(|flag| flag == name.text());
                 return self.beside(
                     scanner,
                     value,
@@ -215,21 +217,21 @@ impl Walk<'_> {
         if !is_found && !is_null && !step.is_some_and(|step| step.may_be_missing) {
             return fail(at, Problem::NoRecord);
         }
-        scanner.steps.add(Step::LeftOutDeletes, u64::from(!is_found));
+        if is_deleted {
+            scanner.roll_back(row);
+        }
+        scanner.steps.add(Step::LeftOutDeletes, u64::from(!is_found || is_deleted));
         Ok(end)
     }
 
     fn beside(&mut self, scanner: &mut Scanner, at: usize, may_hold_records: bool) -> Scan {
-        let end = self.ignored(scanner, at)?;
-        match if may_hold_records {
-            count_records(scanner, self.text, at, MOST_STEPS_TO_A_LIST)?.0
-        } else {
-            0
-        } {
-            MANY_RECORDS.. => return fail(at, Problem::SecondList),
-            records => scanner.steps.add(Step::LeftOutOtherRecords, records as u64),
+        let steps = if may_hold_records { MOST_STEPS_TO_A_LIST } else { 0 };
+        let (records, end) = count_records(scanner, self.text, at, steps)?;
+        if records >= MANY_RECORDS {
+            return fail(at, Problem::SecondList);
         }
-        Ok(end)
+        scanner.steps.add(Step::LeftOutOtherRecords, records as u64);
+        self.check_utf8(at, end)
     }
 
     fn ignored(&mut self, scanner: &mut Scanner, at: usize) -> Scan {
