@@ -188,8 +188,7 @@ fn looks_like_json(text: &[u8]) -> bool {
         (None, _)
             | (Some(b'{'), None | Some(b'"' | b'}'))
             | (Some(b'['), None | Some(b'{' | b'[' | b']' | b'"' | b'0'..=b'9'))
-    );
-    let starts_as_json = starts_as_json || text.trim_ascii_start().starts_with(b"[null");
+    ) || text.trim_ascii_start().starts_with(b"[null");
     // A stray first line does not make JSON Lines a table.
     let is_object =
         |line: &&[u8]| line.starts_with(b"{\"") && serde_json::from_slice::<IgnoredAny>(line).is_ok();

@@ -16,14 +16,13 @@ use super::block::{Block, Fault, Pool, Window, unreadable};
 use super::files::{DataFile, Files};
 use super::format::{Entry, Format, decoded, decompressed};
 use super::json::split::{self, Splitter};
+use super::locate::READ_AHEAD_BYTES;
 use super::schedule::{Part, Unit};
 use super::steps::Steps;
 use super::worker::{Origin, Work, Worker};
 use super::{Coverage, Note, Reading, Source, bson, csv};
 use crate::data::{Sink, newlines};
 use crate::error::{Error, Result};
-
-const READ_AHEAD_BYTES: usize = 8 << 20;
 
 /// The earliest of several faults, so that the message does not depend on which thread got there first.
 #[derive(Default)]

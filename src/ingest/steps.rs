@@ -11,7 +11,7 @@ pub enum Step {
     /// Rows of a table with nothing in any field, which a spreadsheet leaves and a database writes for nulls.
     LeftOutEmptyRows,
     LeftOutRepeatedHeaders,
-    /// Counts of rows, rulers and end marks.
+    /// Counts of rows, notes, rulers and end marks.
     LeftOutFooters,
     LeftOutTotals,
     /// Fields such as `NULL` and `\N`.

@@ -193,6 +193,43 @@ fn rows_of_units_and_totals_are_not_documents() {
 }
 
 #[test]
+fn titles_and_notes_are_left_out_though_they_have_the_width_of_the_table() {
+    for count in [5, 30_000] {
+        for id in [|n| format!("C{n}"), |n: u32| ["Ann Lee", "Bo", "Cy Ray"][n as usize % 3].to_string()] {
+            let rows: String = (0..count).map(|n| format!("{},shop-{},{n}.5\n", id(n), n % 7)).collect();
+            let table = format!("client,shop,price\n{rows}");
+            for (above, below) in [
+                ("Sales report, north, first quarter\n", ""),
+                ("Report:,Sales,2027-01-02\nMade by:,Ann,in May\n", ""),
+                ("Sales,North,Draft\n,,\n", "\nSource: the ledger,,\n* Prices include tax\n"),
+                (
+                    "Who,Sale,Sale\n",
+                    "Total,,99999999\nAll figures are rounded to the cent, by hand, in May\n",
+                ),
+            ] {
+                let report = input(format!("{above}{table}{below}"), &[]);
+                assert_eq!(report.substance(), input(&table, &[]).substance(), "{above}{below}");
+            }
+        }
+    }
+    let two_headers = "Id,Amount,When\nid,amount,day\n1,2.5,2027-01-02\n2,3.5,2027-01-03\n";
+    assert_says(Folder::new().with("data", two_headers).refusal(&["data"]), "two rows at the top");
+    assert_eq!(input(two_headers, &["--header", "yes"]).0["input"]["documents"], 3);
+}
+
+#[test]
+fn stray_quotes_are_seen_whatever_the_rows_start_with_and_however_the_writer_quotes() {
+    let quoting = "\"Lee, Ann\",x,1\n".repeat(5000);
+    for (head, joined) in [
+        ("Ann Lee,x,1\n".repeat(9000), "Bo,\"Best,2\nCy Ray,y,3\nDi Poe,27\",4\n"),
+        (quoting, "Bo,\"Best,2\nCy,27\",3\n"),
+    ] {
+        let folder = Folder::new().with("data", format!("name,note,n\n{head}{joined}Ed,z,5\n"));
+        assert_says(folder.refusal(&["data"]), "could each be a row");
+    }
+}
+
+#[test]
 fn rulers_footers_and_columns_of_types_are_not_data() {
     let documents = [("1", "a"), ("2", "b"), ("3", "a")].map(|(id, shop)| json!({"id": id, "shop": shop}));
     let sqlcmd = "id ,shop\r\n---,----\r\n  1,a   \r\n  2,b   \r\n  3,a   \r\n\r\n(3 rows affected)\r\n";
@@ -229,6 +266,9 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
     for (text, documents) in [
         ("name,n\na,500\nb,700\nTotal,77\n", 3),
         ("name,n\n,absent\na,1\nb,2\nc,3\n", 4),
+        ("Full Name,Total Due\nBo,pending\nAnn,1\nCy,2\nDi,3\nEd,4\nFay,5\n", 6),
+        ("city,n\nRome,1\nOslo,2\nBern,3\nNew York,\n", 4),
+        ("title,year\nUp,2009\nHer,2013\nJaws,1975\nStar Wars: The Last Jedi,2017\n", 4),
         ("id\n1\n\"\"\n3\n", 3),
         ("country,2019,2020\nfr,1,2\nde,3,4\n", 2),
         ("red\nblue\nred\nblue\nred\n", 5),

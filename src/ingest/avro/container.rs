@@ -10,9 +10,8 @@ use arrow_avro::errors::AvroError;
 use arrow_avro::reader::HeaderInfo;
 
 use crate::ingest::MOST_RECORD_BYTES;
-use crate::ingest::locate::{ByteSource, Cursor};
+use crate::ingest::locate::{ByteSource, Cursor, READ_AHEAD_BYTES};
 
-const READ_AHEAD_BYTES: usize = 8 << 20;
 /// Writers make blocks of some tens of kilobytes, or of one record if that is larger.
 const MOST_BLOCK_BYTES: u64 = 2 * MOST_RECORD_BYTES as u64;
 

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use super::furniture::is_units;
 use super::header::{self, FirstRow};
+use super::hidden_rows::Doubt;
 use super::sniff::{Trial, is_one_word, sniff};
 use super::syntax::{Field, Syntax};
+use super::titles;
 use crate::data::Path;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::block::PADDING;
@@ -14,7 +16,7 @@ use crate::units::{list, plural};
 
 /// The header is judged against this many rows.
 const ROWS_COMPARED: usize = 200;
-const ROWS_KEPT: usize = 8;
+const ROWS_KEPT: usize = 32;
 const MOST_WORDS_IN_A_NAME: usize = 6;
 /// Storage Explorer gives each property of a table a second column, whose name ends so.
 const TYPE_COLUMN_ENDINGS: [&str; 2] = ["@type", "@odata.type"];
@@ -32,9 +34,8 @@ pub struct Dialect {
     pub is_padded: bool,
     /// What stands for null in place of the usual words.
     pub nulls: Vec<String>,
-    /// How many lines a quoted field has to span before we doubt it, if each of them could be a row.
-    pub least_doubtful_lines: usize,
-    /// A few rows of data, to judge a last row of totals by.
+    pub doubt: Doubt,
+    /// A few rows of data, to judge the totals and notes below the table by.
     pub(super) first_rows: Vec<Vec<String>>,
     first_row: FirstRow,
     title_rows: usize,
@@ -50,7 +51,10 @@ impl Dialect {
         let rows = trial.rows.iter().take(ROWS_COMPARED);
         let rows: Vec<Vec<String>> =
             rows.map(|row| cells(trial.syntax, &padded, trial.fields(row))).collect();
-        let Some(mut titles) = count_titles(&rows, trial.width) else { return Ok(None) };
+        let Some(mut titles) = titles::count_sparse(&rows, trial.width) else { return Ok(None) };
+        if options.header == Header::Auto && trial.rulers.is_empty() {
+            titles = titles::count_all(&trial, &rows, titles)?;
+        }
 
         let (first, below) = (&rows[titles], &rows[titles + 1..]);
         let after_first = trial.rows.get(titles + 1).map_or(head.len(), |row| row.text.start);
@@ -76,7 +80,7 @@ impl Dialect {
                 .help("for one column, pass --delimiter tab; for a title, say with --header whether names follow it"));
         }
         if first_row == FirstRow::Data {
-            titles = count_titles_over_data(&rows[..titles], trial.width)?;
+            titles = titles::count_over_data(&rows[..titles], trial.width)?;
         }
 
         let top = &trial.rows[titles];
@@ -99,7 +103,7 @@ impl Dialect {
             },
             is_padded: (has_header && ruler.is_some()) || is_spaced,
             nulls: options.csv.nulls.clone(),
-            least_doubtful_lines: least_doubtful_lines(&trial, options),
+            doubt: doubt(&trial, options),
             first_rows: below.iter().take(ROWS_KEPT).cloned().collect(),
             first_row,
             title_rows: titles + usize::from(has_units),
@@ -127,11 +131,11 @@ impl Dialect {
         self.first_row == FirstRow::PerhapsNames
     }
 
-    /// The trimmed text of each field of the row at `at`.
-    pub(super) fn cells(&self, padded: &[u8], at: usize) -> Vec<String> {
+    /// The trimmed text of each field of the row at `at`, unless a quote may have joined other rows to it.
+    pub(super) fn sound_cells(&self, padded: &[u8], at: usize) -> Option<Vec<String>> {
         let mut fields = Vec::new();
-        self.syntax.read_row(padded, at, &mut fields);
-        cells(self.syntax, padded, &fields)
+        let row = self.syntax.read_row(padded, at, &mut fields)?;
+        (row.stray_quote.is_none() && !row.spans_lines).then(|| cells(self.syntax, padded, &fields))
     }
 
     /// What the reader does, for the report.
@@ -191,52 +195,17 @@ fn cells(syntax: Syntax, padded: &[u8], fields: &[Field]) -> Vec<String> {
     fields.iter().map(cell).collect()
 }
 
-fn filled(cells: &[String]) -> usize {
-    cells.iter().filter(|cell| !cell.is_empty()).count()
-}
-
-/// A spreadsheet pads its title to the table's width, so a title is known by how little it fills.
-fn count_titles(rows: &[Vec<String>], width: usize) -> Option<usize> {
-    let mut counts: Vec<usize> =
-        rows.iter().filter(|row| row.len() == width).map(|row| filled(row)).collect();
-    counts.sort_unstable();
-    let usual = *counts.get(counts.len() / 2)?;
-    let is_title = |row: &Vec<String>| {
-        let is_sparse = filled(row) * 2 <= usual.max(2) && filled(row) < usual;
-        // pandas gives its index no name.
-        let is_over_index = row.len() == width && row[0].is_empty() && filled(row) + 1 == width;
-        (is_sparse && !is_over_index) || (row.len() != width && filled(row) <= 2 && filled(row) < usual)
-    };
-    rows.iter().position(|row| !is_title(row))
-}
-
-/// With no header to show where the table starts, a sparse row of its width is data.
-fn count_titles_over_data(sparse: &[Vec<String>], width: usize) -> Result<usize> {
-    let titles = sparse.iter().position(|row| row.len() == width).unwrap_or(sparse.len());
-    match sparse[..titles].iter().find(|row| filled(row) > 1) {
-        None => Ok(titles),
-        Some(row) => Err(Error::new(
-            ErrorKind::MalformedInput,
-            format!("a row at the top has {} fields, but the rows under it have {width}", row.len()),
-        )
-        .help(
-            "mend or remove that row, or say how the file is written with --delimiter, --quote or --escape",
-        )),
-    }
-}
-
 fn is_prose(cells: &[String]) -> bool {
     let is_sentence =
         |cell: &&String| cell.split_whitespace().count() > MOST_WORDS_IN_A_NAME || cell.ends_with('.');
     cells.iter().filter(is_sentence).count() * 2 >= cells.len()
 }
 
-/// Two lines can fit by chance, so they are doubted only if the writer has not been seen to quote.
-fn least_doubtful_lines(trial: &Trial, options: &ReadOptions) -> usize {
+fn doubt(trial: &Trial, options: &ReadOptions) -> Doubt {
     match options.csv.quote {
-        Some(_) => usize::MAX,
-        None if trial.shows_quoting() => 4,
-        None => 2,
+        Some(_) => Doubt::None,
+        None if trial.shows_quoting() => Doubt::Slight,
+        None => Doubt::Full,
     }
 }
 

@@ -1,8 +1,9 @@
 //! Tells whether a table's first row names its columns.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::syntax::is_null_word;
+use crate::data::looks::{is_email, is_hex};
 
 /// A column is of a kind if this share of its values are.
 const MOST: f64 = 0.8;
@@ -32,11 +33,11 @@ pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
     // Where files were joined, the header comes again. In a lone column, that is far more likely a value.
     let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first || first.len() == 1).collect();
     let series = start_of_series(first, &below);
-    let votes =
-        first[..series].iter().enumerate().filter(|(_, name)| !name.is_empty()).map(|(column, name)| {
-            let cells = below.iter().filter_map(|row| row.get(column)).map(String::as_str);
-            vote(name, &Vec::from_iter(cells.filter(|cell| !cell.is_empty() && !is_null(cell))))
-        });
+    let votes = first[..series]
+        .iter()
+        .enumerate()
+        .filter(|(_, name)| !name.is_empty())
+        .map(|(column, name)| vote(name, &values_in(column, below.iter().copied())));
     let votes: Vec<i32> = votes.collect();
     match votes.iter().sum() {
         ..=-1 => FirstRow::Data,
@@ -45,19 +46,58 @@ pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
     }
 }
 
+/// How many columns of numbers, dates or codes have a word in this row, other than one for a missing value.
+/// It is 0 unless the row could name every column.
+pub fn words_over_values(row: &[String], below: &[Vec<String>]) -> usize {
+    let could_name = row.iter().skip(1).all(|cell| !cell.is_empty() && !is_missing(cell))
+        && HashSet::<&String>::from_iter(row).len() == row.len();
+    let is_over_values = |&(column, cell): &(usize, &String)| {
+        !cell.is_empty()
+            && look(cell) == Look::Words
+            && are_most(&values_in(column, below), |value| look(value) != Look::Words)
+    };
+    if could_name { row.iter().enumerate().filter(is_over_values).count() } else { 0 }
+}
+
+/// Whether a row could be one more of those below, as far as their numbers, dates and codes show.
+pub fn fits_under(row: &[String], below: &[Vec<String>]) -> bool {
+    let fits = |(column, cell): (usize, &String)| {
+        is_missing(cell)
+            || look(cell) != Look::Words
+            || !are_most(&values_in(column, below), |value| look(value) != Look::Words)
+    };
+    below.first().is_some_and(|first| first.len() == row.len()) && row.iter().enumerate().all(fits)
+}
+
+/// Whether no column would be named so.
+pub fn is_value(cell: &str) -> bool {
+    look(cell) == Look::Value
+}
+
+/// What people and programs write where they have no value.
+pub fn is_missing(cell: &str) -> bool {
+    const WORDS: [&str; 10] = ["", "-", "?", "\\n", "n/a", "na", "nan", "none", "null", "unknown"];
+    WORDS.contains(&&*cell.to_lowercase())
+}
+
+fn values_in<'a>(column: usize, rows: impl IntoIterator<Item = &'a Vec<String>>) -> Vec<&'a str> {
+    let cells = rows.into_iter().filter_map(|row| row.get(column)).map(String::as_str);
+    cells.filter(|cell| !cell.is_empty() && !is_null(cell)).collect()
+}
+
+fn are_most(values: &[&str], is: impl Fn(&str) -> bool) -> bool {
+    !values.is_empty() && values.iter().filter(|value| is(value)).count() as f64 >= MOST * values.len() as f64
+}
+
 /// This is positive for a name, and negative for one more value.
 fn vote(name: &str, values: &[&str]) -> i32 {
-    let most = |is: &dyn Fn(&str) -> bool| {
-        !values.is_empty()
-            && values.iter().filter(|value| is(value)).count() as f64 >= MOST * values.len() as f64
-    };
     match look(name) {
         // Dates name the columns of a table of figures.
         Look::Value
             if name.contains(['/', '-'])
                 && !is_number(name)
                 && name.len() <= "2027-01-31".len()
-                && most(&is_number) =>
+                && are_most(values, is_number) =>
         {
             3
         }
@@ -70,8 +110,8 @@ fn vote(name: &str, values: &[&str]) -> i32 {
         // One value may be a name by chance, as in a table that describes tables.
         _ if values.iter().filter(|value| **value == name).count() > 1 => -2,
         _ if values.contains(&name) => 0,
-        Look::Code => i32::from(most(&|value| look(value) != Look::Code)),
-        Look::Words if most(&|value| look(value) != Look::Words) => 3,
+        Look::Code => i32::from(are_most(values, |value| look(value) != Look::Code)),
+        Look::Words if are_most(values, |value| look(value) != Look::Words) => 3,
         Look::Words if values.len() < LEAST_VALUES => 0,
         Look::Words => {
             i32::from(nearly_all_repeat(values) || values.iter().all(|value| style(value) != style(name)))
@@ -102,17 +142,12 @@ fn is_null(cell: &str) -> bool {
 }
 
 fn look(cell: &str) -> Look {
-    let hex_digits = cell.chars().filter(char::is_ascii_hexdigit).count();
-    let is_hex = hex_digits >= 16 && cell.chars().all(|c| c.is_ascii_hexdigit() || "-{}".contains(c));
     let digits = cell.bytes().filter(u8::is_ascii_digit).count();
     let is_number_or_date =
         digits > 0 && !cell.starts_with(char::is_alphabetic) && letters(cell).len() * 2 < digits;
-    let is_address = cell
-        .split_once('@')
-        .is_some_and(|(name, host)| !name.is_empty() && host.contains('.') && !host.starts_with("odata."));
-    if is_hex
+    if is_hex(cell)
         || is_number_or_date
-        || is_address
+        || is_email(cell)
         || is_null(cell)
         || cell.starts_with("{\"")
         || cell.contains("://")

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::furniture::{is_footer, is_ruler};
+use super::hidden_rows::Doubt;
 use super::syntax::{Field, Row, StrayQuote, Syntax};
+use crate::data::newlines;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::CsvOptions;
 use crate::ingest::block::PADDING;
@@ -134,7 +136,7 @@ impl<'a> Trial<'a> {
         // The head cuts its last line short, so that one is left out.
         let swallows_the_rest = unfinished.is_some_and(|text| {
             let whole_lines = if is_whole { text.len() } else { memchr::memrchr(b'\n', text).unwrap_or(0) };
-            syntax.may_swallow_rows(&text[..whole_lines], width)
+            Doubt::Full.may_hide_rows(&text[..whole_lines], syntax, width)
         });
         let misfits = rows[titles..].iter().filter(is_misfit).count() + usize::from(swallows_the_rest);
         Self { syntax, padded, fields, rows, rulers, width, misfits, titles }
@@ -178,6 +180,12 @@ impl<'a> Trial<'a> {
 
     pub fn text(&self, field: Field) -> &'a [u8] {
         &self.padded[field.range()]
+    }
+
+    /// Whether an empty row stands between this row and the next.
+    pub fn is_followed_by_a_gap(&self, place: usize) -> bool {
+        let gap = |next: &Row| &self.padded[self.rows[place].text.end..next.text.start];
+        self.rows.get(place + 1).is_some_and(|next| newlines(gap(next)) > 1)
     }
 
     fn unquoted_texts(&self) -> impl Iterator<Item = &[u8]> {

@@ -1,11 +1,15 @@
 //! Cuts CSV text into blocks of whole rows.
 
 use super::Dialect;
-use super::furniture::is_totals;
+use super::furniture::{is_footer, is_note, is_totals};
 use super::syntax::{Syntax, is_line_end};
 use crate::ingest::MOST_RECORD_BYTES;
 use crate::ingest::block::{BLOCK_BYTES, Block, Fault, PADDING, Window};
 use crate::ingest::steps::{Step, Steps};
+
+/// Totals and notes are looked for in this many rows at the end, and this much text is kept back to hold them.
+const MOST_ROWS_BELOW: usize = 16;
+const TAIL_BYTES: usize = BLOCK_BYTES / 128;
 
 /// `emit` returns false to stop early.
 pub fn split<'a>(
@@ -17,9 +21,8 @@ pub fn split<'a>(
     // Rows are denser than JSON, and their columns have to fit the cache too.
     window.fill(BLOCK_BYTES / 4)?;
     while !window.ended {
-        // The last row may be one of totals, so it is kept back until the end is known.
         let filled = filled_length(window.text(), dialect.syntax);
-        match last_row_start(window.unread.padded(), filled, dialect.syntax) {
+        match last_row_start(window.unread.padded(), filled.saturating_sub(TAIL_BYTES), dialect.syntax) {
             0 if filled == 0
                 && !window.text().is_empty()
                 && is_line_end(window.text()[window.text().len() - 1]) =>
@@ -36,12 +39,29 @@ pub fn split<'a>(
         }
         window.fill(BLOCK_BYTES / 4)?;
     }
-    let (padded, mut steps) = (window.unread.padded(), Steps::default());
-    let last = last_row_start(padded, filled_length(window.text(), dialect.syntax), dialect.syntax);
-    let has_totals = is_totals(&dialect.cells(padded, last), &dialect.first_rows);
-    steps.add(Step::LeftOutTotals, has_totals.into());
-    emit(window.take(if has_totals { last } else { window.text().len() }));
+    let mut steps = Steps::default();
+    let length = table_length(window.unread.padded(), dialect, &mut steps);
+    emit(window.take(length));
     Ok(steps)
+}
+
+/// The length of a file's last block, without the totals and notes that end it.
+fn table_length(padded: &[u8], dialect: &Dialect, steps: &mut Steps) -> usize {
+    let mut length = padded.len() - PADDING;
+    for _ in 0..MOST_ROWS_BELOW {
+        let last = last_row_start(padded, filled_length(&padded[..length], dialect.syntax), dialect.syntax);
+        // A count of rows has to be checked against the table.
+        if is_footer(&padded[last..length]) {
+            break;
+        }
+        match dialect.sound_cells(padded, last).filter(|_| last < length) {
+            Some(cells) if is_totals(&cells, &dialect.first_rows) => steps.add(Step::LeftOutTotals, 1),
+            Some(cells) if is_note(&cells, &dialect.first_rows) => steps.add(Step::LeftOutFooters, 1),
+            _ => break,
+        }
+        length = last;
+    }
+    length
 }
 
 /// The length of the text without the empty rows at its end.

@@ -10,9 +10,6 @@ use wide::u8x16;
 use crate::ingest::block::PADDING;
 use crate::ingest::json::special;
 
-/// This many lines do not all have the width of the table by chance.
-const MANY_LINES: usize = 20;
-
 /// The marks that a file is written with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Syntax {
@@ -196,26 +193,6 @@ impl Syntax {
                 Some(other) => other,
             });
         }
-    }
-
-    /// Whether the lines of a row that spans several would each be a row of this width, were quotes only text.
-    /// Two stray quotes, or a writer that does not quote, look just so.
-    pub fn may_swallow_rows(self, row: &[u8], width: usize) -> bool {
-        let lines = row.split(|&byte| is_line_end(byte)).filter(|line| !line.is_empty());
-        let fits = |line: &&[u8]| memchr::memchr_iter(self.delimiter, line).count() + 1 == width;
-        let (all, fitting) = (lines.clone().count(), lines.filter(fits).count());
-        all > 1 && fitting * 10 >= all * 9 && (all >= MANY_LINES || self.lines_start_alike(row))
-    }
-
-    /// A few lines of prose can have the right number of commas by chance, but do not also start as rows do.
-    fn lines_start_alike(self, row: &[u8]) -> bool {
-        let look = |line: &[u8]| {
-            let first = line.split(|&byte| byte == self.delimiter).next().unwrap_or_default().trim_ascii();
-            (first.iter().any(u8::is_ascii_digit), first.contains(&b' '))
-        };
-        let mut looks = row.split(|&byte| is_line_end(byte)).filter(|line| !line.is_empty()).map(look);
-        let first = looks.next();
-        2 * looks.clone().filter(|&look| Some(look) == first).count() >= looks.count()
     }
 }
 

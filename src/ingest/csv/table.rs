@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use super::furniture::{RowCount, is_footer, is_ruler, stated_rows};
-use super::syntax::{Field, Row, StrayQuote, is_line_end, is_null_word};
+use super::syntax::{Field, Row, StrayQuote, is_null_word};
 use crate::data::{Cell, Column, Document, Path, Value, ValueHash, Values, newlines};
 use crate::error::{Error, ErrorKind};
 use crate::ingest::block::{Block, Fault, OnInvalid, PADDING};
@@ -142,34 +142,20 @@ impl Table {
     #[inline]
     fn flaw(&self, row: &Row, padded: &[u8], is_utf8: bool, dialect: &Dialect) -> Option<Flaw> {
         let (text, width) = (&padded[row.text.clone()], dialect.columns.len());
-        let is_doubtful = || {
-            let lines = text.split(|&byte| is_line_end(byte)).filter(|line| !line.is_empty());
-            lines.count() >= dialect.least_doubtful_lines
-                && [width, self.fields.len()]
-                    .into_iter()
-                    .any(|width| dialect.syntax.may_swallow_rows(text, width))
-        };
-        if row.spans_lines && (row.stray_quote.is_some() || is_doubtful()) {
-            Some(Flaw::MayHideRows)
-        } else if row.stray_quote.is_some() {
-            Some(if row.stray_quote == Some(StrayQuote::NeverClosed) {
+        let hides_rows = |width| dialect.doubt.may_hide_rows(text, dialect.syntax, width);
+        let is_empty = |extra: &[Field]| extra.iter().all(|field| field.range().is_empty());
+        let is_as_long_as_header = dialect.header.as_ref().is_some_and(|header| header.len() == text.len());
+        Some(match row.stray_quote {
+            Some(StrayQuote::ClosedTooSoon) if !row.spans_lines => Flaw::Quote,
+            Some(_) => Flaw::MayHideRows,
+            None if row.spans_lines && (hides_rows(width) || hides_rows(self.fields.len())) => {
                 Flaw::MayHideRows
-            } else {
-                Flaw::Quote
-            })
-        } else if self
-            .fields
-            .get(width..)
-            .is_none_or(|extra| extra.iter().any(|field| !field.range().is_empty()))
-        {
-            Some(Flaw::Width(self.fields.len()))
-        } else if dialect.header.as_ref().is_some_and(|header| header.len() == text.len())
-            && self.is_other_header(padded, dialect)
-        {
-            Some(Flaw::OtherHeader)
-        } else {
-            (!is_utf8 && str::from_utf8(text).is_err()).then_some(Flaw::Encoding)
-        }
+            }
+            None if !self.fields.get(width..).is_some_and(is_empty) => Flaw::Width(self.fields.len()),
+            None if is_as_long_as_header && self.is_other_header(padded, dialect) => Flaw::OtherHeader,
+            None if !is_utf8 && str::from_utf8(text).is_err() => Flaw::Encoding,
+            None => return None,
+        })
     }
 
     /// Adds the row whose fields have just been read. Returns how many of them were a word for null.

@@ -19,6 +19,8 @@ use super::ReadOptions;
 use crate::error::{Error, ErrorKind, Result};
 use stamp::Stamp;
 
+/// How much of a stream to ask a store for before it is needed.
+pub const READ_AHEAD_BYTES: usize = 8 << 20;
 const STDIN: &str = "stdin";
 
 #[derive(Clone)]

@@ -49,7 +49,7 @@ fn counted(step: Step, count: f64) -> String {
         Step::LeftOutEmptyRows => format!("left out {} with nothing in any field", plural(count, "row")),
         Step::LeftOutRepeatedHeaders => format!("left out {}", plural(count, "repeated header")),
         Step::LeftOutFooters => {
-            format!("left out {} below the table, such as a count of rows", plural(count, "line"))
+            format!("left out {} below the table, such as a note or a count of rows", plural(count, "line"))
         }
         Step::LeftOutTotals => format!("left out {} of totals below the table", plural(count, "row")),
         Step::ReadNullWords => format!("took a word such as NULL for null in {}", plural(count, "field")),

@@ -1,0 +1,97 @@
+//! Finds the row at which a table starts, under any titles.
+
+use std::collections::HashSet;
+
+use super::header::{self, FirstRow};
+use super::sniff::Trial;
+use crate::error::{Error, ErrorKind, Result};
+
+/// A header is looked for under this many titles that fill the table's width.
+const MOST_FULL_TITLES: usize = 4;
+/// A row of data may have a word in place of one number, but hardly in place of this many.
+const COLUMNS_THAT_SHOW_NAMES: usize = 2;
+
+/// A spreadsheet pads its title to the table's width, so a title is known by how little it fills.
+pub fn count_sparse(rows: &[Vec<String>], width: usize) -> Option<usize> {
+    let mut counts: Vec<usize> =
+        rows.iter().filter(|row| row.len() == width).map(|row| filled(row)).collect();
+    counts.sort_unstable();
+    let usual = *counts.get(counts.len() / 2)?;
+    let is_title = |row: &Vec<String>| {
+        let is_sparse = filled(row) * 2 <= usual.max(2) && filled(row) < usual;
+        // pandas gives its index no name.
+        let is_over_index = row.len() == width && row[0].is_empty() && filled(row) + 1 == width;
+        (is_sparse && !is_over_index) || (row.len() != width && filled(row) <= 2 && filled(row) < usual)
+    };
+    rows.iter().position(|row| !is_title(row))
+}
+
+/// A title can also have as many commas as the table. It is then known by the header that stands under it.
+/// `rows` are the cells of the trial's rows, and those before `top` are titles already.
+pub fn count_all(trial: &Trial, rows: &[Vec<String>], top: usize) -> Result<usize> {
+    let telling_columns = |place: usize| {
+        let (row, below) = (&rows[place], &rows[place + 1..]);
+        let is_header = row.len() == trial.width
+            && *row != rows[top]
+            && !super::furniture::is_units(row, below)
+            && header::judge(row, below) == FirstRow::Names;
+        if is_header { header::words_over_values(row, below) } else { 0 }
+    };
+    // A header does not come after data.
+    let follows_no_data =
+        |place: usize| !(top..place).any(|above| header::fits_under(&rows[above], &rows[place + 1..]));
+    let mut under = (top + 1..rows.len()).take(MOST_FULL_TITLES);
+    let Some(place) = under.rfind(|&place| follows_no_data(place) && telling_columns(place) > 0) else {
+        return Ok(top);
+    };
+
+    let signs = |place: usize| signs_of_a_title(trial, place, &rows[place]);
+    if (top..place).all(|above| signs(above) > signs(place)) {
+        Ok(place)
+    } else if telling_columns(place) >= COLUMNS_THAT_SHOW_NAMES {
+        Err(Error::new(
+            ErrorKind::MalformedInput,
+            "two rows at the top could each hold the names of the columns",
+        )
+        .help(
+            "remove the one that does not; or, if the first does and the second is data, pass --header yes",
+        ))
+    } else {
+        Ok(top)
+    }
+}
+
+/// Counts what is usual in a title or a row of headings for groups of columns, and rare in a row of names.
+fn signs_of_a_title(trial: &Trial, place: usize, cells: &[String]) -> usize {
+    let row = &trial.rows[place];
+    let has_prose_comma = trial.fields(row).iter().skip(1).any(|&field| trial.text(field).starts_with(b" "));
+    let signs = [
+        cells.len() != trial.width,
+        cells.iter().skip(1).any(String::is_empty),
+        HashSet::<&String>::from_iter(cells).len() < cells.len(),
+        cells.iter().any(|cell| cell.ends_with(':') || cell.contains(": ") || header::is_value(cell)),
+        cells[0].starts_with('#'),
+        has_prose_comma,
+        trial.is_followed_by_a_gap(place),
+    ];
+    signs.into_iter().filter(|&sign| sign).count()
+}
+
+/// With no header to show where the table starts, a sparse row of its width is data.
+pub fn count_over_data(sparse: &[Vec<String>], width: usize) -> Result<usize> {
+    let titles = sparse.iter().position(|row| row.len() == width).unwrap_or(sparse.len());
+    match sparse[..titles].iter().find(|row| filled(row) > 1) {
+        None => Ok(titles),
+        Some(row) => Err(Error::new(
+            ErrorKind::MalformedInput,
+            format!("a row at the top has {} fields, but the rows under it have {width}", row.len()),
+        )
+        .help(
+            "mend or remove that row, or say how the file is written with --delimiter, --quote or --escape",
+        )),
+    }
+}
+
+fn filled(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty()).count()
+}
