@@ -4,6 +4,7 @@
 
 use super::names::Naming;
 use super::{Hint, Inferences, InferredPath, Role, Shape, lexicon};
+use crate::data::looks::has_check_digit;
 use crate::data::time::{self, DateOrder};
 use crate::data::{Path, Value};
 use crate::units::{DAY_SECONDS, YEAR_DAYS};
@@ -18,6 +19,9 @@ const FIRST_HARMLESS_SECONDS: f64 = 40.0 * YEAR_DAYS * DAY_SECONDS;
 const OPAQUE_LENGTHS: std::ops::RangeInclusive<usize> = 10..=40;
 const LEAST_SWITCHES_IF_RANDOM: usize = 3;
 const LEAST_DIGITS_OF_SERIAL: usize = 16;
+/// The great networks number their cards so, which no time in digits is.
+const CARD_DIGITS: std::ops::RangeInclusive<usize> = 13..=19;
+const CARD_STARTS: [char; 4] = ['3', '4', '5', '6'];
 const LONGEST_STAND_IN: usize = 12;
 const MOST_WORDS: usize = 6;
 const LONGEST_WORD: usize = 24;
@@ -37,6 +41,21 @@ impl Inferences {
             _ => is_harmless_text(&value.text(), found),
         }
     }
+}
+
+/// Whether the name of a file or a folder holds an address, or a phone, card or national number. Long numbers are
+/// usual there, as dates and the numbers of parts, so only the forms of those are looked for.
+pub fn is_personal_file_name(name: &str) -> bool {
+    let mut numbers = name.split(|c: char| !c.is_ascii_digit() && !"- ".contains(c));
+    let is_personal = |number: &str| {
+        let groups: Vec<&str> = number.split(['-', ' ']).filter(|group| !group.is_empty()).collect();
+        let lengths: Vec<usize> = groups.iter().map(|group| group.len()).collect();
+        let is_card = |digits: &str| {
+            CARD_DIGITS.contains(&digits.len()) && digits.starts_with(CARD_STARTS) && has_check_digit(digits)
+        };
+        matches!(lengths[..], [3, 2 | 3, 4]) || is_card(&groups.concat()) || groups.into_iter().any(is_card)
+    };
+    name.contains(['@', '+']) || numbers.any(is_personal)
 }
 
 /// A value's own words can say more than its property's name, as those of `TOKEN#7f3a` and `acme#USER#ann` do.
@@ -81,14 +100,10 @@ fn is_harmless_text(text: &str, found: &InferredPath) -> bool {
 
 /// A 64-bit id is too long to be a phone or a national number. It is shown unless it has a card's check digit.
 fn is_long_serial(text: &str) -> bool {
-    let luhn = |(place, digit): (usize, u8)| match (digit - b'0') << (place % 2) {
-        doubled @ 10.. => u32::from(doubled) - 9,
-        digit => u32::from(digit),
-    };
     text.len() >= LEAST_DIGITS_OF_SERIAL
         && text.bytes().all(|byte| byte.is_ascii_digit())
         && text.parse::<u64>().is_ok()
-        && !text.bytes().rev().enumerate().map(luhn).sum::<u32>().is_multiple_of(10)
+        && !has_check_digit(text)
 }
 
 /// One word among ids that a machine makes is a stand-in such as `anonymous`, and is often the very value that is hot.

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::harmless::is_opaque;
-use super::shape::is_email;
 use crate::data::Path;
+use crate::data::looks::is_email;
 use crate::profile::{PathProfile, Profile};
 
 /// A name of nothing but this many digits is a phone, card or national number.
@@ -87,9 +87,8 @@ fn is_token(name: &str) -> bool {
 }
 
 fn is_contact_or_number(name: &str) -> bool {
-    let is_annotation = name.contains("@odata.");
     let digits = name.bytes().filter(u8::is_ascii_digit).count();
-    (is_email(name) && !is_annotation)
+    is_email(name)
         || name.parse::<std::net::IpAddr>().is_ok()
         || (digits >= LEAST_DIGITS && !name.contains(|c: char| c.is_alphabetic() || c == ':'))
 }

@@ -46,6 +46,7 @@ mod workload;
 use std::sync::Arc;
 
 pub use busy::BusyKeyValue;
+pub use harmless::is_personal_file_name;
 pub use id::{IdEvidence, IdPath};
 pub use leaders::{Lead, Leader};
 pub use lifetime::{Lifetime, Lifetimes};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::harmless::words;
+use crate::data::looks::{is_email, is_hex};
 use crate::data::time::{self, DateOrder};
 use crate::data::{Column, Value};
 use crate::profile::SAMPLED_VALUE_BYTES;
@@ -23,8 +24,6 @@ const LEAST_TEXT_SHARE: f64 = 0.2;
 
 /// A telephone number has at most 15 digits under E.164, and a local one about 7.
 const PHONE_DIGITS: RangeInclusive<usize> = 7..=15;
-/// This many hex digits are 64 bits, the shortest hash that serves as an id.
-const LEAST_HEX_DIGITS: usize = 16;
 /// Chinese, Japanese and Korean start here in Unicode. They have no spaces to count, so length decides.
 const FIRST_UNSPACED_SCRIPT: char = '\u{2e80}';
 const LONGEST_UNSPACED_NAME: usize = 12;
@@ -200,11 +199,6 @@ fn count(text: &str, is_counted: fn(char) -> bool) -> usize {
     text.chars().filter(|&c| is_counted(c)).count()
 }
 
-fn is_hex(text: &str) -> bool {
-    count(text, |c| c.is_ascii_hexdigit()) >= LEAST_HEX_DIGITS
-        && text.chars().all(|c| c.is_ascii_hexdigit() || "-{}".contains(c))
-}
-
 fn is_date(text: &str) -> bool {
     let value = Value::String(text.into());
     [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().any(|order| time::parse(&value, order).is_some())
@@ -217,11 +211,6 @@ fn has_link(text: &str) -> bool {
         let authority = rest.split(['/', ' ']).next().unwrap_or_default();
         authority.matches(':').count() <= 1 || authority.contains(['@', '['])
     })
-}
-
-pub(super) fn is_email(text: &str) -> bool {
-    let has_address = text.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
-    has_address && !text.contains(char::is_whitespace)
 }
 
 /// A phone number starts as one is dialled, or ends in groups such as 555-123-4567.

@@ -96,6 +96,20 @@ fn personal_values_are_masked_by_default_and_all_values_on_request() {
 }
 
 #[test]
+fn a_file_that_is_named_for_a_person_is_masked_and_one_that_is_numbered_is_not() {
+    for (file, is_shown) in
+        [("4111111111111111", false), ("ssn_123-45-6789", false), ("part-00017-20270102030405", true)]
+    {
+        let folder = Folder::new().with(&format!("in/{file}.jsonl"), "{\"id\":}\n{}\n");
+        assert_eq!(
+            folder.run(&["in", "--skip-invalid", "-f", "json"]).stdout.contains(file),
+            is_shown,
+            "{file}"
+        );
+    }
+}
+
+#[test]
 fn names_that_are_data_are_left_out() {
     let documents = generate(1, 500, |_, n| {
         let (address, key) = (format!("{}@example.com", name(n % 20)), name(n % 20));

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cosmos::epk;
 use crate::data::{Key, KeyValue, Path, Value, time};
-use crate::infer::Inferences;
+use crate::infer::{Inferences, is_personal_file_name};
 use crate::report::Disclosure;
 use crate::rules::ValueNames;
 
@@ -104,7 +104,7 @@ impl ValueNames for Masking<'_> {
                 format!("{property}={MASK}")
             }
             (None, Disclosure::Nothing) if !is_typed(segment) => MASK.into(),
-            (None, Disclosure::Impersonal) if !is_typed(segment) && segment.contains(['@', '+']) => {
+            (None, Disclosure::Impersonal) if !is_typed(segment) && is_personal_file_name(segment) => {
                 MASK.into()
             }
             _ => segment.into(),
