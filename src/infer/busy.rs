@@ -35,6 +35,19 @@ impl Inferences {
             .unwrap_or(key.first_prefix());
 
         let mut rows = self.rows_holding(busy);
+        if let [first, Level::Suffix(source, suffixes)] = levels
+            && follows(first)
+            && self.is_unique(source)
+        {
+            // The suffixes share it evenly, which the few rows that each has could not show.
+            let own =
+                rows.first().map_or(busy.value.clone(), |&row| self.sample.values(levels, row).remove(0));
+            let with_suffix = |suffix: u32| BusyKeyValue {
+                values: vec![own.clone(), Value::Number(suffix.into())],
+                share: busy.share / f64::from(*suffixes),
+            };
+            return (1..=*suffixes).filter(|_| *suffixes as usize <= MOST_VALUES).map(with_suffix).collect();
+        }
         let sample = &self.sample;
         let documents: u64 = rows.iter().map(|&row| sample.weights[row].documents).sum();
         let is_one_value = levels.iter().all(follows);

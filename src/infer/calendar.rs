@@ -1,10 +1,12 @@
 //! Levels whose value follows the calendar: a day, a month, or any label that gives way to the next in turn.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::date_parts::DatePart;
+use super::inner_calendar::InnerCalendar;
 use super::spelt_period::Rest;
-use super::{Inferences, Role, Timeline, names};
+use super::{Inferences, Role, TimedRow, Timeline, names};
 use crate::data::{self, Grouping, Level, Path, Value, time};
 use crate::sketch::ByHash;
 use crate::units::{DAY_SECONDS, HOUR_SECONDS};
@@ -32,7 +34,7 @@ pub(super) struct Period {
 pub(super) struct CalendarSplit {
     /// The shortest period among the levels that follow the calendar, if any do.
     pub period: Option<Period>,
-    /// The levels that do not.
+    /// The levels that do not, and those that have a stem besides.
     pub others: Vec<Level>,
 }
 
@@ -40,7 +42,8 @@ pub(super) struct CalendarSplit {
 #[derive(Clone, Debug, Default)]
 pub(super) struct PathCalendar {
     date_period_days: OnceLock<Option<f64>>,
-    label_period: OnceLock<Option<Period>>,
+    period: OnceLock<Option<Period>>,
+    pub inner: OnceLock<Option<InnerCalendar>>,
     share_of_current: OnceLock<Option<f64>>,
 }
 
@@ -73,7 +76,10 @@ impl Inferences {
             };
             match period {
                 Some(period) => periods.push(period),
-                None => others.push(level.clone()),
+                None => {
+                    periods.extend(self.inner_calendar(level, timeline).map(|inner| inner.period));
+                    others.push(level.clone());
+                }
             }
         }
         CalendarSplit { period: Period::shortest(periods), others }
@@ -86,10 +92,18 @@ impl Inferences {
             Level::Bucket(_, data::Period::Month) => Some(Period::exactly(LONGEST_MONTH_DAYS)),
             Level::Suffix(..) => None,
             Level::Path(path) if self.is_unique(path) => None,
-            Level::Path(path) => self.date_period_days(path, timeline).map(Period::exactly).or_else(|| {
-                *self.path(path)?.calendar.label_period.get_or_init(|| self.label_period(path, timeline))
+            Level::Path(path) => *self.path(path)?.calendar.period.get_or_init(|| {
+                let of_date =
+                    || self.spelt_date_days(path, timeline).or_else(|| self.date_period_days(path, timeline));
+                of_date().map(Period::exactly).or_else(|| self.label_period(path, timeline))
             }),
         }
+    }
+
+    /// The period of a path that spells the date of its document and nothing else. This comes first, because
+    /// `2027013115` would also pass for a count of seconds.
+    fn spelt_date_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
+        self.spelt_period(path, timeline).filter(|spelt| spelt.rest == Rest::Nothing).map(|spelt| spelt.days)
     }
 
     fn date_period_days(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
@@ -128,11 +142,7 @@ impl Inferences {
         (keeps_step || self.values_end(&Grouping::of_path(path))).then_some(days)
     }
 
-    /// Labels such as `2027-W03` or `campaign-7` take turns if the rows, in the order of time, fall into one
-    /// run for each, and if the runs leave no long silence between them, as orders and visits do.
-    ///
-    /// Only a label with another on each side has been seen from its start to its end. Short of that, its spelling
-    /// or its name has to tell.
+    /// A window may show too few labels to measure one. Its spelling or its name then has to tell.
     fn label_period(&self, path: &Path, timeline: &Timeline) -> Option<Period> {
         if self.may_come_round(path) {
             return None;
@@ -140,17 +150,17 @@ impl Inferences {
         let spelt = || self.spelt_period(path, timeline);
         match self.sample.repeats(path).values {
             1 => match spelt() {
-                Some(spelt) if spelt.rest == Rest::Nothing => Some(Period::exactly(spelt.days)),
                 Some(spelt) if spelt.rest == Rest::Words => Some(Period::at_least(spelt.days)),
                 spelt => (spelt.is_some() || names::says_period(path))
                     .then(|| Period::at_least(timeline.span_days())),
             },
-            values => {
-                let days = self.days_of_each_run(path, timeline)?;
-                Some(match spelt().filter(|spelt| spelt.rest < Rest::Numbers) {
-                    Some(spelt) => Period::exactly(spelt.days),
-                    None => Period { days, may_be_longer: values == 2 },
-                })
+            _ => {
+                let runs = self.period_of_labels(path, timeline)?;
+                Some(
+                    spelt()
+                        .filter(|spelt| spelt.rest == Rest::Words)
+                        .map_or(runs, |spelt| Period::exactly(spelt.days)),
+                )
             }
         }
     }
@@ -167,46 +177,23 @@ impl Inferences {
         if is_clock {
             return Some(1.0);
         }
-        match self.date_period_days(path, timeline).filter(|_| !self.is_unique(path)) {
+        let is_spelt = self.spelt_date_days(path, timeline).is_some();
+        match self.date_period_days(path, timeline).filter(|_| !self.is_unique(path) && !is_spelt) {
             // A time finer than a second is another for each of a busy container's writes.
             Some(days) if days * DAY_SECONDS < 1.0 => None,
             Some(days) => Some(timeline.share_in_step(&self.sample, path, days))
                 .filter(|&share| share >= LEAST_SHARE_IN_STEP),
-            None => self.days_of_each_run(path, timeline).map(|_| 1.0),
+            None => {
+                let level = Level::Path(path.clone());
+                self.period(&level, timeline).or_else(|| self.period_of_labels(path, timeline)).map(|_| 1.0)
+            }
         }
     }
 
-    fn days_of_each_run(&self, path: &Path, timeline: &Timeline) -> Option<f64> {
-        let rows = &timeline.rows;
-        let values = self.sample.repeats(path).values;
-        if values < 2 || values * LEAST_ROWS_OF_A_LABEL > rows.len() {
-            return None;
-        }
-        let hashes = self.sample.hashes(&Grouping::of_path(path));
-        let changes = rows.windows(2).filter(|pair| hashes[pair[0].row] != hashes[pair[1].row]).count();
-        if changes > values + 2 * rows.len() / ROWS_FOR_EACH_LATE_ARRIVAL.max(values) {
-            return None;
-        }
-        let mut times = ByHash::<Vec<f64>>::default();
-        for timed in rows {
-            times.entry(hashes[timed.row]).or_default().push(timed.seconds);
-        }
-        let inner_span = |times: &Vec<f64>| {
-            let strays = times.len() / ROWS_FOR_EACH_LATE_ARRIVAL;
-            (times[times.len() - 1 - strays] - times[strays]) * times.len() as f64
-                / (times.len() - 1 - 2 * strays).max(1) as f64
-        };
-        let mut spans: Vec<(f64, usize)> =
-            times.values().map(|times| (inner_span(times) / DAY_SECONDS, times.len())).collect();
-        spans.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let covered_share = spans.iter().map(|(days, _)| days).sum::<f64>() / timeline.span_days();
-        // The very longest is mostly sampling luck, so the labels of a quarter of the rows may be longer.
-        let mut rows_in_longer = 0;
-        let (days, _) = spans.into_iter().find(|(_, own_rows)| {
-            rows_in_longer += own_rows;
-            rows_in_longer * 4 > rows.len()
-        })?;
-        ((0.5..1.5).contains(&covered_share) && days > 0.0).then_some(days)
+    fn period_of_labels(&self, path: &Path, timeline: &Timeline) -> Option<Period> {
+        let has_few = self.sample.repeats(path).values * LEAST_ROWS_OF_A_LABEL <= timeline.rows.len();
+        let hashes = has_few.then(|| self.sample.hashes(&Grouping::of_path(path)))?;
+        period_of_runs(&timeline.rows, &hashes, timeline.span_days())
     }
 
     /// A short window shows an hour, a weekday or a month's name only once, so their silence is not their end.
@@ -222,6 +209,40 @@ impl Inferences {
             && found.values() as f64 <= MOST_RECURRING_NUMBER
             && column.cells.iter().all(is_small)
     }
+}
+
+/// Labels such as `sprint-7` take turns if these rows, in the order of time, fall into one run for each, and if the
+/// runs leave no long silence in `span_days`, as orders and visits do. Only a label with another on each side has been
+/// seen from its start to its end.
+pub(super) fn period_of_runs(rows: &[TimedRow], hashes: &[u64], span_days: f64) -> Option<Period> {
+    let values = HashSet::<u64>::from_iter(rows.iter().map(|timed| hashes[timed.row])).len();
+    if values < 2 || values * LEAST_ROWS_OF_A_LABEL > rows.len() {
+        return None;
+    }
+    let changes = rows.windows(2).filter(|pair| hashes[pair[0].row] != hashes[pair[1].row]).count();
+    if changes > values + 2 * rows.len() / ROWS_FOR_EACH_LATE_ARRIVAL.max(values) {
+        return None;
+    }
+    let mut times = ByHash::<Vec<f64>>::default();
+    for timed in rows {
+        times.entry(hashes[timed.row]).or_default().push(timed.seconds);
+    }
+    let inner_span = |times: &Vec<f64>| {
+        let strays = times.len() / ROWS_FOR_EACH_LATE_ARRIVAL;
+        (times[times.len() - 1 - strays] - times[strays]) * times.len() as f64
+            / (times.len() - 1 - 2 * strays).max(1) as f64
+    };
+    let mut spans: Vec<(f64, usize)> =
+        times.values().map(|times| (inner_span(times) / DAY_SECONDS, times.len())).collect();
+    spans.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    let covered_share = spans.iter().map(|(days, _)| days).sum::<f64>() / span_days;
+    // The very longest is mostly sampling luck, so the labels of a quarter of the rows may be longer.
+    let mut rows_in_longer = 0;
+    let (days, _) = spans.into_iter().find(|(_, own_rows)| {
+        rows_in_longer += own_rows;
+        rows_in_longer * 4 > rows.len()
+    })?;
+    ((0.5..1.5).contains(&covered_share) && days > 0.0).then_some(Period { days, may_be_longer: values == 2 })
 }
 
 /// A window shorter than the period shows one value, so its spelling has to tell.

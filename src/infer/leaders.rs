@@ -1,7 +1,6 @@
 //! Values that will take more of the writes to come than their share of the input suggests.
 
 use super::lifetime::Span;
-use super::turns::Turns;
 use super::{Inferences, Lifetime, Lifetimes, TimedRow, Timeline};
 use crate::cosmos::limits::SYSTEM_PROPERTY_BYTES;
 use crate::data::{Grouping, KeyValue, Level};
@@ -73,12 +72,14 @@ impl Inferences {
         let has_unique_level = levels.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path));
         let Some(timeline) = self.passing_time().filter(|_| !has_unique_level) else { return leaders };
 
-        let others = Grouping::new(&levels);
-        let hashes = self.sample.hashes(&others);
-        let spans = self.spans(&others, timeline);
+        let hashes = match is_calendar {
+            true => self.lasting_hashes(&levels, timeline),
+            false => self.sample.hashes(grouping),
+        };
+        let spans = Span::of_each(&hashes, timeline);
         let leader = |hash, rows: &[TimedRow], lead| {
             let (share, documents) = self.share_of(hash, &hashes, rows);
-            let row = timeline.rows[spans[&hash].first].row;
+            let row = timeline.rows[spans[&hash].last].row;
             Leader {
                 value: KeyValue { values: self.sample.values(&levels, row), levels: levels.clone() },
                 lead,
@@ -88,12 +89,7 @@ impl Inferences {
             }
         };
         if is_calendar {
-            let heaviest = self.heaviest(&hashes, &timeline.rows);
-            // A value that holds the calendar inside it has a share only of its own period.
-            let Span { first, last, .. } = spans[&heaviest];
-            let takes_turns = Turns::find(&spans, timeline).is_some();
-            let rows = if takes_turns { &timeline.rows[first..=last] } else { &timeline.rows };
-            leaders.push(leader(heaviest, rows, Lead::Throughout));
+            leaders.push(leader(self.heaviest(&hashes, &timeline.rows), &timeline.rows, Lead::Throughout));
         }
         let newcomers =
             STRETCHES.into_iter().filter_map(|stretches| newcomer(timeline, &hashes, &spans, stretches));

@@ -73,8 +73,9 @@ pub const EPISODES: Words = Words(
 pub const PERIODS: Words =
     Words("bucket date day hour month period quarter season sprint week weekday year dia mes");
 /// Things of which one is under way at a time, and then gives way to the next.
-pub const ROUNDS: Words =
-    Words("batch campaign cycle edition epoch iteration release round semester term wave");
+pub const ROUNDS: Words = Words(
+    "batch campaign cycle edition epoch iteration period release round season semester sprint term wave",
+);
 /// These say that a time is when the document came to be.
 pub const CREATION: Words =
     Words("created creation creado event occurred ordered published timestamp ts time");

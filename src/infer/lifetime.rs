@@ -2,19 +2,19 @@
 //!
 //! This is decided for the grouping from all of its values, because one value's burst is not its end.
 
-use super::calendar::{CalendarSplit, Period};
-use super::turns::Turns;
+use super::calendar::CalendarSplit;
 use super::{Inferences, Timeline, names};
 use crate::data::{Grouping, Level};
 use crate::profile::LogicalPartitions;
 use crate::sketch::ByHash;
+use crate::units::DAY_SECONDS;
 
 /// A value, or a whole grouping, needs this many sampled rows that repeat before its times say anything.
 pub(super) const LEAST_ROWS_FOR_A_SPAN: usize = 8;
 /// The chance of a value's closing silence averages a half if values last, and next to nothing if they end.
 const LEAST_MEAN_CHANCE_IF_LASTING: f64 = 0.25;
 /// A silence this long is taken for an end, because what comes monthly or quarterly would have broken it.
-const LONG_HISTORY_DAYS: f64 = 180.0;
+pub(super) const LONG_HISTORY_DAYS: f64 = 180.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lifetime {
@@ -36,6 +36,9 @@ pub struct Lifetimes {
     pub listed: Vec<Lifetime>,
     /// The values seem to end, but the input is too short to show it, or they are named as users are, who come back.
     pub may_last: bool,
+    /// For values that end and are not named as orders are: the days for which the largest took writes. If writes speed
+    /// up, each may take more of them, as a sprint would.
+    pub busy_days: Option<f64>,
     /// The time that the input spans.
     pub span_days: Option<f64>,
 }
@@ -57,7 +60,7 @@ impl Lifetime {
 impl Lifetimes {
     pub fn unknown(partitions: &LogicalPartitions) -> Self {
         let listed = vec![Lifetime::Unknown; partitions.listed.len()];
-        Self { overall: Lifetime::Unknown, listed, may_last: false, span_days: None }
+        Self { overall: Lifetime::Unknown, listed, may_last: false, busy_days: None, span_days: None }
     }
 }
 
@@ -65,39 +68,26 @@ impl Inferences {
     pub fn lifetimes(&self, partitions: &LogicalPartitions) -> Lifetimes {
         let Some(timeline) = self.passing_time() else { return Lifetimes::unknown(partitions) };
         let grouping = &partitions.grouping;
-        let spans = self.spans(grouping, timeline);
+        let spans = Span::of_each(&self.sample.hashes(grouping), timeline);
         let CalendarSplit { period, others } = self.split_calendar(grouping, timeline);
         let telling: Vec<Level> = others
             .into_iter()
             .filter(|level| !level.plain_path().is_some_and(|path| self.may_come_round(path)))
             .collect();
         let has_unique_level = telling.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path));
-        let is_part = telling.len() < grouping.levels().len() && !telling.is_empty() && !has_unique_level;
-        let spans_of_part = is_part.then(|| self.spans(&Grouping::new(&telling), timeline));
-        let telling_spans = spans_of_part.as_ref().unwrap_or(&spans);
-        let of_telling = match telling.len() {
-            0 => Lifetime::Lasting,
-            some if some < grouping.levels().len() && has_unique_level => Lifetime::Bounded,
-            _ => judge(telling_spans, timeline),
+        let is_own_grouping = telling.len() == grouping.levels().len() && period.is_none();
+        let of_telling = if telling.is_empty() {
+            Lifetime::Lasting
+        } else if is_own_grouping {
+            judge(&spans, timeline)
+        } else if has_unique_level {
+            Lifetime::Bounded
+        } else {
+            judge(&Span::of_each(&self.lasting_hashes(&telling, timeline), timeline), timeline)
         };
-        let may_return =
-            of_telling == Lifetime::Bounded && telling.iter().all(|level| self.may_return(level, timeline));
-        let spelt_days = self.spelt_days(&telling, timeline).filter(|_| !has_unique_level);
-        let may_take_turns = spelt_days.is_some() || (of_telling == Lifetime::Bounded && !has_unique_level);
-        let turns = may_take_turns.then(|| Turns::find(telling_spans, timeline)).flatten();
-        let inner_period = match (&turns, spelt_days) {
-            // Values that have all changed with the date that they spell do not come back.
-            (Some(turns), Some(days)) if turns.is_seen_whole => Some(Period::exactly(days.min(turns.days))),
-            (Some(_), Some(days)) => Some(Period::exactly(days)),
-            (Some(turns), None) => {
-                Some(Period { days: turns.days, may_be_longer: may_return || !turns.is_seen_whole })
-            }
-            // With no turn, a date inside a value may as well be the day on which a customer joined.
-            (None, Some(days)) if of_telling == Lifetime::Lasting => Some(Period::at_least(days)),
-            (None, _) => None,
-        };
-        let period = Period::shortest(period.into_iter().chain(inner_period))
-            .filter(|_| of_telling != Lifetime::Bounded || may_return || turns.is_some());
+        let is_bounded = of_telling == Lifetime::Bounded;
+        let may_return = is_bounded && telling.iter().all(|level| self.may_return(level, timeline));
+        let period = period.filter(|_| !is_bounded || may_return);
         let overall = period.map_or(of_telling, |period| Lifetime::Calendar { days: period.days });
 
         let listed: Vec<u64> = partitions.listed.iter().map(|listed| listed.hash).collect();
@@ -115,14 +105,11 @@ impl Inferences {
                 .map(|goes_on| if goes_on { Lifetime::Lasting } else { overall })
                 .collect(),
             may_last: period.map_or(may_return, |period| period.may_be_longer),
+            busy_days: (overall == Lifetime::Bounded && !telling.iter().any(|level| self.is_episode(level)))
+                .then(|| spans.get(&listed[0]).map(|span| span.days(timeline)).filter(|&days| days > 0.0))
+                .flatten(),
             span_days: Some(timeline.span_days()),
         }
-    }
-
-    /// The shortest period that any of these levels spells inside its values, as `tenant-7_2027-01` does.
-    fn spelt_days(&self, levels: &[Level], timeline: &Timeline) -> Option<f64> {
-        let spelt = levels.iter().filter_map(|level| self.spelt_period(level.plain_path()?, timeline));
-        spelt.filter(|spelt| spelt.is_finer_than_a_year()).map(|spelt| spelt.days).reduce(f64::min)
     }
 
     /// The timeline, unless all of its rows are of one moment.
@@ -132,31 +119,39 @@ impl Inferences {
 
     pub(super) fn values_end(&self, grouping: &Grouping) -> bool {
         let Some(timeline) = self.passing_time() else { return false };
-        judge(&self.spans(grouping, timeline), timeline) == Lifetime::Bounded
+        judge(&Span::of_each(&self.sample.hashes(grouping), timeline), timeline) == Lifetime::Bounded
     }
 
     /// A supplier that writes once a month looks like an order in a month's window, so only a name or a long
     /// history shows that a silence is for good. A suffix ends nothing.
-    fn may_return(&self, level: &Level, timeline: &Timeline) -> bool {
+    pub(super) fn may_return(&self, level: &Level, timeline: &Timeline) -> bool {
         let Some(found) = level.plain_path().and_then(|path| self.path(path)) else { return true };
-        let is_known_to_end =
-            found.is_unique || names::says_episode(found.path()) || timeline.span_days() >= LONG_HISTORY_DAYS;
-        (found.hint.is_owner() && !names::says_episode(found.path())) || !is_known_to_end
+        let is_known_to_end = found.is_unique || timeline.span_days() >= LONG_HISTORY_DAYS;
+        !names::says_episode(found.path()) && (found.hint.is_owner() || !is_known_to_end)
     }
 
-    pub(super) fn spans(&self, grouping: &Grouping, timeline: &Timeline) -> ByHash<Span> {
-        let hashes = self.sample.hashes(grouping);
-        let mut spans = ByHash::<Span>::with_capacity_and_hasher(timeline.rows.len(), Default::default());
+    /// Whether a level's values are things that happen once, so that more writes make more of them.
+    fn is_episode(&self, level: &Level) -> bool {
+        level.plain_path().is_some_and(|path| self.is_unique(path) || names::says_episode(path))
+    }
+}
+
+impl Span {
+    /// `hashes` has the value of each row of the sample.
+    pub fn of_each(hashes: &[u64], timeline: &Timeline) -> ByHash<Self> {
+        let mut spans = ByHash::<Self>::with_capacity_and_hasher(timeline.rows.len(), Default::default());
         for (place, timed) in timeline.rows.iter().enumerate() {
-            let span = spans.entry(hashes[timed.row]).or_insert(Span { first: place, last: place, rows: 0 });
+            let span = spans.entry(hashes[timed.row]).or_insert(Self { first: place, last: place, rows: 0 });
             span.last = place;
             span.rows += 1;
         }
         spans
     }
-}
 
-impl Span {
+    pub fn days(self, timeline: &Timeline) -> f64 {
+        (timeline.rows[self.last].seconds - timeline.rows[self.first].seconds) / DAY_SECONDS
+    }
+
     pub fn length(self) -> usize {
         self.last - self.first
     }

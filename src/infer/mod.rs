@@ -9,8 +9,8 @@
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
 //! The rest are estimated from the row sample, given those: which paths follow from which (`dependency.rs`),
-//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `spelt_period.rs`, `turns.rs`, `stuck.rs`,
-//! `leaders.rs`), where a moment's writes and a busy value's requests go (`moment.rs`, `heat_map.rs`, `busy.rs`),
+//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `spelt_period.rs`, `inner_calendar.rs`,
+//! `turns.rs`, `stuck.rs`, `leaders.rs`), where a moment's writes and a busy value's requests go (`moment.rs`, `heat_map.rs`, `busy.rs`),
 //! which documents are sampled together (`clumps.rs`), and what a synthetic key is computed from (`computed.rs`).
 //!
 //! `harmless.rs` and `map_keys.rs` decide which values and names a report may show.
@@ -27,6 +27,7 @@ mod dependency;
 mod harmless;
 mod heat_map;
 mod id;
+mod inner_calendar;
 mod leaders;
 mod lexicon;
 mod lifetime;
@@ -106,7 +107,7 @@ impl Inferences {
         let paths =
             role::assign(&Vec::from_iter(profile.paths.iter().filter(is_kept)), &profile.sample, stated);
         let stated_personal = stated.roles.iter().filter(|(_, role)| *role == Role::Personal);
-        Self {
+        let mut inferences = Self {
             non_scalar_paths: profile
                 .non_scalar_paths
                 .iter()
@@ -121,7 +122,12 @@ impl Inferences {
             sample: profile.sample.clone(),
             documents: profile.totals.weight.documents,
             is_wary: false,
+        };
+        for place in 0..inferences.paths.len() {
+            let path = &inferences.paths[place];
+            inferences.paths[place].is_unique = path.is_unique && !inferences.is_unique_by_luck(path.path());
         }
+        inferences
     }
 
     /// A survey may have seen only the start of the input. These are the guesses that remain if we doubt what

@@ -1,7 +1,7 @@
 //! Heat that moves: a key value that takes most of the writes of its moment, as today's date does.
 
 use super::{Inferences, TimedRow, Timeline};
-use crate::data::{Grouping, Key, Level};
+use crate::data::{Key, KeyKind, Level};
 use crate::sketch::{ByHash, poisson};
 use crate::workload::Busy;
 
@@ -16,16 +16,26 @@ const STEADY_Z: f64 = 2.0;
 impl Inferences {
     /// The share of a moment's writes that the key's busiest first-level value takes, if that value changes
     /// as time passes.
-    ///
+    pub fn moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
+        self.share_of_a_moment(key.first_prefix(), false, busy)
+    }
+
+    /// The same for a whole value of a hierarchical key with a calendar further down, which no split divides.
+    pub fn undivided_moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
+        let has_unique_level = key.paths().into_iter().any(|path| self.is_unique(path));
+        let may_be_hot = key.kind() == KeyKind::Hierarchical && !has_unique_level;
+        may_be_hot.then(|| self.share_of_a_moment(key.levels(), true, busy))?
+    }
+
     /// A clock has one value at a time, and a suffix divides it evenly. What the other levels do is measured
     /// in windows of the sample: their heat moves if the busiest value of the median window has more of it
     /// than chance would give to the busiest value of all time.
-    pub fn moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
+    fn share_of_a_moment(&self, levels: &[Level], needs_clock: bool, busy: &[Busy]) -> Option<f64> {
         let timeline = self.timeline.as_ref()?;
         let mut has_clock = false;
         let mut dilution = 1.0;
         let mut other_levels = Vec::new();
-        for level in key.first_prefix() {
+        for level in levels {
             match level {
                 Level::Suffix(_, count) => dilution *= f64::from(*count),
                 Level::Bucket(..) => has_clock = true,
@@ -33,14 +43,17 @@ impl Inferences {
                     has_clock = true;
                     dilution /= share;
                 }
-                Level::Path(_) => other_levels.push(level.clone()),
+                Level::Path(_) => {
+                    has_clock |= self.inner_calendar(level, timeline).is_some();
+                    other_levels.push(level.clone());
+                }
             }
         }
-        if other_levels.is_empty() {
+        if other_levels.is_empty() || (needs_clock && !has_clock) {
             return has_clock.then_some(1.0 / dilution);
         }
 
-        let hashes = self.sample.hashes(&Grouping::new(&other_levels));
+        let hashes = self.lasting_hashes(&other_levels, timeline);
         let all_time_share = top_share(&timeline.rows, &hashes);
         let declared = self.busiest_declared(&other_levels, busy).filter(|_| has_clock);
         let declared_share = declared.map_or(0.0, |busiest| busiest.share);

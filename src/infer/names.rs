@@ -98,9 +98,12 @@ pub fn says_episode(path: &Path) -> bool {
     lexicon::EPISODES.has_any(&words_with_parent(path))
 }
 
+pub fn says_round(path: &Path) -> bool {
+    lexicon::ROUNDS.has_any(&words_with_parent(path))
+}
+
 pub fn says_period(path: &Path) -> bool {
-    let words = words_with_parent(path);
-    lexicon::PERIODS.has_any(&words) || lexicon::ROUNDS.has_any(&words)
+    says_round(path) || lexicon::PERIODS.has_any(&words_with_parent(path))
 }
 
 pub fn says_created(path: &Path) -> bool {

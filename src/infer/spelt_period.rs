@@ -5,12 +5,13 @@ use jiff::civil::Date;
 
 use super::date_parts::{COMPARED_ROWS, ROWS_FOR_EACH_DIFFERING, local_dates};
 use super::{Inferences, Timeline};
-use crate::data::Path;
+use crate::data::{Path, ValueHash};
 
 /// These only say what the number beside them counts.
-const UNIT_WORDS: [&str; 13] =
-    ["cw", "d", "day", "fy", "kw", "m", "month", "of", "q", "quarter", "w", "week", "wk"];
+const UNIT_WORDS: [&str; 15] =
+    ["cw", "d", "day", "fy", "h", "kw", "m", "month", "of", "q", "quarter", "t", "w", "week", "wk"];
 const YEAR_DAYS: f64 = 366.0;
+const HOUR_DAYS: f64 = 1.0 / 24.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct SpeltPeriod {
@@ -33,6 +34,15 @@ impl SpeltPeriod {
     pub fn is_finer_than_a_year(self) -> bool {
         self.days < YEAR_DAYS
     }
+
+    /// A hash of what a label holds besides this period, if it spells the one round this time.
+    pub fn stem(self, label: &str, seconds: f64) -> Option<u64> {
+        let label = label.to_lowercase();
+        let mut readings = local_dates(seconds).filter_map(|date| read(&label, date, self.days));
+        let (_, rest) = readings.find(|&(days, _)| days == self.days)?;
+        let parts = rest.words.iter().copied().chain(rest.numbers.iter().map(|number| number.digits));
+        Some(ValueHash::of_string(Vec::from_iter(parts).join(" ").as_bytes()).0)
+    }
 }
 
 impl Inferences {
@@ -44,9 +54,9 @@ impl Inferences {
         let mut periods = Vec::new();
         for timed in rows {
             let label = column.value_in(timed.row).text().to_lowercase();
-            let readings = local_dates(timed.seconds).filter_map(|date| read(&label, date));
-            match readings.min_by(|a, b| a.days.total_cmp(&b.days)) {
-                Some(period) => periods.push(period),
+            let readings = local_dates(timed.seconds).filter_map(|date| read(&label, date, 0.0));
+            match readings.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((days, left)) => periods.push(SpeltPeriod { days, rest: left.rest() }),
                 None => misses_left = misses_left.checked_sub(1)?,
             }
         }
@@ -56,8 +66,9 @@ impl Inferences {
     }
 }
 
-/// The period round `date` that a label in lower case spells, if it spells one.
-fn read(label: &str, date: Date) -> Option<SpeltPeriod> {
+/// The days of the period round `date` that a label in lower case spells, and the rest of the label. No part is read
+/// that would make the period shorter than `least_days`.
+fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
     let mut label = Label::new(label, date);
     let is_fiscal = label.words.contains(&"fy");
     let month_name = date.strftime("%B").to_string().to_lowercase();
@@ -76,8 +87,12 @@ fn read(label: &str, date: Date) -> Option<SpeltPeriod> {
     let place = label.numbers.iter().position(|number| is_year(number.value))?;
     label.numbers.remove(place);
 
-    let month = names_month || (!week && !quarter && label.take_beside(place, date.month()));
-    let days = if month && label.take_beside(place, date.day()) {
+    let month = names_month
+        || (!week && !quarter && least_days < YEAR_DAYS && label.take_beside(place, date.month()));
+    let day = month && least_days <= 1.0 && label.take_beside(place, date.day());
+    let days = if day && least_days <= HOUR_DAYS && label.take_hour(place) {
+        HOUR_DAYS
+    } else if day {
         1.0
     } else if week {
         7.0
@@ -88,7 +103,7 @@ fn read(label: &str, date: Date) -> Option<SpeltPeriod> {
     } else {
         YEAR_DAYS
     };
-    Some(SpeltPeriod { days, rest: label.rest() })
+    Some((days, label))
 }
 
 /// The parts of a label that have not been explained yet.
@@ -98,6 +113,7 @@ struct Label<'a> {
 }
 
 struct Number<'a> {
+    digits: &'a str,
     value: i32,
     /// The word just before it, as `w` is in `2027-W03`.
     unit: &'a str,
@@ -113,15 +129,17 @@ impl<'a> Label<'a> {
                 unit = run;
                 continue;
             }
-            // `202701` and `20270131` run their parts together.
-            let parts = match run.len() {
-                6 if run.starts_with(&year) => vec![&run[..4], &run[4..]],
-                8 if run.starts_with(&year) => vec![&run[..4], &run[4..6], &run[6..]],
-                _ => vec![run],
+            // `202701`, `20270131` and `2027013115` run their parts together.
+            let ends: &[usize] = match run.len() {
+                length @ (6 | 8 | 10) if run.starts_with(&year) => &[4, 6, 8, 10][..length / 2 - 1],
+                length => &[length],
             };
-            for part in parts {
-                let value = part.parse().unwrap_or(i32::MAX);
-                label.numbers.push(Number { value, unit: std::mem::take(&mut unit) });
+            let mut start = 0;
+            for &end in ends {
+                let digits = &run[start..end];
+                let unit = if start == "20270131".len() { "h" } else { std::mem::take(&mut unit) };
+                label.numbers.push(Number { digits, value: digits.parse().unwrap_or(i32::MAX), unit });
+                start = end;
             }
         }
         label
@@ -142,6 +160,13 @@ impl<'a> Label<'a> {
         let mut beside = (place.saturating_sub(2)..=place).rev();
         let found = beside.find(|&at| self.numbers.get(at).is_some_and(|own| own.value == i32::from(wanted)));
         found.map(|at| self.numbers.remove(at)).is_some()
+    }
+
+    /// Takes an hour, of any zone, from `place`, where the date stood.
+    fn take_hour(&mut self, place: usize) -> bool {
+        let is_hour =
+            self.numbers.get(place).is_some_and(|hour| ["h", "t"].contains(&hour.unit) && hour.value < 24);
+        is_hour.then(|| self.numbers.remove(place)).is_some()
     }
 
     fn rest(&self) -> Rest {
@@ -181,14 +206,17 @@ mod tests {
             ("17.02.2027", Some((1.0, Rest::Nothing))),
             ("fy28 q3", Some((92.0, Rest::Nothing))),
             ("logs_20270217", Some((1.0, Rest::Words))),
+            ("2027021723", Some((HOUR_DAYS, Rest::Nothing))),
+            ("t7_2027021723", Some((HOUR_DAYS, Rest::Numbers))),
+            ("t7_2027-02-17", Some((1.0, Rest::Numbers))),
             ("t12#202702", Some((31.0, Rest::Numbers))),
             ("sprint-2027-4", Some((366.0, Rest::Numbers))),
             ("2019-q1", None),
             ("sprint-27", None),
         ];
         for (label, expected) in cases {
-            let found = read(label, Date::constant(2027, 2, 17));
-            assert_eq!(found.map(|period| (period.days, period.rest)), expected, "{label}");
+            let found = read(label, Date::constant(2027, 2, 17), 0.0);
+            assert_eq!(found.map(|(days, left)| (days, left.rest())), expected, "{label}");
         }
     }
 }

@@ -106,11 +106,36 @@ impl Timeline {
 
     /// The days that the input would span, had it all been written as fast as its latest quarter. A container
     /// whose writes have picked up goes on at the new pace. One whose writes have slowed may only be in a lull.
-    pub fn days_at_latest_pace(&self) -> f64 {
+    pub fn days_at_latest_pace(&self, sample: &Sample) -> f64 {
+        self.days_at_latest_count() / self.latest_size_multiple(sample)
+    }
+
+    /// How many times the mean size the documents of the latest quarter have, if that is beyond chance.
+    fn latest_size_multiple(&self, sample: &Sample) -> f64 {
+        let size = |timed: &TimedRow| {
+            let weight = sample.weights[timed.row];
+            weight.bytes as f64 / weight.documents as f64
+        };
+        let mean = |rows: &[TimedRow]| rows.iter().map(size).sum::<f64>() / rows.len() as f64;
+        let latest = self.latest_quarter();
+        let (overall, recent) = (mean(&self.rows), mean(latest));
+        let error = latest.iter().map(|timed| (size(timed) - recent).powi(2)).sum::<f64>().sqrt()
+            / latest.len() as f64;
+        let has_grown = self.span_days() >= LEAST_DAYS_FOR_A_TREND
+            && latest.len() >= LEAST_WINDOW_ROWS
+            && recent - CAUTIOUS_Z * error > LEAST_SPEEDING * overall;
+        if has_grown { recent / overall } else { 1.0 }
+    }
+
+    fn latest_quarter(&self) -> &[TimedRow] {
+        let start = self.last_seconds() - (self.last_seconds() - self.first_seconds()) / 4.0;
+        &self.rows[self.rows.partition_point(|timed| timed.seconds <= start)..]
+    }
+
+    /// [`Self::days_at_latest_pace`], by the count of documents alone.
+    fn days_at_latest_count(&self) -> f64 {
         let days = self.span_days();
-        let (first, last) = (self.first_seconds(), self.last_seconds());
-        let latest_rows =
-            self.rows.len() - self.rows.partition_point(|timed| timed.seconds <= last - (last - first) / 4.0);
+        let (last, latest_rows) = (self.last_seconds(), self.latest_quarter().len());
         let speeding = |rows: f64| 4.0 * rows / self.rows.len() as f64;
         let has_picked_up = days >= LEAST_DAYS_FOR_A_TREND
             && speeding(poisson::lower(latest_rows as f64, CAUTIOUS_Z)) > LEAST_SPEEDING;

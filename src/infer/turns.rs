@@ -1,8 +1,11 @@
-//! Values that hold a calendar inside them, as `tenant-7_2027-01` does. However they are spelt, they all end
-//! together and give way to a new set, which orders and visits never do.
+//! Values that all end together and give way to a new set, which orders and visits never do. That shows a calendar
+//! inside them, however they are spelt.
+
+use std::cmp::Reverse;
 
 use super::Timeline;
 use super::lifetime::Span;
+use crate::data::ValueHash;
 use crate::sketch::ByHash;
 use crate::units::DAY_SECONDS;
 
@@ -19,6 +22,8 @@ pub(super) struct Turns {
     pub days: f64,
     /// A turn has been seen from its start to its end.
     pub is_seen_whole: bool,
+    /// The places in the timeline at which the turns start.
+    starts: Vec<usize>,
 }
 
 impl Turns {
@@ -58,7 +63,18 @@ impl Turns {
         let usual = inner_seconds.get(inner_seconds.len() * 3 / 4).copied();
         let seconds = usual.unwrap_or(seconds_at(longest.end) - seconds_at(longest.start));
         let days = seconds / DAY_SECONDS;
-        (days >= LEAST_DAYS).then_some(Self { days, is_seen_whole: usual.is_some() })
+        (days >= LEAST_DAYS).then_some(Self { days, is_seen_whole: usual.is_some(), starts })
+    }
+
+    /// A hash for each value's place among those of its turn, from the largest down.
+    pub fn ranks(&self, spans: &ByHash<Span>) -> ByHash<u64> {
+        let turn =
+            |span: &Span| self.starts.partition_point(|&start| start <= span.first.midpoint(span.last));
+        let mut values =
+            Vec::from_iter(spans.iter().map(|(&hash, span)| (turn(span), Reverse(span.rows), hash)));
+        values.sort_unstable();
+        let ranked = values.chunk_by(|a, b| a.0 == b.0).flat_map(|turn| turn.iter().zip(0..));
+        ranked.map(|(&(_, _, hash), rank)| (hash, ValueHash::of_number(f64::from(rank)).0)).collect()
     }
 }
 

@@ -51,6 +51,19 @@ impl Share {
         let overhead = conditions.scale.stored_bytes() / conditions.scale.bytes;
         Self(multiples.map(|multiple| (share * multiple).min(1.0) * overhead))
     }
+
+    /// The largest value's share of what was written in the period for which it took writes.
+    fn of_period(full_key: &Projection, period_days: f64, conditions: &Conditions) -> Option<Self> {
+        let scale = conditions.scale;
+        let share_of_history = (period_days / conditions.outlook.history_days?).min(1.0);
+        Some(if conditions.sampling == Sampling::Window || !scale.is_loaded_whole() {
+            let top = full_key.top_in_input();
+            let share = top.bytes as f64 / conditions.input.weight.bytes as f64 / share_of_history;
+            Self::counted(share, Some(top.documents as f64), conditions)
+        } else {
+            Self::of(full_key.largest_stored_bytes, scale.bytes * share_of_history)
+        })
+    }
 }
 
 impl Course {
@@ -63,6 +76,7 @@ impl Course {
         let mut courses = Vec::from_iter(Self::lasting(key, full_key, conditions));
         courses.extend(leaders.map(|leader| Self::of_leader(leader, full_key, conditions)));
         courses.extend(Self::of_largest_period(full_key, conditions));
+        courses.extend(Self::in_case_values_quicken(key, full_key, conditions));
         courses.extend(Self::in_case_values_last(key, full_key, conditions));
         courses
     }
@@ -116,15 +130,7 @@ impl Course {
     /// Writes are not even, and the input's largest period shows by how much a busy one passes the average.
     fn of_largest_period(full_key: &Projection, conditions: &Conditions) -> Option<Self> {
         let period_days = full_key.period_days().filter(|_| full_key.is_top_ending())?;
-        let scale = conditions.scale;
-        let share_of_history = (period_days / conditions.outlook.history_days?).min(1.0);
-        let share = if conditions.sampling == Sampling::Window || !scale.is_loaded_whole() {
-            let top = full_key.top_in_input();
-            let share = top.bytes as f64 / conditions.input.weight.bytes as f64 / share_of_history;
-            Share::counted(share, Some(top.documents as f64), conditions)
-        } else {
-            Share::of(full_key.largest_stored_bytes, scale.bytes * share_of_history)
-        };
+        let share = Share::of_period(full_key, period_days, conditions)?;
         // The largest of many periods is lucky, so only its lower bound is evidence. Whole values have no luck.
         let of_writes =
             if full_key.has_whole_values() { share } else { Share([share.0[Point::Low as usize]; 3]) };
@@ -137,6 +143,20 @@ impl Course {
             is_sure: false,
             of_load: Share::NONE,
             of_writes,
+        })
+    }
+
+    /// More writes may make more values that end, or larger ones. This widens the range for the latter.
+    fn in_case_values_quicken(key: &Key, full_key: &Projection, conditions: &Conditions) -> Option<Self> {
+        let period_days = full_key.busy_days().filter(|_| full_key.is_top_ending())?;
+        let share = Share::of_period(full_key, period_days, conditions)?;
+        Some(Self {
+            value: key.value(full_key.top_values(key.levels())),
+            lead: Lead::Throughout,
+            period_days: Some(period_days),
+            is_sure: false,
+            of_load: Share::NONE,
+            of_writes: Share([0.0, 0.0, share.0[Point::Value as usize]]),
         })
     }
 

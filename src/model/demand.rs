@@ -34,6 +34,8 @@ pub struct Demand {
     /// What makes new documents, which all carry the time of their moment, those of busy values too.
     pub(super) creates_ru: f64,
     pub(super) named: Vec<NamedLoad>,
+    /// The most that visits to named values cost one partition. A query visits it once, for however many of them.
+    pub(super) most_named_visits_ru: f64,
 }
 
 impl NamedLoad {
@@ -74,6 +76,9 @@ impl Demand {
         let results_ru = query.per_second * query.document_charge;
         let targets = query.targets.len() as f64;
 
+        if query.targets.iter().any(|target| target.is_all_literal && !target.literals.is_empty()) {
+            self.most_named_visits_ru += visit_ru;
+        }
         let mut named_share = 0.0;
         for target in query.targets.iter().filter(|target| !target.literals.is_empty()) {
             let named = self.named_load(key, &target.literals);
@@ -112,18 +117,19 @@ impl Demand {
     fn move_to_busy_values(&mut self, key: &Key, busy: Vec<BusyKeyValue>) {
         for BusyKeyValue { values, share } in &busy {
             let known_levels = values.len().min(key.hashed_levels());
-            let to_all_of_it = self.visits_ru_fixing(1..=known_levels);
-            let to_part_of_it =
-                self.visits_ru_fixing(known_levels + 1..=usize::MAX) + self.results_ru + self.points_ru;
+            let to_all_of_it = self.visits_ru_fixing(1..=known_levels, *share);
+            let to_part_of_it = self.visits_ru_fixing(known_levels + 1..=usize::MAX, *share)
+                + share * (self.results_ru + self.points_ru);
             let named = self.named_load(key, values);
-            named.each_partition_ru += share * to_all_of_it;
-            named.shared_ru += share * to_part_of_it;
+            named.each_partition_ru += to_all_of_it;
+            named.shared_ru += to_part_of_it;
         }
 
         let rest = 1.0 - busy.iter().map(|busy| busy.share).sum::<f64>();
         for (visits, ru) in &mut self.visits_ru {
             // A query that fans out visits every partition, whichever value it is about.
             if visits.fixed_levels > 0 {
+                self.most_named_visits_ru += *ru * (1.0 - rest);
                 *ru *= rest;
             }
         }
@@ -131,11 +137,13 @@ impl Demand {
         self.points_ru *= rest;
     }
 
-    fn visits_ru_fixing(&self, levels: RangeInclusive<usize>) -> f64 {
+    /// What a value with this share of the requests pays. A query that names several values is that much likelier to
+    /// visit it.
+    fn visits_ru_fixing(&self, levels: RangeInclusive<usize>, share: f64) -> f64 {
         self.visits_ru
             .iter()
             .filter(|(visits, _)| levels.contains(&visits.fixed_levels))
-            .map(|(_, ru)| ru)
+            .map(|(visits, ru)| ru * (share * visits.values as f64).min(1.0))
             .sum()
     }
 
@@ -170,7 +178,9 @@ impl Demand {
 
     /// The RU/s of the whole workload, were it all on one partition.
     pub fn total_ru(&self) -> f64 {
-        self.on_share(1.0) + self.named.iter().map(NamedLoad::total_ru).sum::<f64>()
+        let visits_ru: f64 = self.named.iter().map(|named| named.each_partition_ru).sum();
+        let shared_ru: f64 = self.named.iter().map(|named| named.shared_ru).sum();
+        self.on_share(1.0) + visits_ru.min(self.most_named_visits_ru) + shared_ru
     }
 
     /// The part of the total that more partitions can divide among them.

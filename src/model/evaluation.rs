@@ -28,6 +28,8 @@ pub struct KeyMeasurements {
     pub projections: Vec<Arc<Projection>>,
     /// The share of a moment's writes that one first-level value takes, if that value changes with time.
     pub moment_share: Option<f64>,
+    /// The same for one logical partition of a hierarchical key.
+    pub undivided_moment_share: Option<f64>,
     /// Where the requests for the workload's busy values go under this key.
     pub busy: Vec<BusyKeyValue>,
 }
@@ -63,7 +65,7 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn new(key: Key, measurements: KeyMeasurements, conditions: &Conditions) -> Self {
-        let KeyMeasurements { projections, moment_share, busy } = measurements;
+        let KeyMeasurements { projections, moment_share, undivided_moment_share, busy } = measurements;
         let Conditions { scale, workload, charges, .. } = conditions;
         let first_level = &projections[0];
         let full_key = &projections[projections.len() - 1];
@@ -76,7 +78,7 @@ impl Evaluation {
             .collect();
         let demand = Demand::new(&key, &routed, busy);
 
-        let hot_spot = HotSpot::find(&key, full_key, &values, &demand, moment_share);
+        let hot_spot = HotSpot::find(&key, full_key, &values, &demand, moment_share, undivided_moment_share);
         let load = ContainerLoad::new(&demand, moment_share, hot_spot, conditions);
         let simulation = Simulation::run(&key, &values, first_level, load, conditions);
         let courses = Course::all(&key, full_key, conditions);
@@ -87,7 +89,7 @@ impl Evaluation {
                 first_level,
                 full_key,
                 &demand,
-                moment_share,
+                moment_share.into_iter().chain(undivided_moment_share).reduce(f64::max),
                 &simulation,
                 conditions,
             ),

@@ -116,7 +116,11 @@ impl Population {
     fn evaluate_with_busy(&self, key: &str, conditions: &Conditions, busy: Vec<BusyKeyValue>) -> Evaluation {
         let key: Key = key.parse().unwrap();
         let projections = key.prefixes().map(|levels| self.project(levels, conditions)).collect();
-        Evaluation::new(key, KeyMeasurements { projections, moment_share: None, busy }, conditions)
+        Evaluation::new(
+            key,
+            KeyMeasurements { projections, moment_share: None, undivided_moment_share: None, busy },
+            conditions,
+        )
     }
 }
 

@@ -26,8 +26,8 @@ pub enum HotSpotCause {
     Value(KeyValue),
     /// One that has this share of the latest writes, and less of the input as a whole.
     Newcomer { value: KeyValue, share: f64 },
-    /// Whichever first-level value is current, with its share of the new documents.
-    Moment { share: f64 },
+    /// Whichever value of the first level, or of the whole key, is current, with its share of the new documents.
+    Moment { share: f64, is_whole_key: bool },
     /// The queries that visit every partition.
     FanOut,
 }
@@ -123,12 +123,16 @@ impl<'a> ContainerLoad<'a> {
     pub fn layout(&self, values: &ValueTree, ranges: usize) -> Layout {
         let partitions = values.physical_partitions(ranges);
         let mut loads_ru: Vec<f64> = partitions.iter().map(|partition| self.demand.on(partition)).collect();
+        let mut named_visits_ru = vec![0.0; partitions.len()];
         for named in &self.demand.named {
-            let holders = &mut loads_ru[partitions_holding(&partitions, &named.positions)];
-            let each_ru = named.on_each_of(holders.len());
-            for load_ru in holders {
-                *load_ru += each_ru;
+            let holders = partitions_holding(&partitions, &named.positions);
+            for index in holders.clone() {
+                loads_ru[index] += named.shared_ru / holders.len() as f64;
+                named_visits_ru[index] += named.each_partition_ru;
             }
+        }
+        for (load_ru, visits_ru) in loads_ru.iter_mut().zip(named_visits_ru) {
+            *load_ru += visits_ru.min(self.demand.most_named_visits_ru);
         }
 
         let even_share = 1.0 / partitions.len() as f64;
@@ -152,6 +156,7 @@ impl HotSpot {
         placed_values: &ValueTree,
         demand: &Demand,
         moment_share: Option<f64>,
+        undivided_moment_share: Option<f64>,
     ) -> Self {
         let fan_out_ru = demand.fan_out_ru();
         let of_value = |ru, values| HotSpot { ru, cause: HotSpotCause::Value(key.value(values)) };
@@ -173,11 +178,12 @@ impl HotSpot {
             let cause = HotSpotCause::Newcomer { value: newcomer.value.clone(), share: newcomer.share };
             candidates.push(HotSpot { ru: fan_out_ru + demand.creates_ru * newcomer.share, cause });
         }
-        if let Some(share) = moment_share {
-            candidates.push(HotSpot {
+        // A tie goes to the later one, which names less of the key.
+        for (share, is_whole_key) in [(undivided_moment_share, true), (moment_share, false)] {
+            candidates.extend(share.map(|share| HotSpot {
                 ru: fan_out_ru + demand.creates_ru * share,
-                cause: HotSpotCause::Moment { share },
-            });
+                cause: HotSpotCause::Moment { share, is_whole_key },
+            }));
         }
 
         let hottest =

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Options;
 use crate::data::{Grouping, Key};
-use crate::infer::{Inferences, Timeline, Withholding};
+use crate::infer::{Inferences, Withholding};
 use crate::model::{Conditions, Evaluation, KeyMeasurements, Observed, Outlook, Projection, Reach, Scale};
 use crate::profile::Profile;
 use crate::rank::{self, JudgedKey, Ranking};
@@ -97,6 +97,7 @@ impl Measured {
         Some(KeyMeasurements {
             projections: of_prefixes.collect::<Option<_>>()?,
             moment_share: self.inferences.moment_share(key, busy),
+            undivided_moment_share: self.inferences.undivided_moment_share(key, busy),
             busy: busy.iter().flat_map(|busy| self.inferences.follow_busy_value(busy, key)).collect(),
         })
     }
@@ -118,7 +119,10 @@ fn conditions(profile: &Profile, inferences: &Inferences, reach: Reach, options:
         stated_growth: scenario.growth,
         ttl_days: scenario.ttl_days,
         horizon_days: scenario.horizon_days,
-        history_days: inferences.timeline.as_ref().map(Timeline::days_at_latest_pace),
+        history_days: inferences
+            .timeline
+            .as_ref()
+            .map(|timeline| timeline.days_at_latest_pace(&inferences.sample)),
     };
     let workload = inferences.complete_workload(&options.workload);
     Conditions::new(profile.totals.clone(), scale, scenario.sampling.clone(), workload, outlook)

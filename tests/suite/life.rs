@@ -9,7 +9,7 @@ use crate::support::*;
 const BY_TENANT: &str = "--query \"SELECT * FROM c WHERE c.tenantId = @t\"";
 
 /// Documents of about 1 KB, evenly over some days. `tenant` is given how far through them each is.
-fn history(days: i64, count: u32, tenant: impl Fn(&mut rand::rngs::StdRng, f64) -> u32) -> Vec<Value> {
+pub fn history(days: i64, count: u32, tenant: impl Fn(&mut rand::rngs::StdRng, f64) -> u32) -> Vec<Value> {
     generate(1, count, |rng, number| {
         let at = time(i64::from(number) * days * DAY / i64::from(count));
         json!({
@@ -24,20 +24,20 @@ fn history(days: i64, count: u32, tenant: impl Fn(&mut rand::rngs::StdRng, f64) 
 }
 
 /// Tenant 1 has a tenth of the documents.
-fn tenants(days: i64) -> Vec<Value> {
+pub fn tenants(days: i64) -> Vec<Value> {
     history(days, 10_000, |rng, _| if rng.random_bool(0.1) { 1 } else { rng.random_range(2..400) })
 }
 
-fn run(documents: &[Value], flags: &str) -> Report {
+pub fn run(documents: &[Value], flags: &str) -> Report {
     advise(documents, &words(flags))
 }
 
-fn worst_gb(key: &Value) -> Value {
+pub fn worst_gb(key: &Value) -> Value {
     json!(number(&key["at_horizon"]["largest_stored_bytes"]["value"]) / GB)
 }
 
 /// A document of about 1,030 bytes is stored in 1.38 times as much.
-const STORED: f64 = 1.38;
+pub const STORED: f64 = 1.38;
 
 #[test]
 fn a_calendar_value_takes_its_share_of_the_writes_for_its_period_whatever_the_history() {
@@ -324,115 +324,6 @@ fn a_pilots_month_spreads_over_many_partitions_at_the_rate_to_come() {
     assert_near(&report.key("/month,/id")["charges"]["query 1"], 55.0 * 2.5, 0.35);
 }
 
-/// Adds a property that is spelt from each document's tenant and time.
-fn with_bucket(mut documents: Vec<Value>, spell: impl Fn(&str, &str) -> Value) -> Vec<Value> {
-    for document in &mut documents {
-        let text = |name: &str| document[name].as_str().unwrap();
-        document["bucketKey"] = spell(text("tenantId"), text("createdAt"));
-    }
-    documents
-}
-
-#[test]
-fn a_calendar_is_known_inside_an_identifier() {
-    let number = with_bucket(tenants(1400), |_, at| json!(at[..10].replace('-', "").parse::<u32>().unwrap()));
-    let report = run(&number, "--size 20GB --growth 50GB/day -k /bucketKey");
-    assert_near(&worst_gb(report.key("/bucketKey")), 50.0 * STORED, 0.1);
-
-    for (length, period_days) in [("2025".len(), 365.0), ("2025-01".len(), 31.0)] {
-        let joined = with_bucket(tenants(1400), |tenant, at| json!(format!("{tenant}_{}", &at[..length])));
-        let report = run(&joined, "--size 20GB --growth 20GB/day -k /bucketKey");
-        assert_eq!(report.key("/bucketKey")["verdict"], "fail");
-        assert_near(&worst_gb(report.key("/bucketKey")), 0.1 * 20.0 * period_days * STORED, 0.5);
-    }
-}
-
-#[test]
-fn a_label_or_an_hour_takes_all_the_writes_of_its_moment_however_thin_the_input() {
-    let spellings: [fn(&str, &str) -> Value; 3] = [
-        |_, at| json!(format!("Period {} of {}", &at[5..7], &at[..4])),
-        |_, at| json!((at[11..13].parse::<u32>().unwrap() + 5) % 24),
-        |_, at| json!(at[..13]),
-    ];
-    for spell in spellings {
-        let flags = "--sampling window --growth 100MB/day --writes 2000 -k /bucketKey";
-        let report = run(&with_bucket(tenants(70), spell), flags);
-        assert_eq!(finding(report.key("/bucketKey"), "hot-partition")["severity"], "error");
-    }
-}
-
-#[test]
-fn late_arrivals_neither_cool_a_calendar_nor_fill_it() {
-    let mut documents = tenants(10);
-    for (late, document) in (0..).zip(documents.iter_mut().step_by(10)) {
-        document["day"] = json!(time((late / 100 - 1 - late % 20) * DAY)[..10]);
-    }
-    let report = run(&documents, "--sampling window --growth 1GB/day --writes 2000 -k /day");
-    assert_eq!(finding(report.key("/day"), "hot-partition")["severity"], "error");
-    assert_near(&worst_gb(report.key("/day")), STORED, 0.05);
-
-    // A default date stands out from the late ones round it, however recent it is.
-    for document in documents.iter_mut().skip(5).step_by(10) {
-        document["day"] = json!(time(-3 * DAY)[..10]);
-    }
-    let report = run(&documents, "--sampling window --growth 1GB/day -k /day");
-    assert_near(&worst_gb(report.key("/day")), 0.1 * 1096.0 * STORED, 0.1);
-}
-
-/// Six days of documents from this day on, with a bucket that is spelt by `strftime` after each one's tenant.
-fn labelled(first_day: i64, format: &str) -> Vec<Value> {
-    let mut documents = tenants(6);
-    for document in &mut documents {
-        let at: jiff::Timestamp = document["createdAt"].as_str().unwrap().parse().unwrap();
-        let at = at + jiff::SignedDuration::from_hours(24 * first_day);
-        let format = format.replace("TENANT", document["tenantId"].as_str().unwrap());
-        (document["createdAt"], document["label"]) =
-            (json!(at.to_string()), json!(at.strftime(&format).to_string()));
-    }
-    documents
-}
-
-#[test]
-fn a_label_that_spells_its_period_has_it_though_a_window_shows_one_change_or_none() {
-    // Day 90 is the first of April, and day 96 a Monday.
-    let cases = [("%G-W%V", [93, 96], 7.0), ("%b %Y", [87, 96], 31.0), ("Q%q-%Y", [87, 96], 92.0)];
-    for (format, first_days, period_days) in cases {
-        for first_day in first_days {
-            let report = run(&labelled(first_day, format), "--sampling window --growth 100MB/day -k /label");
-            let key = report.key("/label");
-            assert_near(&worst_gb(key), period_days * STORED / 10.24, 0.05);
-            assert!(finding(key, "partition-fills").is_null(), "{format} from day {first_day}");
-        }
-    }
-}
-
-#[test]
-fn a_month_inside_a_value_is_sure_only_once_it_has_been_seen_to_change() {
-    let fills = |first_day, growth| {
-        let flags = format!("--sampling window --growth {growth}/day -k /label");
-        let report = run(&labelled(first_day, "TENANT_%Y-%m"), &flags);
-        finding(report.key("/label"), "partition-fills")["severity"].clone()
-    };
-    assert_eq!([fills(87, "1GB"), fills(96, "1GB")], [Value::Null, json!("warning")]);
-    assert_eq!([fills(87, "10GB"), fills(96, "10GB")], ["error", "error"]);
-}
-
-#[test]
-fn a_lone_value_that_is_named_as_a_period_neither_passes_nor_fails_on_what_may_follow() {
-    let mut documents = tenants(6);
-    for document in &mut documents {
-        (document["sprintId"], document["shardId"]) = (json!("s-71"), json!("s-71"));
-    }
-    let fills = |key, growth| {
-        let report = run(&documents, &format!("--sampling window --growth {growth}/day -k {key}"));
-        finding(report.key(key), "partition-fills")["severity"].clone()
-    };
-    assert_eq!(
-        [fills("/sprintId", "1GB"), fills("/sprintId", "5GB"), fills("/shardId", "1GB")],
-        ["warning", "error", "error"]
-    );
-}
-
 #[test]
 fn a_window_does_not_make_a_size_by_ages_of_history() {
     let of_month = |flags: &str| {
@@ -440,4 +331,15 @@ fn a_window_does_not_make_a_size_by_ages_of_history() {
         finding(report.key("/month"), "logical-partition-limit")["severity"].clone()
     };
     assert_eq!([of_month("--size 1TB"), of_month("--size 600GB --ttl 30d")], ["warning", "error"]);
+}
+
+#[test]
+fn documents_that_have_grown_go_on_at_their_new_size() {
+    let mut documents = tenants(700);
+    documents[..7500].iter_mut().for_each(|document| document["body"] = json!([]));
+    let report = run(&documents, "--size 100GB");
+    let (latest, all) = (lines(&documents[7500..]).len() as f64, lines(&documents).len() as f64);
+    let multiple = number(&report.keys()[0]["at_horizon"]["stored_bytes"])
+        / number(&report.0["assumptions"]["stored_bytes"]);
+    assert_near(&json!(multiple), 1.0 + latest / all * 1096.0 / 175.0, 0.05);
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod avro;
 mod bad_input;
+mod calendars;
 mod calibration;
 mod csv;
 mod damage;

@@ -114,6 +114,13 @@ fn a_busy_value_counts_under_every_key_that_holds_it_however_few_its_rows() {
 }
 
 #[test]
+fn a_suffix_divides_a_busy_value_by_its_count_and_no_further() {
+    let workload = creates(4000) + "[[busy]]\npath = '/userId'\nvalue = 'u7'\nshare = 0.5\n";
+    let report = advise_for(&evenly_over(300), &workload, &["-k", "/userId + 1..10", "--size", "1GB"]);
+    assert_near(&report.key("/userId + 1..10")["ceilings"]["ru"], 200_000.0, 0.03);
+}
+
+#[test]
 fn when_no_key_would_help_the_documents_and_the_index_are_named() {
     let large =
         generate(1, 100, |_, number| json!({"id": number.to_string(), "lines": vec!["x".repeat(100); 800]}));

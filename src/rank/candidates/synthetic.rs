@@ -30,7 +30,9 @@ pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: 
     }
     let second_parts = [
         partner(path, chains, inferences, conditions).map(|partner| Level::Path(partner.clone())),
-        Some(suffix(&shares)),
+        Some(suffix(shares.heat, shares.size)),
+        // Queries visit every suffix, so as many as the size calls for may be more than they can afford.
+        (shares.heat >= WARNING_SHARE).then(|| suffix(shares.heat, 0.0)),
         time_bucket(&shares, inferences, conditions),
     ];
     second_parts
@@ -86,9 +88,8 @@ fn partner<'a>(
     partners.find(|partner| !inferences.is_unique(partner))
 }
 
-fn suffix(shares: &LimitShares) -> Level {
-    let needed = (SUFFIXES_FOR_EACH_PARTITION_OF_LOAD * shares.heat)
-        .max(SUFFIXES_FOR_EACH_PARTITION_OF_DATA * shares.size);
+fn suffix(heat: f64, size: f64) -> Level {
+    let needed = (SUFFIXES_FOR_EACH_PARTITION_OF_LOAD * heat).max(SUFFIXES_FOR_EACH_PARTITION_OF_DATA * size);
     let count = round_numbers(6).find(|&count| count >= needed);
     Level::Suffix(Path::default(), count.map_or(MOST_SUFFIXES, |count| count as u32))
 }

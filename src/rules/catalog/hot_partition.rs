@@ -80,9 +80,9 @@ impl Check for HotPartition {
                     percent(*share)
                 )
             }
-            Some(HotSpotCause::Moment { share }) => format!(
+            Some(HotSpotCause::Moment { share, is_whole_key }) => format!(
                 "At any moment one value of {} takes {} of the writes, which needs {ru} RU/s",
-                self.first_level,
+                if *is_whole_key { "the key".into() } else { self.first_level.to_string() },
                 percent(*share)
             ),
             Some(HotSpotCause::FanOut) => {

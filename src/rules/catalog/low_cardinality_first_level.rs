@@ -6,6 +6,9 @@ use crate::rules::check::{Check, Container, ValueNames};
 use crate::rules::{Finding, Setback, Subject, heat};
 use crate::units::{count, period, plural};
 
+/// With this many values, more of them would not help.
+const MANY_VALUES: u64 = 1000;
+
 #[derive(Clone, Debug)]
 pub struct LowCardinalityFirstLevel {
     path: Path,
@@ -76,6 +79,10 @@ impl Check for LowCardinalityFirstLevel {
 
     fn remedy(&self) -> String {
         match self.trouble {
+            _ if self.values >= MANY_VALUES => {
+                "One value has too large a share. Give it a computed suffix, or use another first level."
+                    .into()
+            }
             Trouble::Throttles { .. } => Self::REMEDY.into(),
             Trouble::LoadsSlowly { .. } => {
                 "Follow the load plan, or use a first level with thousands of values, or a synthetic key."
