@@ -91,7 +91,10 @@ fn is_harmless_text(text: &str, found: &InferredPath) -> bool {
         && parts
             .split(|part| !is_digits(part))
             .all(|groups| groups.concat().len() <= MOST_DIGITS_OF_KNOWN_ID);
+    // People name their devices after themselves.
+    let is_possessive = ["'s ", "’s "].iter().any(|mark| text.contains(mark));
     !is_address
+        && !is_possessive
         && naming != Naming::Sensitive
         && (is_harmless_part(text)
             || (naming >= Naming::Id && (is_long_serial(text) || is_stand_in(text, found)))

@@ -1,7 +1,7 @@
 //! Properties whose names are data, as in `"members": {"ann@example.com": "editor"}`. A report shows every path
 //! that it knows of, so these are left out before anything is guessed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::harmless::is_opaque;
@@ -16,6 +16,8 @@ const TOKEN_BYTES: usize = 36;
 const LEAST_DIGITS_IN_DATA: usize = 4;
 /// Documents of several types have some top-level properties that most lack, but not this many.
 const LEAST_RARE_AT_TOP_LEVEL: usize = 12;
+/// Two objects of one shape are a billing and a shipping address. This many are records under their names.
+const LEAST_ALIKE: usize = 3;
 
 /// Which names to leave out, other than those of `named`, which the user has typed.
 #[derive(Clone, Copy)]
@@ -36,16 +38,16 @@ impl Withholding<'_> {
     pub(super) fn paths(self, profile: &Profile) -> HashSet<u64> {
         let (Self::Personal { named } | Self::AllData { named }) = self else { return HashSet::new() };
         let all: Vec<&PathProfile> = profile.paths.iter().chain(&profile.non_scalar_paths).collect();
-        let mut members = BTreeMap::<&[Arc<str>], Vec<&PathProfile>>::new();
+        let mut members_of = BTreeMap::<&[Arc<str>], Vec<&PathProfile>>::new();
         for facts in &all {
-            members.entry(&facts.path.names()[..facts.path.names().len() - 1]).or_default().push(facts);
+            members_of.entry(&facts.path.names()[..facts.path.names().len() - 1]).or_default().push(facts);
         }
         let present: BTreeMap<&[Arc<str>], u64> =
             all.iter().map(|facts| (facts.path.names(), facts.kinds.total())).collect();
 
         let is_strict = matches!(self, Self::AllData { .. });
         let mut entries = HashSet::new();
-        for (object, members) in members {
+        for (&object, members) in &members_of {
             let objects = present.get(object).copied().unwrap_or(profile.totals.weight.documents);
             let is_rare = |facts: &PathProfile| facts.kinds.total() * 2 < objects;
             let rare = members.iter().filter(|facts| is_rare(facts)).count();
@@ -55,11 +57,23 @@ impl Withholding<'_> {
                 } else {
                     rare > 1 && rare * 2 >= members.len()
                 };
+            let inner_names = |facts: &PathProfile| {
+                let inner = members_of.get(facts.path.names())?;
+                Some(BTreeSet::from_iter(inner.iter().map(|inner| inner.path.name())))
+            };
+            let mut alike = BTreeMap::<_, usize>::new();
+            for names in members.iter().filter(|_| is_strict).filter_map(|facts| inner_names(facts)) {
+                *alike.entry(names).or_default() += 1;
+            }
+            let is_one_of_many_alike = |facts: &PathProfile| {
+                is_strict && inner_names(facts).is_some_and(|names| alike[&names] >= LEAST_ALIKE)
+            };
             let is_entry = |facts: &&&PathProfile| {
                 let name = facts.path.name();
                 is_contact_or_number(name)
                     || (is_token(name) && (is_rare(facts) || !object.is_empty()))
                     || (is_strict && !object.is_empty() && !is_programmers(name))
+                    || is_one_of_many_alike(facts)
                     || (is_map && (is_rare(facts) || !object.is_empty()))
             };
             entries.extend(members.iter().filter(is_entry).map(|facts| facts.path.names()));

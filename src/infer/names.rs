@@ -74,7 +74,11 @@ impl Naming {
                 .rfind(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::NAME_ENDINGS.has(word));
             own.is_some_and(|noun| nouns.has(noun))
         };
-        if lexicon::SENSITIVE.has_any(&Vec::from_iter(around)) {
+        let opens_a_lock = name.last() == "code" && is_about(lexicon::LOCKS);
+        // The last four digits of a card or a national number serve to prove who someone is.
+        let is_end_of_a_number = name.words.iter().any(|word| word == "last")
+            && (path.name().ends_with('4') || name.last() == "four");
+        if opens_a_lock || is_end_of_a_number || lexicon::SENSITIVE.has_any(&Vec::from_iter(around)) {
             Self::Sensitive
         } else if (name.last() == "key" && !is_about(lexicon::KEYED)) || is_about(lexicon::SESSIONS) {
             Self::Unknown

@@ -80,15 +80,19 @@ fn agree(files: &mut [DataFile]) {
 }
 
 fn dialect_notes(files: &[DataFile]) -> Vec<Note> {
-    let steps = files.iter().filter_map(|file| file.format.describe());
-    let mut files_by_step = BTreeMap::<String, usize>::new();
+    let steps = files.iter().filter_map(|file| file.format.describe(true).zip(file.format.describe(false)));
+    let mut files_by_step = BTreeMap::<(String, String), usize>::new();
     for step in steps {
         *files_by_step.entry(step).or_default() += 1;
     }
     let has_several = files.len() > 1;
     files_by_step
         .into_iter()
-        .map(|(step, count)| Note::Dialect { step, files: has_several.then_some(count) })
+        .map(|((step, nameless_step), count)| Note::Dialect {
+            step,
+            nameless_step,
+            files: has_several.then_some(count),
+        })
         .collect()
 }
 

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::block::unreadable;
 use super::locate::ByteSource;
-use super::{ReadOptions, avro, bson, csv, json, parquet};
+use super::{ReadOptions, Unwrap, avro, bson, csv, json, parquet};
 use crate::error::{Error, ErrorKind, Result};
 
 const HEAD_BYTES: u64 = 64 << 10;
@@ -132,6 +132,9 @@ impl Format {
             return Ok(Some(Self::Bson));
         } else if json::is_shell_text(&head.text) {
             return Err(json::shell_text());
+        } else if options.unwrap == Unwrap::Auto && json::is_by_columns(&head.text) {
+            return Err(Error::new(ErrorKind::UnsupportedInput, "this JSON has an object for each column, as pandas writes by default")
+                .help("write it with to_json(orient=\"records\", lines=True); or, if it is one document, pass --unwrap none"));
         } else if head.text.starts_with(b"$ion") {
             return Err(not_data(&head.text));
         }
@@ -170,12 +173,12 @@ impl Format {
         Ok(Some(Self::Json(dialect, entry)))
     }
 
-    /// What the reader does to get at the documents, for the report.
-    pub fn describe(&self) -> Option<String> {
+    /// What the reader does to get at the documents, for the report. Without `names_members` it has no text from the file.
+    pub fn describe(&self, names_members: bool) -> Option<String> {
         match self {
-            Self::Json(dialect, _) => dialect.describe(),
+            Self::Json(dialect, _) => dialect.describe(names_members),
             Self::Csv(dialect, _) => Some(dialect.describe()),
-            Self::Avro(file) => file.describe(),
+            Self::Avro(file) => file.describe(names_members),
             Self::Empty | Self::Bson | Self::Parquet(_) => None,
         }
     }

@@ -52,7 +52,8 @@ pub struct Reading {
 #[derive(Clone, Debug)]
 pub enum Note {
     /// A step that the reader took to get at the documents, and in how many files if there are several.
-    Dialect { step: String, files: Option<usize> },
+    /// `nameless_step` says the same with no text from the file.
+    Dialect { step: String, nameless_step: String, files: Option<usize> },
     /// A step that was taken for single records, and how often.
     Counted { step: Step, count: u64 },
     /// Only what a Delta log lists as live was read.

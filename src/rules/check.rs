@@ -58,6 +58,8 @@ pub trait ValueNames {
     fn name(&self, value: &KeyValue) -> String;
     /// The name of a file can hold values too.
     fn file(&self, name: &str) -> String;
+    /// Whether even the name of a member that a reader stepped through is to be left out.
+    fn hides_all_text(&self) -> bool;
 }
 
 #[derive(Clone, Copy)]

@@ -202,6 +202,8 @@ fn titles_and_notes_are_left_out_though_they_have_the_width_of_the_table() {
                 ("Sales report, north, first quarter\n", ""),
                 ("Report:,Sales,2027-01-02\nMade by:,Ann,in May\n", ""),
                 ("Sales,North,Draft\n,,\n", "\nSource: the ledger,,\n* Prices include tax\n"),
+                (&"# made by a tool, at night\n".repeat(3), "Total,,99999999\nAverage,,7.5\n"),
+                ("Sales,,May 2027\n\n", ",,99999999\n,,\n\"Filters:\nYear is 2027\",,\nConfidential,,\n"),
                 (
                     "Who,Sale,Sale\n",
                     "Total,,99999999\nAll figures are rounded to the cent, by hand, in May\n",
@@ -215,6 +217,30 @@ fn titles_and_notes_are_left_out_though_they_have_the_width_of_the_table() {
     let two_headers = "Id,Amount,When\nid,amount,day\n1,2.5,2027-01-02\n2,3.5,2027-01-03\n";
     assert_says(Folder::new().with("data", two_headers).refusal(&["data"]), "two rows at the top");
     assert_eq!(input(two_headers, &["--header", "yes"]).0["input"]["documents"], 3);
+}
+
+#[test]
+fn subtotals_and_repeated_titles_are_left_out_and_a_second_table_is_an_error() {
+    let part = "Sales,,\nid,shop,price\n1,a,2\n2,b,3\n3,a,4\nSubtotal,,9\n";
+    assert_eq!(input(part.repeat(3), &[]).0["input"]["documents"], 9);
+    let two_tables = "id,shop,price\n1,a,2\n2,b,3\n3,a,4\n\nshop,sales,mean\na,2,3\nb,1,3\n";
+    assert_says(Folder::new().with("data", two_tables).refusal(&["data", "--skip-invalid"]), "second table");
+    let by_pandas =
+        ",,price,price\n,,sum,mean\nshop,city,,\na,Rome,1,2\nb,Oslo,3,4\nc,Bern,5,6\nd,Graz,7,8\n";
+    assert_says(Folder::new().with("data", by_pandas).refusal(&["data"]), "names every column");
+}
+
+#[test]
+fn a_row_of_data_that_could_pass_for_names_is_never_shown_when_redacting() {
+    let rows: String = (0..40).map(|n| format!("Ann Lee{},{n},Rome\n", ["", "s"][n % 2])).collect();
+    for stand_in in ["N/A", "TBD", "later"] {
+        let folder = Folder::new().with("data", format!("Zelda Quist,{stand_in},Lima\n{rows}"));
+        let outcome = folder.run(&["data", "--redact"]);
+        assert!(
+            !outcome.stdout.contains("Zelda") && (outcome.status == 0) == (stand_in == "N/A"),
+            "{stand_in}"
+        );
+    }
 }
 
 #[test]
@@ -267,6 +293,12 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
         ("name,n\na,500\nb,700\nTotal,77\n", 3),
         ("name,n\n,absent\na,1\nb,2\nc,3\n", 4),
         ("Full Name,Total Due\nBo,pending\nAnn,1\nCy,2\nDi,3\nEd,4\nFay,5\n", 6),
+        ("land,city,n\nPeru,Lima,1\nChad,Abeche,2\nUnited States Minor Outlying Islands,,\n", 3),
+        ("id,day,n\n(not set),(not set),\n1,2027-01-01,1\n2,2027-01-02,2\n3,2027-01-03,3\n", 4),
+        ("sex,n\nMale,1\nFemale,2\nTotal,3\nMale,4\nFemale,5\nTotal,9\n", 6),
+        ("meter,1,2,3,4,5,6\nM0,9,4,7,1,0,3\nM1,8,1,3,4,1,0\n", 2),
+        ("Row Labels,2022,2023,Grand Total\nRome,1,2,3\nOslo,4,4,8\n", 2),
+        ("Staff list,,Printed in May\n,,\nname,city,team\nAnn,Rome,a\nBo,Oslo,b\n", 2),
         ("city,n\nRome,1\nOslo,2\nBern,3\nNew York,\n", 4),
         ("title,year\nUp,2009\nHer,2013\nJaws,1975\nStar Wars: The Last Jedi,2017\n", 4),
         ("id\n1\n\"\"\n3\n", 3),
@@ -334,6 +366,8 @@ fn a_mark_inside_values_is_not_the_delimiter_and_any_can_be_stated() {
         (table(|n| format!("{n},C{n},x;y;z;w")), &[], 3),
         (table(|n| format!("C{n};{n},5;2,25;a")), &[], 4),
         (table(|n| format!("{n},5;1,25")), &[], 2),
+        (table(|n| format!("{n}~a b~c")), &[], 3),
+        (table(|n| format!("'{n}','a,b'")), &[], 2),
         (table(|n| format!("{n}\x01a,b")), &["--delimiter", "\\x01"], 2),
         (table(|n| format!("{n},'a,b'")), &["--quote", "'"], 2),
     ] {

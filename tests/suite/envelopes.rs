@@ -91,6 +91,9 @@ fn envelopes_and_other_databases_exports() {
             ("CouchDB", json!({"total_rows": 3, "rows": each(&|document| json!({"id": "1", "key": "1", "value": {}, "doc": document}))}).to_string().into()),
             ("CouchDB's changes", json!({"last_seq": 4, "results": couch_changes}).to_string().into()),
             ("Slack", lines(&documents.chunks(2).map(|page| json!({"ok": true, "messages": page, "has_more": true, "pin_count": 0})).collect::<Vec<_>>()).into()),
+            ("phpMyAdmin", json!([{"type": "header"}, {"type": "table", "name": "t", "database": "d", "data": documents}]).to_string().into()),
+            ("DynamoDB transactions", json!(items.iter().map(|item| json!({"Put": {"TableName": "t", "Item": item}})).collect::<Vec<_>>()).to_string().into()),
+            ("DynamoDB through Go", lines(&items).replace("{\"S\":", "{\"B\":null,\"M\":null,\"S\":").into()),
             ("DynamoDB export", lines(&items.iter().map(|item| json!({"Item": item})).collect::<Vec<_>>()).into()),
             ("DynamoDB scan", pretty(&json!({"Items": items, "Count": 3, "ScannedCount": 3})).into()),
             ("DynamoDB batch get", pretty(&json!({"Responses": {"shops": items}, "UnprocessedKeys": {}})).into()),
@@ -200,4 +203,23 @@ fn files_of_one_shape_are_all_pages_or_all_documents() {
     let whole = of_sizes([15_000, 30, 30]);
     assert_eq!(whole["input"]["documents"], 3);
     assert_says(&whole["findings"], "/readings, name that with --unwrap");
+}
+
+#[test]
+fn avros_unions_are_plain_values_and_a_record_that_starts_like_one_is_not() {
+    let plain = |n: u32| json!({"id": n, "shopId": format!("s{}", n % 9), "at": {"long": 1.5, "lat": 2}});
+    let wrapped = |n: u32| json!({"id": n, "shopId": {"string": plain(n)["shopId"]}, "at": plain(n)["at"]});
+    let text = lines(&Vec::from_iter((0..99).map(wrapped)));
+    assert_same(&Vec::from_iter((0..99).map(plain)), vec![("Avro", text.into())]);
+}
+
+#[test]
+fn a_table_by_columns_and_a_page_with_two_lists_name_their_remedy() {
+    for rows in [3, 30_000] {
+        let column = Value::Object((0..rows).map(|row: u32| (row.to_string(), json!(row))).collect());
+        let text = json!({"id": column, "n": column}).to_string();
+        assert_says(Folder::new().with("data", text).refusal(&["data"]), "orient");
+    }
+    let page = json!({"data": documents(10), "included": documents(30)});
+    assert_says(Folder::new().with("data", page.to_string()).refusal(&["data"]), "--unwrap");
 }

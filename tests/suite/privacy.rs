@@ -38,7 +38,7 @@ fn secrets_numbers_and_names_are_masked_under_any_property() {
         |n| format!("{}{n}", name(n)),
         |n| format!("{n} {} Road", name(n)),
     ];
-    let by_name: [(&str, Spelling); 9] = [
+    let by_name: [(&str, Spelling); 12] = [
         ("sessionId", hex),
         ("f1", |n| format!("{}", 100_000 + n)),
         ("tenantId", |n| format!("acme#USER#{}", name(n))),
@@ -46,6 +46,9 @@ fn secrets_numbers_and_names_are_masked_under_any_property() {
         ("f1", hex),
         ("passportId", |n| format!("X{n:05}")),
         ("pin", |n| format!("{n:04}")),
+        ("last4", |n| format!("{n:04}")),
+        ("doorCode", |n| format!("{n:04}")),
+        ("deviceName", |n| format!("{}'s phone", name(n))),
         ("patient", name),
         ("tenantId", |n| format!("t1#{}@example.com", name(n))),
     ];
@@ -106,6 +109,16 @@ fn a_file_that_is_named_for_a_person_is_masked_and_one_that_is_numbered_is_not()
             is_shown,
             "{file}"
         );
+    }
+}
+
+#[test]
+fn a_few_records_under_their_names_and_the_way_to_a_list_are_redacted() {
+    let by_name = Value::Object((0..4).map(|n| (name(n), json!({"age": n, "city": "x"}))).collect());
+    let listed = json!({name(0): {"orders": Vec::from_iter((0..30).map(|n| json!({"id": n})))}});
+    for document in [json!({"id": 1, "users": by_name}), listed] {
+        let text = Folder::of(&[document]).run(&["data", "--redact", "-f", "json"]).stdout;
+        assert!(text.contains("/id") && !text.contains(&name(0)), "{text}");
     }
 }
 

@@ -90,8 +90,8 @@ impl File {
         }
     }
 
-    pub fn describe(&self) -> Option<String> {
-        let more = self.bodies.as_ref()?.describe().map(|steps| format!(", and {steps}"));
+    pub fn describe(&self, names_members: bool) -> Option<String> {
+        let more = self.bodies.as_ref()?.describe(names_members).map(|steps| format!(", and {steps}"));
         Some(format!("took only the JSON in each message's {BODY}{}", more.unwrap_or_default()))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::footers::Body;
 use super::furniture::is_units;
 use super::header::{self, FirstRow};
 use super::hidden_rows::Doubt;
@@ -16,7 +17,6 @@ use crate::units::{list, plural};
 
 /// The header is judged against this many rows.
 const ROWS_COMPARED: usize = 200;
-const ROWS_KEPT: usize = 32;
 const MOST_WORDS_IN_A_NAME: usize = 6;
 /// Storage Explorer gives each property of a table a second column, whose name ends so.
 const TYPE_COLUMN_ENDINGS: [&str; 2] = ["@type", "@odata.type"];
@@ -35,8 +35,9 @@ pub struct Dialect {
     /// What stands for null in place of the usual words.
     pub nulls: Vec<String>,
     pub doubt: Doubt,
-    /// A few rows of data, to judge the totals and notes below the table by.
-    pub(super) first_rows: Vec<Vec<String>>,
+    pub(super) body: Body,
+    /// The titles as they are written, to know them again where files were joined.
+    pub(super) titles: Vec<Vec<u8>>,
     first_row: FirstRow,
     title_rows: usize,
     has_ruler: bool,
@@ -72,7 +73,7 @@ impl Dialect {
             return Ok(None);
         }
         if is_guess
-            && first_row != FirstRow::Names
+            && first_row < FirstRow::LikelyNames
             && titles == 1
             && matches!(&rows[0][..], [name] if is_one_word(name.as_bytes()))
         {
@@ -80,12 +81,13 @@ impl Dialect {
                 .help("for one column, pass --delimiter tab; for a title, say with --header whether names follow it"));
         }
         if first_row == FirstRow::Data {
-            titles = titles::count_over_data(&rows[..titles], trial.width)?;
+            titles = titles::count_over_data(&rows, titles, trial.width, options.header == Header::No)?;
         }
 
         let top = &trial.rows[titles];
         let has_header = first_row != FirstRow::Data;
         let has_units = has_header && below.split_first().is_some_and(|(row, rest)| is_units(row, rest));
+        let first_of_data = titles + usize::from(has_header) + usize::from(has_units);
         let last_of_header = trial.rows[titles + usize::from(has_units)].text.end;
         let follows_space =
             |field: &Field| padded[field.range().start - 2 * usize::from(field.is_quoted)] == b' ';
@@ -104,7 +106,8 @@ impl Dialect {
             is_padded: (has_header && ruler.is_some()) || is_spaced,
             nulls: options.csv.nulls.clone(),
             doubt: doubt(&trial, options),
-            first_rows: below.iter().take(ROWS_KEPT).cloned().collect(),
+            body: body(&trial, &rows, first_of_data),
+            titles: trial.rows[..titles].iter().map(|title| padded[title.text.clone()].to_vec()).collect(),
             first_row,
             title_rows: titles + usize::from(has_units),
             has_ruler: has_header && ruler.is_some(),
@@ -118,7 +121,7 @@ impl Dialect {
         let is_continued = |other: &&mut Self| {
             other.first_row == FirstRow::Data && other.columns.len() == first.columns.len()
         };
-        if first.first_row == FirstRow::Names && rest.iter().all(is_continued) {
+        if first.first_row >= FirstRow::LikelyNames && rest.iter().all(is_continued) {
             for other in rest {
                 other.columns.clone_from(&first.columns);
                 other.has_names_of_first_file = true;
@@ -128,14 +131,16 @@ impl Dialect {
 
     /// Whether the names of the columns may really be a row of data.
     pub fn is_header_in_doubt(&self) -> bool {
-        self.first_row == FirstRow::PerhapsNames
+        matches!(self.first_row, FirstRow::PerhapsNames | FirstRow::LikelyNames)
     }
 
     /// The trimmed text of each field of the row at `at`, unless a quote may have joined other rows to it.
     pub(super) fn sound_cells(&self, padded: &[u8], at: usize) -> Option<Vec<String>> {
         let mut fields = Vec::new();
         let row = self.syntax.read_row(padded, at, &mut fields)?;
-        (row.stray_quote.is_none() && !row.spans_lines).then(|| cells(self.syntax, padded, &fields))
+        let may_hide_rows =
+            row.spans_lines && Doubt::Full.may_hide_rows(&padded[row.text], self.syntax, self.columns.len());
+        (row.stray_quote.is_none() && !may_hide_rows).then(|| cells(self.syntax, padded, &fields))
     }
 
     /// What the reader does, for the report.
@@ -152,7 +157,7 @@ impl Dialect {
         ];
         let marks = list(marks.into_iter().flatten());
         let header = match self.first_row {
-            FirstRow::Names => "took the first row as names",
+            FirstRow::Names | FirstRow::LikelyNames => "took the first row as names",
             FirstRow::PerhapsNames => "guessed that the first row holds names, though nothing shows it",
             FirstRow::Data if self.has_names_of_first_file => "found no header row, so took the first file's",
             FirstRow::Data => "found no header row, so numbered the columns",
@@ -196,9 +201,21 @@ fn cells(syntax: Syntax, padded: &[u8], fields: &[Field]) -> Vec<String> {
 }
 
 fn is_prose(cells: &[String]) -> bool {
-    let is_sentence =
-        |cell: &&String| cell.split_whitespace().count() > MOST_WORDS_IN_A_NAME || cell.ends_with('.');
+    let is_sentence = |cell: &&String| {
+        // "Inc." and "No." end no sentence.
+        let last_word = cell.split_whitespace().next_back().unwrap_or_default();
+        cell.split_whitespace().count() > MOST_WORDS_IN_A_NAME
+            || (last_word.ends_with('.') && last_word.starts_with(char::is_lowercase))
+    };
     cells.iter().filter(is_sentence).count() * 2 >= cells.len()
+}
+
+/// What stands below an empty row may be no part of the table, and titles come again where files were joined.
+fn body(trial: &Trial, rows: &[Vec<String>], first: usize) -> Body {
+    let is_double_spaced = trial.is_followed_by_a_gap(first);
+    let last = (first..rows.len()).find(|&place| !is_double_spaced && trial.is_followed_by_a_gap(place));
+    let own = rows[first..last.map_or(rows.len(), |last| last + 1)].iter();
+    Body::of(&Vec::from_iter(own.filter(|row| !rows[..first].contains(row)).cloned()), is_double_spaced)
 }
 
 fn doubt(trial: &Trial, options: &ReadOptions) -> Doubt {

@@ -1,6 +1,7 @@
 //! Tells whether a table's first row names its columns.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::syntax::is_null_word;
 use crate::data::looks::{is_email, is_hex};
@@ -9,13 +10,19 @@ use crate::data::looks::{is_email, is_hex};
 const MOST: f64 = 0.8;
 /// With fewer values than this, a column cannot show that they repeat, or what style they have.
 const LEAST_VALUES: usize = 8;
+/// The vote of a column of figures whose first cell is a word.
+const STRONG_VOTE: i32 = 3;
+/// No row of data counts this far by chance.
+const LONG_SERIES: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum FirstRow {
-    Names,
+    Data,
     /// Nothing tells it from the rows below, or the signs disagree. Most files have a header.
     PerhapsNames,
-    Data,
+    /// One odd value in a row of data would look the same.
+    LikelyNames,
+    Names,
 }
 
 /// What a cell looks like, as far as that tells a name from a value.
@@ -32,17 +39,27 @@ enum Look {
 pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
     // Where files were joined, the header comes again. In a lone column, that is far more likely a value.
     let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first || first.len() == 1).collect();
-    let series = start_of_series(first, &below);
-    let votes = first[..series]
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| !name.is_empty())
-        .map(|(column, name)| vote(name, &values_in(column, below.iter().copied())));
-    let votes: Vec<i32> = votes.collect();
+    let series = series(first, &below);
+    let named =
+        first.iter().enumerate().filter(|(column, name)| !name.is_empty() && !series.contains(column));
+    let columns: Vec<(&str, Vec<&str>)> =
+        named.map(|(column, name)| (name.as_str(), values_in(column, below.iter().copied()))).collect();
+    let mut votes: Vec<i32> = columns.iter().map(|(name, values)| vote(name, values)).collect();
+    votes.extend((series.len() >= LONG_SERIES).then_some(STRONG_VOTE));
+
+    let strong_votes = votes.iter().filter(|&&vote| vote == STRONG_VOTE).count();
+    let has_stand_in = columns.iter().any(|(name, _)| is_missing(name));
+    let is_styled_as_a_value = |(name, values): &(&str, Vec<&str>)| {
+        are_most(values, |value| look(value) == Look::Words)
+            && values.iter().any(|value| style(value) == style(name))
+    };
     match votes.iter().sum() {
         ..=-1 => FirstRow::Data,
-        1.. if votes.iter().all(|&vote| vote >= 0) => FirstRow::Names,
-        _ => FirstRow::PerhapsNames,
+        sum if sum == 0 || votes.iter().any(|&vote| vote < 0) || (has_stand_in && strong_votes == 0) => {
+            FirstRow::PerhapsNames
+        }
+        _ if strong_votes < 2 && columns.iter().any(is_styled_as_a_value) => FirstRow::LikelyNames,
+        _ => FirstRow::Names,
     }
 }
 
@@ -76,8 +93,14 @@ pub fn is_value(cell: &str) -> bool {
 
 /// What people and programs write where they have no value.
 pub fn is_missing(cell: &str) -> bool {
-    const WORDS: [&str; 10] = ["", "-", "?", "\\n", "n/a", "na", "nan", "none", "null", "unknown"];
-    WORDS.contains(&&*cell.to_lowercase())
+    const WORDS: [&str; 8] = ["missing", "na", "nan", "never", "none", "pending", "tbd", "unknown"];
+    is_mark_for_missing(cell) || WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// Unlike the words for it, these name no column.
+fn is_mark_for_missing(cell: &str) -> bool {
+    const MARKS: [&str; 9] = ["", "-", "?", "\\n", "#n/a", "(blank)", "(not set)", "n/a", "null"];
+    MARKS.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
 fn values_in<'a>(column: usize, rows: impl IntoIterator<Item = &'a Vec<String>>) -> Vec<&'a str> {
@@ -99,9 +122,17 @@ fn vote(name: &str, values: &[&str]) -> i32 {
                 && name.len() <= "2027-01-31".len()
                 && are_most(values, is_number) =>
         {
-            3
+            STRONG_VOTE
         }
-        Look::Value => -3,
+        Look::Value => -STRONG_VOTE,
+        _ if is_mark_for_missing(name) => -STRONG_VOTE,
+        _ if is_missing(name) => 0,
+        Look::Code
+            if values.len() >= LEAST_VALUES
+                && values.iter().all(|value| value.len() == name.len() && look(value) == Look::Words) =>
+        {
+            -2
+        }
         Look::Code
             if values.iter().any(|value| letters(value) == letters(name) && look(value) == Look::Code) =>
         {
@@ -111,7 +142,7 @@ fn vote(name: &str, values: &[&str]) -> i32 {
         _ if values.iter().filter(|value| **value == name).count() > 1 => -2,
         _ if values.contains(&name) => 0,
         Look::Code => i32::from(are_most(values, |value| look(value) != Look::Code)),
-        Look::Words if are_most(values, |value| look(value) != Look::Words) => 3,
+        Look::Words if are_most(values, |value| look(value) != Look::Words) => STRONG_VOTE,
         Look::Words if values.len() < LEAST_VALUES => 0,
         Look::Words => {
             i32::from(nearly_all_repeat(values) || values.iter().all(|value| style(value) != style(name)))
@@ -119,18 +150,26 @@ fn vote(name: &str, values: &[&str]) -> i32 {
     }
 }
 
-/// Where the columns start that are named for years in turn, or numbered from 0 as pandas does it.
-fn start_of_series(first: &[String], below: &[&Vec<String>]) -> usize {
-    let numbers: Vec<u32> = first.iter().rev().map_while(|cell| cell.parse().ok()).collect();
-    let start = first.len() - numbers.len();
-    let is_series = numbers.windows(2).all(|pair| pair[0].checked_sub(1) == Some(pair[1]))
-        && match numbers[..] {
-            [.., 0] if start == 1 && first[0].is_empty() => true,
-            [_, _, .., 0] => below.iter().any(|row| row.last().is_some_and(|cell| cell.contains('.'))),
-            [_, .., year] => (1900..2100).contains(&year),
-            _ => false,
-        };
-    if is_series { start } else { first.len() }
+/// The columns that are named for years in turn, or numbered, as hours are and as pandas does it.
+fn series(first: &[String], below: &[&Vec<String>]) -> Range<usize> {
+    let number = |cell: &String| cell.parse::<u32>().ok();
+    let counts_on =
+        |a: &String, b: &String| number(a).zip(number(b)).is_some_and(|(a, b)| b.checked_sub(1) == Some(a));
+    let mut end = 0;
+    let runs = first.chunk_by(counts_on).map(|run| {
+        end += run.len();
+        end - run.len()..end
+    });
+    let Some(run) = runs.max_by_key(ExactSizeIterator::len) else { return 0..0 };
+    let counts_too = |row: &&Vec<String>| row.get(run.clone()).is_some_and(|own| own.is_sorted_by(counts_on));
+    let is_series = match (number(&first[run.start]), run.len()) {
+        (Some(0), _) if run == (1..first.len()) && first[0].is_empty() => true,
+        (Some(1900..2100), 2..) => true,
+        (Some(0 | 1), LONG_SERIES..) => below.is_empty() || !below.iter().all(counts_too),
+        (Some(0), 3..) => below.iter().any(|row| row.last().is_some_and(|cell| cell.contains('.'))),
+        _ => false,
+    };
+    if is_series { run } else { 0..0 }
 }
 
 fn is_number(cell: &str) -> bool {

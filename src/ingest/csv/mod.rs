@@ -2,9 +2,11 @@
 //!
 //! `syntax` reads one row, given the marks that a file uses. `sniff` works those out from the file's head, and
 //! `titles` and `header` where its table starts; together they make a `Dialect`. `split` cuts a stream into blocks of
-//! whole rows, and `table` turns a block into columns. `furniture` and `hidden_rows` know what only looks like a row.
+//! whole rows, and `table` turns a block into columns. `furniture` and `footers` know what only looks like a row, and
+//! `hidden_rows` what only looks like a field.
 
 mod dialect;
+mod footers;
 mod furniture;
 mod header;
 mod hidden_rows;

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use super::furniture::{is_footer, is_ruler};
 use super::hidden_rows::Doubt;
-use super::syntax::{Field, Row, StrayQuote, Syntax};
+use super::syntax::{Field, Row, StrayQuote, Syntax, is_line_end};
 use crate::data::newlines;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::CsvOptions;
 use crate::ingest::block::PADDING;
 
 const DELIMITERS: [u8; 4] = [b'\t', b',', b';', b'|'];
+/// Hive's, and one that mainframes like. They are tried only if the usual ones make no table.
+const RARE_DELIMITERS: [u8; 2] = [1, b'~'];
 const ROWS_LOOKED_AT: usize = 2000;
 /// Text whose rows agree less than this on their width is not a table.
 const LEAST_AGREEMENT: f64 = 0.6;
@@ -49,7 +51,11 @@ pub fn sniff<'a>(padded: &'a [u8], is_whole: bool, options: &CsvOptions) -> Resu
     let best = tables.iter().map(Trial::agreement).fold(0.0, f64::max);
     tables.retain(|trial| trial.agreement() == best);
     match &tables[..] {
-        [] => Ok(Some(read(b',')).filter(Trial::is_one_column)),
+        [] => {
+            let fits_throughout = |trial: &Trial| trial.is_table() && trial.agreement() == 1.0;
+            let rare = RARE_DELIMITERS.into_iter().map(read).find(fits_throughout);
+            Ok(rare.or_else(|| Some(read(b',')).filter(Trial::is_one_column)))
+        }
         // Values often hold commas and semicolons, and hardly ever the same number of tabs.
         [_] | [Trial { syntax: Syntax { delimiter: b'\t', .. }, .. }, ..] => Ok(Some(tables.swap_remove(0))),
         [.., last] if last.has_only_decimal_commas() => Ok(tables.pop()),
@@ -91,7 +97,12 @@ impl<'a> Trial<'a> {
             true => std::cmp::min_by_key(first, escape_too(), |trial| trial.misfits),
             false => first,
         };
-        let quoted = better(read(Some(b'"'), None), &|| read(Some(b'"'), Some(b'\\')));
+        // SQLite's quote mode writes SQL's strings.
+        let first_line = padded.split(|&byte| is_line_end(byte)).next().unwrap_or_default();
+        let is_in_apostrophes = matches!(first_line, [b'\'', .., b'\''])
+            && memchr::memmem::find(first_line, &[b'\'', delimiter, b'\'']).is_some();
+        let quote = if is_in_apostrophes { b'\'' } else { b'"' };
+        let quoted = better(read(Some(quote), None), &|| read(Some(quote), Some(b'\\')));
         // PostgreSQL's COPY and MySQL's OUTFILE use tabs, write null as `\N`, and quote nothing.
         let is_copy = delimiter == b'\t' && quoted.unquoted_texts().any(|text| text == b"\\N");
         if (quoted.misfits == 0 && !is_copy) || quoted.needs_quotes(is_copy) {

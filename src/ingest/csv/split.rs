@@ -1,8 +1,9 @@
 //! Cuts CSV text into blocks of whole rows.
 
 use super::Dialect;
-use super::furniture::{is_footer, is_note, is_totals};
+use super::furniture::is_footer;
 use super::syntax::{Syntax, is_line_end};
+use crate::data::newlines;
 use crate::ingest::MOST_RECORD_BYTES;
 use crate::ingest::block::{BLOCK_BYTES, Block, Fault, PADDING, Window};
 use crate::ingest::steps::{Step, Steps};
@@ -47,19 +48,28 @@ pub fn split<'a>(
 
 /// The length of a file's last block, without the totals and notes that end it.
 fn table_length(padded: &[u8], dialect: &Dialect, steps: &mut Steps) -> usize {
+    let (body, syntax) = (&dialect.body, dialect.syntax);
     let mut length = padded.len() - PADDING;
+    // Some rows are notes only if an empty row turns out to stand above them.
+    let (mut start, mut pending) = (length, Vec::new());
+    let mut filled = filled_length(&padded[..start], syntax);
     for _ in 0..MOST_ROWS_BELOW {
-        let last = last_row_start(padded, filled_length(&padded[..length], dialect.syntax), dialect.syntax);
+        let end = std::mem::replace(&mut start, last_row_start(padded, filled, syntax));
         // A count of rows has to be checked against the table.
-        if is_footer(&padded[last..length]) {
+        let is_readable = filled > 0 && !is_footer(&padded[start..end]);
+        let Some(cells) = dialect.sound_cells(padded, start).filter(|_| is_readable) else { break };
+        let (is_totals, is_note) = (body.is_totals(&cells), body.is_note(&cells));
+        if !is_totals && !is_note && !body.is_note_if_set_apart(&cells) {
             break;
         }
-        match dialect.sound_cells(padded, last).filter(|_| last < length) {
-            Some(cells) if is_totals(&cells, &dialect.first_rows) => steps.add(Step::LeftOutTotals, 1),
-            Some(cells) if is_note(&cells, &dialect.first_rows) => steps.add(Step::LeftOutFooters, 1),
-            _ => break,
+        filled = filled_length(&padded[..start], syntax);
+        let is_set_apart = !body.is_double_spaced && newlines(&padded[filled..start]) > 1;
+        let is_sure = is_set_apart || ((is_totals || is_note) && pending.is_empty());
+        pending.push(if is_totals { Step::LeftOutTotals } else { Step::LeftOutFooters });
+        if is_sure {
+            pending.drain(..).for_each(|step| steps.add(step, 1));
+            length = start;
         }
-        length = last;
     }
     length
 }

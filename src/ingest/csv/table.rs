@@ -38,6 +38,7 @@ enum Flaw {
     Quote,
     Width(usize),
     OtherHeader,
+    OtherTable,
     Encoding,
 }
 
@@ -82,6 +83,7 @@ impl Table {
         let names: usize = paths.clone().map(|path| escaped_length(path.name().as_bytes()) + 2).sum();
         let empty = Document { bytes: 1 + names as u32, leaves: paths.count() as u32, ..Document::default() };
         let (mut at, mut null_words, mut count) = (0, 0, RowCount::default());
+        let mut follows_empty_row = false;
         self.fields.clear();
         while let Some(row) = dialect.syntax.read_row(padded, at, &mut self.fields) {
             // With one column, an empty line is how a database writes null.
@@ -90,18 +92,25 @@ impl Table {
                 Step::LeftOutEmptyRows,
                 empty_lines.saturating_sub(u64::from(at > 0 || block.offset == dialect.start as u64)),
             );
+            let is_set_apart =
+                follows_empty_row || (row.text.start - at > 1 && newlines(&padded[at..row.text.start]) > 1);
             at = row.text.end;
             let text = &padded[row.text.clone()];
-            let not_data = self.not_data(text, padded, dialect);
+            let not_data = self.not_data(&row, padded, dialect);
+            follows_empty_row = not_data == Some(Step::LeftOutEmptyRows);
             count.found += u64::from(
                 not_data.is_none() || (not_data == Some(Step::LeftOutEmptyRows) && self.fields.len() > 1),
             );
             if let Some(step) = not_data {
                 steps.add(step, u64::from(!text.trim_ascii().is_empty()));
                 count += RowCount { found: 0, stated: stated_rows(text).unwrap_or(0) };
-            } else if let Some(flaw) = self.flaw(&row, padded, is_utf8, dialect) {
+            } else if let Some(flaw) = self.flaw(&row, padded, is_utf8, dialect).or_else(|| {
+                (is_set_apart && starts_another_table(&row, padded, dialect)).then_some(Flaw::OtherTable)
+            }) {
                 let fault = || block.fault(row.text.start, flaw.error(dialect, text));
-                if matches!(flaw, Flaw::MayHideRows | Flaw::OtherHeader) || !on_invalid(&fault) {
+                if matches!(flaw, Flaw::MayHideRows | Flaw::OtherHeader | Flaw::OtherTable)
+                    || !on_invalid(&fault)
+                {
                     return Err(fault());
                 }
             } else {
@@ -114,17 +123,30 @@ impl Table {
     }
 
     #[inline]
-    fn not_data(&self, text: &[u8], padded: &[u8], dialect: &Dialect) -> Option<Step> {
+    fn not_data(&self, row: &Row, padded: &[u8], dialect: &Dialect) -> Option<Step> {
+        let text = &padded[row.text.clone()];
         let is_blank = |field: &Field| padded[field.range()].trim_ascii().is_empty();
         // A writer puts a lone null in quotes just so that it is not taken for an empty line.
         if self.fields.iter().all(is_blank) && !(dialect.columns.len() == 1 && self.fields[0].is_quoted) {
             return Some(Step::LeftOutEmptyRows);
         }
         // Where files were joined, each may bring its byte-order mark.
-        let is_header = dialect.header.as_deref() == Some(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text));
-        let is_furniture = (self.fields.len() == 1 && is_footer(text))
-            || (dialect.is_padded && is_ruler(text, dialect.syntax.delimiter));
-        is_header.then_some(Step::LeftOutRepeatedHeaders).or(is_furniture.then_some(Step::LeftOutFooters))
+        let unmarked = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
+        if dialect.header.iter().chain(&dialect.titles).any(|top| top == unmarked) {
+            return Some(Step::LeftOutRepeatedHeaders);
+        }
+        if (self.fields.len() == 1 && is_footer(text))
+            || (dialect.is_padded && is_ruler(text, dialect.syntax.delimiter))
+        {
+            return Some(Step::LeftOutFooters);
+        }
+        // Among names, a subtotal could not be told from a value.
+        let may_be_subtotal =
+            dialect.body.starts_with_digits() && padded[self.fields[0].range().start].is_ascii_alphabetic();
+        let is_totals = || {
+            dialect.sound_cells(padded, row.text.start).is_some_and(|cells| dialect.body.is_totals(&cells))
+        };
+        (may_be_subtotal && is_totals()).then_some(Step::LeftOutTotals)
     }
 
     /// Whether the row holds the names of the columns, in another order than the header.
@@ -194,6 +216,14 @@ impl Table {
     }
 }
 
+#[cold]
+fn starts_another_table(row: &Row, padded: &[u8], dialect: &Dialect) -> bool {
+    !dialect.body.is_double_spaced
+        && dialect
+            .sound_cells(padded, row.text.start)
+            .is_some_and(|cells| dialect.body.is_header_of_another(&cells))
+}
+
 /// A writer that quotes a word means the word.
 #[inline]
 fn is_null(text: &[u8], is_quoted: bool, stated: &[String]) -> bool {
@@ -221,6 +251,10 @@ impl Flaw {
             Self::OtherHeader => (
                 "the header comes again, with its columns in another order".into(),
                 "name the files that were joined here, instead of joining them".into(),
+            ),
+            Self::OtherTable => (
+                "a second table seems to start here, below an empty row".into(),
+                "save each table as a file of its own; or, if this row is data, remove the empty one".into(),
             ),
             Self::Encoding => (
                 "the text is not valid UTF-8".into(),

@@ -21,7 +21,8 @@ pub fn count_sparse(rows: &[Vec<String>], width: usize) -> Option<usize> {
         let is_sparse = filled(row) * 2 <= usual.max(2) && filled(row) < usual;
         // pandas gives its index no name.
         let is_over_index = row.len() == width && row[0].is_empty() && filled(row) + 1 == width;
-        (is_sparse && !is_over_index) || (row.len() != width && filled(row) <= 2 && filled(row) < usual)
+        (is_sparse && !is_over_index)
+            || (row.len() != width && (is_comment(row) || (filled(row) <= 2 && filled(row) < usual)))
     };
     rows.iter().position(|row| !is_title(row))
 }
@@ -34,18 +35,27 @@ pub fn count_all(trial: &Trial, rows: &[Vec<String>], top: usize) -> Result<usiz
         let is_header = row.len() == trial.width
             && *row != rows[top]
             && !super::furniture::is_units(row, below)
-            && header::judge(row, below) == FirstRow::Names;
+            && header::judge(row, below) >= FirstRow::LikelyNames;
         if is_header { header::words_over_values(row, below) } else { 0 }
     };
+    let signs = |place: usize| signs_of_a_title(trial, place, &rows[place]);
     // A header does not come after data.
-    let follows_no_data =
-        |place: usize| !(top..place).any(|above| header::fits_under(&rows[above], &rows[place + 1..]));
+    let follows_no_data = |place: usize| {
+        let heads_its_own =
+            place > top + 2 && header::words_over_values(&rows[top], &rows[top + 1..place]) > 0;
+        !heads_its_own && !(top..place).any(|above| header::fits_under(&rows[above], &rows[place + 1..]))
+    };
     let mut under = (top + 1..rows.len()).take(MOST_FULL_TITLES);
     let Some(place) = under.rfind(|&place| follows_no_data(place) && telling_columns(place) > 0) else {
-        return Ok(top);
+        // Over nothing but words, only an empty row and another sign set a title apart.
+        let is_set_apart = rows.len() > top + 2
+            && trial.is_followed_by_a_gap(top)
+            && signs(top) > 1
+            && signs(top + 1) == 0
+            && header::judge(&rows[top + 1], &rows[top + 2..]) != FirstRow::Data;
+        return Ok(top + usize::from(is_set_apart));
     };
 
-    let signs = |place: usize| signs_of_a_title(trial, place, &rows[place]);
     if (top..place).all(|above| signs(above) > signs(place)) {
         Ok(place)
     } else if telling_columns(place) >= COLUMNS_THAT_SHOW_NAMES {
@@ -70,26 +80,39 @@ fn signs_of_a_title(trial: &Trial, place: usize, cells: &[String]) -> usize {
         cells.iter().skip(1).any(String::is_empty),
         HashSet::<&String>::from_iter(cells).len() < cells.len(),
         cells.iter().any(|cell| cell.ends_with(':') || cell.contains(": ") || header::is_value(cell)),
-        cells[0].starts_with('#'),
+        is_comment(cells),
         has_prose_comma,
         trial.is_followed_by_a_gap(place),
     ];
     signs.into_iter().filter(|&sign| sign).count()
 }
 
-/// With no header to show where the table starts, a sparse row of its width is data.
-pub fn count_over_data(sparse: &[Vec<String>], width: usize) -> Result<usize> {
-    let titles = sparse.iter().position(|row| row.len() == width).unwrap_or(sparse.len());
-    match sparse[..titles].iter().find(|row| filled(row) > 1) {
-        None => Ok(titles),
-        Some(row) => Err(Error::new(
+/// With no header to show where the table starts, a sparse row of its width is data, unless it has words where the
+/// table has figures. `sparse` is the number of such rows, and `is_stated` whether the user said that there is no header.
+pub fn count_over_data(rows: &[Vec<String>], sparse: usize, width: usize, is_stated: bool) -> Result<usize> {
+    let is_data =
+        |row: &Vec<String>| row.len() == width && (is_stated || header::fits_under(row, &rows[sparse..]));
+    let titles = rows[..sparse].iter().position(is_data).unwrap_or(sparse);
+    let Some(row) = rows[..titles].iter().find(|row| filled(row) > 1 && !is_comment(row)) else {
+        return Ok(titles);
+    };
+    Err(if row.len() == width {
+        Error::new(
             ErrorKind::MalformedInput,
-            format!("a row at the top has {} fields, but the rows under it have {width}", row.len()),
+            "the rows at the top are unlike the rest, but none of them names every column",
         )
-        .help(
+        .help("put the names in one row; or, if those rows are data, pass --header no")
+    } else {
+        let message =
+            format!("a row at the top has {} fields, but the rows under it have {width}", row.len());
+        Error::new(ErrorKind::MalformedInput, message).help(
             "mend or remove that row, or say how the file is written with --delimiter, --quote or --escape",
-        )),
-    }
+        )
+    })
+}
+
+fn is_comment(cells: &[String]) -> bool {
+    cells[0].starts_with('#')
 }
 
 fn filled(cells: &[String]) -> usize {

@@ -177,11 +177,11 @@ impl Dialect {
     }
 
     /// What was unwrapped, for the report.
-    pub fn describe(&self) -> Option<String> {
+    pub fn describe(&self, names_members: bool) -> Option<String> {
         // A member that is not a plain word may be a name from the data, as a map's keys are.
         let shown = |place: Path| {
             let is_word = |name: &str| name.chars().all(|c| c.is_alphabetic() || "_$-".contains(c));
-            if place.names().iter().all(|name| is_word(name)) {
+            if names_members && place.names().iter().all(|name| is_word(name)) {
                 place.to_string()
             } else {
                 "one member".into()

@@ -124,13 +124,19 @@ const SIGNATURES: &[Signature] = &[
     // GeoJSON.
     Signature { fits: |object| object["type"] == "FeatureCollection", ..signature("features", "type", "*") },
     // DynamoDB.
-    Signature { fits: holds_item, ..signature("Item", "", "ConsumedCapacity ResponseMetadata") },
+    Signature {
+        fits: holds_item,
+        ..signature("Item", "", "ConsumedCapacity ResponseMetadata TableName ConditionExpression")
+    },
+    Signature { fits: |object| object["Put"].get("TableName").is_some(), ..entry("Put", "", "") },
     entry("NewImage", "Keys", DYNAMODB_CHANGE),
     signature("dynamodb", "eventName", "*"),
     response("Responses", "", "UnprocessedKeys ConsumedCapacity ResponseMetadata"),
     signature("PutRequest", "", ""),
     signature("DataModel", "ModelName", "ModelMetadata"),
     signature("TableData", "TableName", "*"),
+    // phpMyAdmin.
+    Signature { fits: |object| object["type"] == "table", ..entry("data", "type name database", "") },
     // Firestore.
     entry("document", "readTime", "transaction skippedResults done"),
     entry("found", "readTime", "transaction"),
@@ -208,7 +214,11 @@ fn records_in(object: &Object, setting: Setting) -> Option<(&str, usize)> {
     };
     let lists = object.iter().filter_map(|(name, value)| Some((name.as_str(), count(name, value)?)));
     let lists = lists.filter(|(name, _)| object.len() == 1 || !is_about_response(name));
-    let (member, count) = lists.max_by_key(|&(name, count)| (count, is_list_name(name)))?;
+    // Beside JSON:API's `data` stands a longer list of what its records refer to.
+    let count = lists.clone().map(|(_, count)| count).max()?;
+    let (member, _) = lists.max_by_key(|&(name, count)| {
+        (count > 0 && is_list_name(name) && object[name].is_array(), count, is_list_name(name))
+    })?;
 
     let others: Vec<(String, &Json)> = object
         .iter()

@@ -16,6 +16,7 @@ mod typed;
 mod typing;
 
 pub use dialect::Dialect;
+pub use head::is_by_columns;
 pub use records::Run;
 pub use scanner::Scanner;
 pub(super) use shell::{is_shell_text, shell_text};

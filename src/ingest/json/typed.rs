@@ -32,11 +32,15 @@ impl Scanner {
                 false => fail(open, Problem::Attribute),
             };
         };
+        // A record may start with a field such as `long`.
+        if typing == Typing::Avro && closing(text, self.ignore(text, member.1)?).is_none() {
+            return self.wrapped_inside::<KEEP>(text, open, slot);
+        }
         let (saved_before, mut plain_bytes) = (self.saved, None);
         let end = loop {
             let (holds, at) = member;
-            // A table has a column for each type that a property has had, and all but one are null.
-            let is_unused = typing == Typing::Synapse && (text[at] == b'n' || plain_bytes.is_some());
+            let is_unused = (text[at] == b'n' && typing.lists_unused_types())
+                || (typing == Typing::Synapse && plain_bytes.is_some());
             let end = if holds == Holds::Remark || is_unused {
                 self.ignore(text, at)?
             } else if plain_bytes.is_some() {

@@ -10,6 +10,8 @@ pub enum Typing {
     Synapse,
     /// Cosmos DB's MongoDB API, read through its SQL endpoint.
     MongoApi,
+    /// Avro's own JSON, which wraps only the values of its unions.
+    Avro,
 }
 
 /// How a scanner takes the values that it meets.
@@ -45,7 +47,7 @@ pub enum Holds {
 use Holds::{Null, Number, Numbers, Plain, Remark, Wrapped, WrappedUnder};
 
 impl Typing {
-    pub const ALL: [Self; 4] = [Self::DynamoDb, Self::Firestore, Self::Synapse, Self::MongoApi];
+    pub const ALL: [Self; 5] = [Self::DynamoDb, Self::Firestore, Self::Synapse, Self::MongoApi, Self::Avro];
 
     /// The commonest come first.
     fn types(self) -> &'static [(&'static str, Holds)] {
@@ -92,6 +94,17 @@ impl Typing {
                 ("null", Null),
             ],
             Self::MongoApi => &[("$v", Wrapped), ("$t", Remark)],
+            Self::Avro => &[
+                ("string", Plain),
+                ("long", Plain),
+                ("int", Plain),
+                ("double", Plain),
+                ("float", Plain),
+                ("boolean", Plain),
+                ("bytes", Plain),
+                ("array", Wrapped),
+                ("map", Wrapped),
+            ],
         }
     }
 
@@ -106,9 +119,15 @@ impl Typing {
         self.types().iter().find(|(known, _)| is_it(known.as_bytes())).map(|&(_, holds)| holds)
     }
 
-    /// These two leave the service's own properties unwrapped.
+    /// Two leave the service's own properties unwrapped, and Avro all that have one type.
     pub fn allows_plain_values(self) -> bool {
-        matches!(self, Self::Synapse | Self::MongoApi)
+        matches!(self, Self::Synapse | Self::MongoApi | Self::Avro)
+    }
+
+    /// A table has a column for each type that a property has had, and Go's SDK a member for every type. All but one
+    /// are null.
+    pub fn lists_unused_types(self) -> bool {
+        matches!(self, Self::Synapse | Self::DynamoDb)
     }
 
     /// Whether a document with these properties is written this way. Each comes with whether it is a wrapper.
@@ -123,11 +142,15 @@ impl Typing {
     }
 
     pub fn is_used_in(self, document: &Map<String, Json>) -> bool {
+        if self == Self::Avro {
+            return document.values().any(is_avro_union);
+        }
         self.is_used_by(document.iter().map(|(name, value)| (name.as_str(), self.is_wrapper(value))))
     }
 
     fn is_wrapper(self, value: &Json) -> bool {
         let fits = |(name, inner): (&String, &Json)| match self.holds(name.as_bytes()) {
+            Some(_) if inner.is_null() && self.lists_unused_types() => true,
             // An ordinary document could have `{"n": 7}` or `{"s": 7}`, but DynamoDB never writes those.
             Some(Number) if self == Self::DynamoDb => {
                 inner.as_str().is_some_and(|text| text.parse::<f64>().is_ok())
@@ -138,7 +161,7 @@ impl Typing {
         };
         value.as_object().is_some_and(|members| {
             let is_value = |(name, inner): &(&String, &Json)| {
-                self.holds(name.as_bytes()) != Some(Remark) && !(self == Self::Synapse && inner.is_null())
+                self.holds(name.as_bytes()) != Some(Remark) && !(self.lists_unused_types() && inner.is_null())
             };
             let values = members.iter().filter(is_value).count();
             members.iter().all(fits)
@@ -153,6 +176,19 @@ impl Typing {
             Self::Firestore => "Firestore's typed values",
             Self::Synapse => "Synapse's full-fidelity values",
             Self::MongoApi => "the MongoDB API's $t and $v pairs",
+            Self::Avro => "Avro's unions",
         }
     }
+}
+
+/// An object of one scalar, whose name is its type.
+fn is_avro_union(value: &Json) -> bool {
+    let Some(members) = value.as_object().filter(|members| members.len() == 1) else { return false };
+    members.iter().all(|(name, inner)| match name.as_str() {
+        "string" => inner.is_string(),
+        "long" | "int" => inner.is_i64(),
+        "double" | "float" => inner.is_number(),
+        "boolean" => inner.is_boolean(),
+        _ => false,
+    })
 }

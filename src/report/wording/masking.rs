@@ -92,6 +92,10 @@ impl ValueNames for Masking<'_> {
         value.parts().map(|(path, value)| self.label(path, value)).collect::<Vec<_>>().join(" / ")
     }
 
+    fn hides_all_text(&self) -> bool {
+        self.disclosure == Disclosure::Nothing
+    }
+
     /// A folder such as `tenant=acme` holds a value like any other. Any name that the user did not type may hold one.
     fn file(&self, name: &str) -> String {
         let is_typed = |segment: &str| {

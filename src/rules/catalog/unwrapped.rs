@@ -7,7 +7,7 @@ use crate::units::plural;
 
 #[derive(Clone, Debug)]
 pub enum Unwrapped {
-    Dialect { step: String, files: Option<usize> },
+    Dialect { step: String, nameless_step: String, files: Option<usize> },
     Counted { step: Step, count: u64 },
 }
 
@@ -19,19 +19,24 @@ impl Check for Unwrapped {
 
     fn check_note(note: &Note) -> Option<Finding> {
         match note {
-            Note::Dialect { step, files } => {
-                Some(Finding::note(Self::Dialect { step: step.clone(), files: *files }))
-            }
+            Note::Dialect { step, nameless_step, files } => Some(Finding::note(Self::Dialect {
+                step: step.clone(),
+                nameless_step: nameless_step.clone(),
+                files: *files,
+            })),
             &Note::Counted { step, count } => Some(Finding::note(Self::Counted { step, count })),
             _ => None,
         }
     }
 
-    fn message(&self, _: &dyn ValueNames) -> String {
+    fn message(&self, names: &dyn ValueNames) -> String {
         match self {
-            Self::Dialect { step, files: None } => format!("The reader {step}."),
-            Self::Dialect { step, files: Some(files) } => {
-                format!("In {}, the reader {step}.", plural(*files as f64, "file"))
+            Self::Dialect { step, nameless_step, files } => {
+                let step = if names.hides_all_text() { nameless_step } else { step };
+                match files {
+                    None => format!("The reader {step}."),
+                    Some(files) => format!("In {}, the reader {step}.", plural(*files as f64, "file")),
+                }
             }
             &Self::Counted { step, count } => format!("The reader {}.", counted(step, count as f64)),
         }
@@ -47,11 +52,13 @@ fn counted(step: Step, count: f64) -> String {
             format!("left out {} in other lists of the envelope", plural(count, "object"))
         }
         Step::LeftOutEmptyRows => format!("left out {} with nothing in any field", plural(count, "row")),
-        Step::LeftOutRepeatedHeaders => format!("left out {}", plural(count, "repeated header")),
+        Step::LeftOutRepeatedHeaders => {
+            format!("left out {} of repeated headers or titles", plural(count, "row"))
+        }
         Step::LeftOutFooters => {
             format!("left out {} below the table, such as a note or a count of rows", plural(count, "line"))
         }
-        Step::LeftOutTotals => format!("left out {} of totals below the table", plural(count, "row")),
+        Step::LeftOutTotals => format!("left out {} of totals", plural(count, "row")),
         Step::ReadNullWords => format!("took a word such as NULL for null in {}", plural(count, "field")),
         Step::OpenedJsonStrings => format!("opened the JSON object or array in {}", plural(count, "string")),
         Step::ReadFullFidelity => {
