@@ -27,11 +27,24 @@ pub(super) enum DatePart {
     Month,
     DayOfMonth,
     DayOfYear,
+    Quarter,
+    IsoWeek,
+    /// This is counted from the week of the first of January, and starts on a Sunday.
+    AmericanWeek,
 }
 
 impl DatePart {
-    const ALL: [Self; 6] =
-        [Self::Year, Self::YearAndMonth, Self::Date, Self::Month, Self::DayOfMonth, Self::DayOfYear];
+    const ALL: [Self; 9] = [
+        Self::Year,
+        Self::YearAndMonth,
+        Self::Date,
+        Self::Month,
+        Self::DayOfMonth,
+        Self::DayOfYear,
+        Self::Quarter,
+        Self::IsoWeek,
+        Self::AmericanWeek,
+    ];
 
     fn of(self, date: Date) -> i32 {
         match self {
@@ -41,6 +54,12 @@ impl DatePart {
             Self::Month => date.month().into(),
             Self::DayOfMonth => date.day().into(),
             Self::DayOfYear => date.day_of_year().into(),
+            Self::Quarter => (i32::from(date.month()) + 2) / 3,
+            Self::IsoWeek => date.iso_week_date().week().into(),
+            Self::AmericanWeek => {
+                let days_before = date.first_of_year().weekday().to_sunday_zero_offset();
+                (Self::DayOfYear.of(date) + i32::from(days_before) + 6) / 7
+            }
         }
     }
 
@@ -61,6 +80,8 @@ impl DatePart {
                 (has(Self::YearAndMonth) || (has(Self::Year) && has(Self::Month))).then_some(1.0)
             }
             Self::DayOfYear => has(Self::Year).then_some(1.0),
+            Self::Quarter => has(Self::Year).then_some(92.0),
+            Self::IsoWeek | Self::AmericanWeek => has(Self::Year).then_some(7.0),
         }
     }
 }

@@ -49,7 +49,10 @@ impl Inferences {
                     true => self
                         .calendar_of_parent(found, &hashes, timeline)
                         .or_else(|| self.calendar_of_turns(level, &hashes, &spans, timeline)),
-                    false => calendar_by_name(path, hashes, timeline),
+                    // Values that have changed only once span half of the input.
+                    false => self
+                        .calendar_of_turns(level, &hashes, &spans, timeline)
+                        .or_else(|| calendar_by_name(path, hashes, timeline)),
                 }
             })
         };

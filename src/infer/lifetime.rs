@@ -13,6 +13,15 @@ use crate::units::DAY_SECONDS;
 pub(super) const LEAST_ROWS_FOR_A_SPAN: usize = 8;
 /// The chance of a value's closing silence averages a half if values last, and next to nothing if they end.
 const LEAST_MEAN_CHANCE_IF_LASTING: f64 = 0.25;
+/// So few rows that span much of the input are a hint, and so many show a value's start and end.
+const FEW_ROWS: usize = 3;
+const MANY_ROWS: usize = 30;
+/// A giant has this many times the documents of the middle one of this many of the largest values.
+const GIANT_MULTIPLE: u64 = 10;
+const COMPARED_VALUES: usize = 32;
+/// Values turn over if one in this many has a silence with less than this chance.
+const VALUES_FOR_EACH_ENDED: usize = 5;
+const NO_CHANCE: f64 = 1e-4;
 /// A silence this long is taken for an end, because what comes monthly or quarterly would have broken it.
 pub(super) const LONG_HISTORY_DAYS: f64 = 180.0;
 
@@ -36,6 +45,8 @@ pub struct Lifetimes {
     pub listed: Vec<Lifetime>,
     /// The values seem to end, but the input is too short to show it, or they are named as users are, who come back.
     pub may_last: bool,
+    /// The values seem to last, but many end within a short input, so all may.
+    pub may_end: bool,
     /// For values that end and are not named as orders are: the days for which the largest took writes. If writes speed
     /// up, each may take more of them, as a sprint would.
     pub busy_days: Option<f64>,
@@ -60,7 +71,14 @@ impl Lifetime {
 impl Lifetimes {
     pub fn unknown(partitions: &LogicalPartitions) -> Self {
         let listed = vec![Lifetime::Unknown; partitions.listed.len()];
-        Self { overall: Lifetime::Unknown, listed, may_last: false, busy_days: None, span_days: None }
+        Self {
+            overall: Lifetime::Unknown,
+            listed,
+            may_last: false,
+            may_end: false,
+            busy_days: None,
+            span_days: None,
+        }
     }
 }
 
@@ -104,12 +122,56 @@ impl Inferences {
                 .into_iter()
                 .map(|goes_on| if goes_on { Lifetime::Lasting } else { overall })
                 .collect(),
-            may_last: period.map_or(may_return, |period| period.may_be_longer),
+            may_last: match period {
+                Some(period) => period.may_be_longer,
+                None => may_return || (is_bounded && self.has_doubtful_value(partitions, &spans, timeline)),
+            },
+            may_end: overall == Lifetime::Lasting && self.turns_over(grouping, &spans, timeline),
             busy_days: (overall == Lifetime::Bounded && !telling.iter().any(|level| self.is_episode(level)))
                 .then(|| spans.get(&listed[0]).map(|span| span.days(timeline)).filter(|&days| days > 0.0))
                 .flatten(),
             span_days: Some(timeline.span_days()),
         }
+    }
+
+    /// Whether one value among those that end may be a placeholder or a job's, on too little evidence to say that it is.
+    fn has_doubtful_value(
+        &self,
+        partitions: &LogicalPartitions,
+        spans: &ByHash<Span>,
+        timeline: &Timeline,
+    ) -> bool {
+        let largest = &partitions.listed[..partitions.listed.len().min(COMPARED_VALUES)];
+        let is_scattered = |span: &Span| {
+            (FEW_ROWS..LEAST_ROWS_FOR_A_SPAN).contains(&span.rows) && span.length() * 2 >= timeline.rows.len()
+        };
+        let (top, usual) = (&largest[0], &largest[largest.len() / 2]);
+        // A weekly job looks like one long visit in a window of ten days.
+        let is_lone_giant = timeline.span_days() < LONG_HISTORY_DAYS
+            && top.weight.documents >= GIANT_MULTIPLE * usual.weight.documents
+            && !spans.get(&top.hash).is_some_and(|span| span.is_long(timeline));
+        // A time that all of a large value's documents share may be that of the value itself.
+        let is_timeless = !partitions.grouping.levels().iter().any(|level| self.is_episode(level))
+            && spans
+                .get(&usual.hash)
+                .is_some_and(|span| span.rows >= MANY_ROWS && span.days(timeline) == 0.0);
+        is_lone_giant
+            || is_timeless
+            || largest.iter().filter_map(|value| spans.get(&value.hash)).any(is_scattered)
+    }
+
+    /// Whether many values have plainly ended within a short input, as projects do. Owners are only taken to be away.
+    fn turns_over(&self, grouping: &Grouping, spans: &ByHash<Span>, timeline: &Timeline) -> bool {
+        let is_owner = |path| self.path(path).is_some_and(|path| path.hint.is_owner());
+        let telling = spans.values().filter(|span| span.rows >= MANY_ROWS);
+        let has_ended = |span: &&Span| {
+            span.chance_of_silence(timeline.rows.len()) < NO_CHANCE
+                && span.last * 10 < timeline.rows.len() * 9
+        };
+        timeline.span_days() < LONG_HISTORY_DAYS
+            && !grouping.plain_paths().all(is_owner)
+            && telling.clone().filter(has_ended).count() * VALUES_FOR_EACH_ENDED
+                > telling.count().max(COMPARED_VALUES / 2)
     }
 
     /// The timeline, unless all of its rows are of one moment.

@@ -10,6 +10,11 @@ const MOST_WINDOWS: usize = 64;
 const LEAST_MOVING_SHARE: f64 = 0.1;
 /// The busiest of many values is lucky in every window, so the bar for calling it more than luck is high.
 const MOVING_Z: f64 = 4.0;
+/// Visits that start at random fill under half of the time without another between their rows, however many there are.
+const LEAST_SHARE_IN_TURN: f64 = 0.6;
+const LEAST_STEPS: usize = 200;
+/// A night counts for no more than this many steps.
+const MEAN_STEPS_IN_A_PAUSE: f64 = 10.0;
 /// This is about the one-sided 97.5% point of the normal distribution.
 const STEADY_Z: f64 = 2.0;
 
@@ -49,7 +54,7 @@ impl Inferences {
                 }
             }
         }
-        if other_levels.is_empty() || (needs_clock && !has_clock) {
+        if other_levels.is_empty() {
             return has_clock.then_some(1.0 / dilution);
         }
 
@@ -57,7 +62,9 @@ impl Inferences {
         let all_time_share = top_share(&timeline.rows, &hashes);
         let declared = self.busiest_declared(&other_levels, busy).filter(|_| has_clock);
         let declared_share = declared.map_or(0.0, |busiest| busiest.share);
-        if let Some(share) = moving_share(timeline, &hashes, all_time_share) {
+        let in_windows =
+            || (has_clock || !needs_clock).then(|| moving_share(timeline, &hashes, all_time_share))?;
+        if let Some(share) = share_in_turn(timeline, &hashes, all_time_share).or_else(in_windows) {
             return Some(share.max(declared_share) / dilution);
         }
         // The commonest value of a thin sample is mostly luck, so its share is taken at its lower bound.
@@ -65,6 +72,25 @@ impl Inferences {
         has_clock
             .then(|| (poisson::lower(all_time_share * rows, STEADY_Z) / rows).max(declared_share) / dilution)
     }
+}
+
+/// Stores that each upload in their own half hour take turns faster than a window can show. The time from one row to
+/// the next then mostly passes within one value, where it passes between orders and between visits.
+fn share_in_turn(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Option<f64> {
+    let rows = &timeline.rows;
+    let longest_step =
+        MEAN_STEPS_IN_A_PAUSE * (timeline.last_seconds() - timeline.first_seconds()) / rows.len() as f64;
+    let (mut steps, mut all_seconds, mut seconds_within) = (0, 0.0, 0.0);
+    for pair in rows.windows(2).filter(|pair| pair[1].seconds > pair[0].seconds) {
+        let seconds = (pair[1].seconds - pair[0].seconds).min(longest_step);
+        steps += 1;
+        all_seconds += seconds;
+        if hashes[pair[0].row] == hashes[pair[1].row] {
+            seconds_within += seconds;
+        }
+    }
+    let share = seconds_within / all_seconds;
+    (steps >= LEAST_STEPS && share >= LEAST_SHARE_IN_TURN && share > all_time_share).then_some(share)
 }
 
 fn moving_share(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Option<f64> {

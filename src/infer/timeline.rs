@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::{InferredPath, Role, names};
+use super::{InferredPath, Role, dependency, names};
 use crate::data::Path;
 use crate::data::time::{self, DateOrder};
 use crate::profile::Sample;
@@ -19,6 +19,8 @@ const ROWS_FOR_EACH_OPPOSED: usize = 200;
 const PLACEHOLDER_GAP_MULTIPLE: f64 = 2.0;
 /// A quarter of this holds a whole week, so weekends do not look like a trend.
 const LEAST_DAYS_FOR_A_TREND: f64 = 28.0;
+/// An order has fewer lines than this.
+const DOCUMENTS_OF_A_PARENT: u64 = 20;
 const LEAST_SPEEDING: f64 = 1.1;
 const LEAST_SPEEDING_BY_ROWS: f64 = 1.5;
 
@@ -65,7 +67,7 @@ struct Times {
 
 impl Timeline {
     pub(super) fn find(paths: &[InferredPath], sample: &Sample, stated: Option<&Path>) -> Option<Self> {
-        let candidates = candidates(paths);
+        let candidates = candidates(paths, sample);
         let Some(stated) = stated else {
             return candidates
                 .iter()
@@ -218,19 +220,35 @@ fn without_placeholders(rows: &[TimedRow]) -> &[TimedRow] {
 }
 
 /// The paths that hold times, the likeliest first. `_ts` may record only a past bulk load, so it comes last.
-fn candidates(paths: &[InferredPath]) -> Vec<&InferredPath> {
+fn candidates<'a>(paths: &'a [InferredPath], sample: &Sample) -> Vec<&'a InferredPath> {
     let mut candidates: Vec<&InferredPath> =
         paths.iter().filter(|path| path.role == Role::Time || is_system_timestamp(path)).collect();
+    candidates.retain(|time| time.is_stated() || !is_of_an_owner(time, paths, sample));
+    let most_values = candidates.iter().map(|time| time.values()).max().unwrap_or(0);
     candidates.sort_by_key(|path| {
+        // An instant that many documents share is when their parent was made.
+        let is_shared = !path.is_whole_days && path.values() * DOCUMENTS_OF_A_PARENT < most_values;
         let fineness = path.values().max(1).ilog10();
         (
             path.role == Role::System,
             names::says_other_time(path.path()),
+            is_shared,
             !names::says_created(path.path()),
             Reverse(fineness),
         )
     });
     candidates
+}
+
+/// Whether each account or the like has a time of its own, which all of its many documents repeat.
+fn is_of_an_owner(time: &InferredPath, paths: &[InferredPath], sample: &Sample) -> bool {
+    let mut owners = paths.iter().filter(|path| path.hint.is_owner());
+    time.values() > 1
+        && owners.any(|owner| {
+            owner.values() * DOCUMENTS_OF_A_PARENT <= owner.facts.scalars()
+                && time.values() * 2 > owner.values()
+                && dependency::determines(sample, owner.path(), time.path())
+        })
 }
 
 fn is_system_timestamp(path: &InferredPath) -> bool {

@@ -58,8 +58,10 @@ impl Share {
         let share_of_history = (period_days / conditions.outlook.history_days?).min(1.0);
         Some(if conditions.sampling == Sampling::Window || !scale.is_loaded_whole() {
             let top = full_key.top_in_input();
-            let share = top.bytes as f64 / conditions.input.weight.bytes as f64 / share_of_history;
-            Self::counted(share, Some(top.documents as f64), conditions)
+            let share = top.bytes as f64 / conditions.input.weight.bytes as f64;
+            // The day of a sale is several average days, so this share can be over one.
+            let of_input = Self::counted(share, Some(top.documents as f64), conditions);
+            Self(of_input.0.map(|share| share / share_of_history))
         } else {
             Self::of(full_key.largest_stored_bytes, scale.bytes * share_of_history)
         })
@@ -98,7 +100,7 @@ impl Course {
             value: key.value(partitions.values(listed, key.levels())),
             lead: Lead::Throughout,
             period_days: None,
-            is_sure: is_known_to_last && !is_of_input,
+            is_sure: is_known_to_last && !is_of_input && !full_key.lifetimes().may_end,
             of_load: share,
             of_writes: share,
         })
@@ -148,7 +150,7 @@ impl Course {
 
     /// More writes may make more values that end, or larger ones. This widens the range for the latter.
     fn in_case_values_quicken(key: &Key, full_key: &Projection, conditions: &Conditions) -> Option<Self> {
-        let period_days = full_key.busy_days().filter(|_| full_key.is_top_ending())?;
+        let period_days = full_key.lifetimes().busy_days.filter(|_| full_key.is_top_ending())?;
         let share = Share::of_period(full_key, period_days, conditions)?;
         Some(Self {
             value: key.value(full_key.top_values(key.levels())),

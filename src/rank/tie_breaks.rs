@@ -92,17 +92,19 @@ impl Contender<'_> {
 
     /// Whether it comes near the limit before the horizon. A range that reaches over the limit is no reason to give
     /// up the key that callers name. But a last level that none names is there only to make room, so it has to be
-    /// shown to.
+    /// shown to. And where it is unknown how values grow, the best figure says little.
     fn may_fill(&self) -> bool {
         let worst = self.evaluation.worst_stored_bytes;
         let is_named = |level: &Level| {
             level.plain_path().is_some_and(|path| self.conditions.workload.rate_pinning(&[path]) > 0.0)
         };
         let only_makes_room = matches!(self.evaluation.key.levels(), [_, .., last] if !is_named(last));
+        let lifetimes = self.evaluation.logical_partitions().lifetimes();
+        let needs_proof = only_makes_room || lifetimes.may_last || lifetimes.busy_days.is_some();
         let is_on_timeline = !self.conditions.scale.is_assumed || self.conditions.life.is_some();
         is_on_timeline
             && (worst.value as f64 > WARNING_SHARE * LOGICAL_PARTITION_BYTES
-                || (only_makes_room && worst.high as f64 > LOGICAL_PARTITION_BYTES))
+                || (needs_proof && worst.high as f64 > LOGICAL_PARTITION_BYTES))
     }
 
     fn is_near_limit(&self) -> bool {

@@ -174,3 +174,37 @@ fn values_that_end_may_grow_with_faster_writes_unless_they_are_named_as_orders_a
     assert_says(&finding(report.key("/boardId"), "partition-fills")["message"], "cannot tell");
     assert!(finding(report.key("/orderId"), "partition-fills").is_null());
 }
+
+#[test]
+fn the_day_of_a_sale_is_several_average_days() {
+    let mut documents = tenants(28);
+    let sale = documents[5000].clone();
+    for document in documents.iter_mut().step_by(4) {
+        (document["createdAt"], document["day"]) = (sale["createdAt"].clone(), sale["day"].clone());
+    }
+    let report = run(&documents, "--sampling window --growth 5GB/day -k /day");
+    assert_near(&worst_gb(report.key("/day")), (0.25 * 28.0 + 0.75) * 5.0 * STORED, 0.1);
+}
+
+#[test]
+fn stores_that_upload_in_turn_are_hot_under_every_key_that_starts_with_one() {
+    let by_half_hour = |_: &str, at: &str| json!(format!("s{}{}", &at[11..13], u8::from(&at[14..15] > "2")));
+    let flags =
+        "--size 70GB --writes 3000 -k /bucketKey -k /bucketKey,/id -k \"/bucketKey + day\" -k /tenantId";
+    let report = run(&with_bucket(tenants(14), by_half_hour), flags);
+    for key in ["/bucketKey", "/bucketKey,/id", "/bucketKey + day"] {
+        assert_eq!(finding(report.key(key), "hot-partition")["severity"], "error", "{key}");
+    }
+    assert!(finding(report.key("/tenantId"), "hot-partition").is_null());
+}
+
+#[test]
+fn a_weeks_number_is_a_calendar_beside_its_year() {
+    let mut documents = tenants(10);
+    for document in &mut documents {
+        let date: jiff::civil::Date = document["day"].as_str().unwrap().parse().unwrap();
+        (document["year"], document["week"]) = (json!(date.year()), json!(date.iso_week_date().week()));
+    }
+    let report = run(&documents, "--sampling window --growth 1GB/day -k /tenantId,/year,/week");
+    assert_near(&worst_gb(report.key("/tenantId,/year,/week")), 0.1 * 7.0 * STORED, 0.15);
+}

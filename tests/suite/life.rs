@@ -343,3 +343,49 @@ fn documents_that_have_grown_go_on_at_their_new_size() {
         / number(&report.0["assumptions"]["stored_bytes"]);
     assert_near(&json!(multiple), 1.0 + latest / all * 1096.0 / 175.0, 0.05);
 }
+
+#[test]
+fn the_time_at_which_a_tenant_was_made_is_not_that_of_its_documents() {
+    for other_time in [Some("measuredAt"), None] {
+        let documents = generate(1, 5000, |rng, number| {
+            let (tenant, at) = (rng.random_range(0..60), time(i64::from(number) * DAY / 10));
+            let mut document =
+                json!({"id": number, "tenantId": tenant, "createdAt": time(-(400 + 13 * tenant) * DAY + 7)});
+            other_time.into_iter().for_each(|name| document[name] = json!(at));
+            document
+        });
+        let report = run(&documents, "--size 50GB --growth 1GB/day --horizon 3y -k /tenantId");
+        assert_eq!(
+            finding(report.key("/tenantId"), "partition-fills")["severity"],
+            "error",
+            "{other_time:?}"
+        );
+    }
+}
+
+#[test]
+fn a_rare_placeholder_or_one_run_of_a_job_among_orders_is_not_a_pass() {
+    let fills = |is_odd: fn(usize) -> bool| {
+        let mut documents = tenants(10);
+        for (number, document) in documents.iter_mut().enumerate() {
+            document["orderId"] = json!(format!("o{}", if is_odd(number) { 0 } else { 1 + number / 4 }));
+        }
+        let report = run(&documents, "--sampling window --growth 50GB/day -k /orderId");
+        finding(report.key("/orderId"), "partition-fills")["severity"].clone()
+    };
+    let found = [fills(|_| false), fills(|n| n % 1700 == 0), fills(|n| (5000..5300).contains(&n))];
+    assert_eq!(found, [Value::Null, json!("warning"), json!("warning")]);
+}
+
+#[test]
+fn values_that_turn_over_within_a_window_do_not_fail_for_lasting() {
+    let mut documents = history(30, 10_000, |rng, through| {
+        let slot = rng.random_range(0..40);
+        slot + if through + f64::from(slot) / 20.0 > 2.0 { 40 } else { 0 }
+    });
+    for document in &mut documents {
+        document["projectId"] = document.as_object_mut().unwrap().remove("tenantId").unwrap();
+    }
+    let report = run(&documents, "--sampling window --growth 2GB/day --horizon 3y -k /projectId");
+    assert_eq!(finding(report.key("/projectId"), "partition-fills")["severity"], "warning");
+}

@@ -173,9 +173,8 @@ impl Projection {
         if let Lifetime::Calendar { days } = self.lifetime() { Some(days) } else { None }
     }
 
-    /// For values that end, but may each grow with the rate of writes: the days for which the largest took them.
-    pub fn busy_days(&self) -> Option<f64> {
-        self.observed.lifetimes.busy_days
+    pub fn lifetimes(&self) -> &Lifetimes {
+        &self.observed.lifetimes
     }
 
     pub fn leaders(&self) -> &[Leader] {
