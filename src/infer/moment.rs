@@ -13,8 +13,6 @@ const MOVING_Z: f64 = 4.0;
 /// Visits that start at random fill under half of the time without another between their rows, however many there are.
 const LEAST_SHARE_IN_TURN: f64 = 0.6;
 const LEAST_STEPS: usize = 200;
-/// A night counts for no more than this many steps.
-const MEAN_STEPS_IN_A_PAUSE: f64 = 10.0;
 /// This is about the one-sided 97.5% point of the normal distribution.
 const STEADY_Z: f64 = 2.0;
 
@@ -78,11 +76,9 @@ impl Inferences {
 /// the next then mostly passes within one value, where it passes between orders and between visits.
 fn share_in_turn(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Option<f64> {
     let rows = &timeline.rows;
-    let longest_step =
-        MEAN_STEPS_IN_A_PAUSE * (timeline.last_seconds() - timeline.first_seconds()) / rows.len() as f64;
     let (mut steps, mut all_seconds, mut seconds_within) = (0, 0.0, 0.0);
     for pair in rows.windows(2).filter(|pair| pair[1].seconds > pair[0].seconds) {
-        let seconds = (pair[1].seconds - pair[0].seconds).min(longest_step);
+        let seconds = pair[1].seconds - pair[0].seconds;
         steps += 1;
         all_seconds += seconds;
         if hashes[pair[0].row] == hashes[pair[1].row] {

@@ -295,6 +295,8 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
         ("Full Name,Total Due\nBo,pending\nAnn,1\nCy,2\nDi,3\nEd,4\nFay,5\n", 6),
         ("land,city,n\nPeru,Lima,1\nChad,Abeche,2\nUnited States Minor Outlying Islands,,\n", 3),
         ("id,day,n\n(not set),(not set),\n1,2027-01-01,1\n2,2027-01-02,2\n3,2027-01-03,3\n", 4),
+        ("sku,note,n\nA1,,500\nA2,x,700\nA3,,900\nTotal,,77\nGift card for staff,,\n", 5),
+        ("9E,Able Inc.\nAA,Baker Inc.\nB6,Cole\nDL,Dale\nEV,Eddy\nF9,Ford\nHA,Gale\nMQ,Hale\nUA,Ives\n", 9),
         ("sex,n\nMale,1\nFemale,2\nTotal,3\nMale,4\nFemale,5\nTotal,9\n", 6),
         ("meter,1,2,3,4,5,6\nM0,9,4,7,1,0,3\nM1,8,1,3,4,1,0\n", 2),
         ("Row Labels,2022,2023,Grand Total\nRome,1,2,3\nOslo,4,4,8\n", 2),

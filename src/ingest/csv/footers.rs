@@ -90,7 +90,7 @@ impl Body {
                 cell.contains(',') || size(cell).is_none() || size(cell) >= column.largest
             };
             gaps.count() > 0
-                || self.columns[first].holds_figures
+                || self.columns[first].starts_with_digits
                 || (is_one_of(&SUMS, &cells[first]) && figures.any(may_be_sum))
         } else {
             let is_far_larger = |(cell, column): (&String, &Column)| {
@@ -117,9 +117,11 @@ impl Body {
         // A long name with nothing beside it may well be data.
         let is_worded_as_a_note =
             is_labelled(start) || start.ends_with('.') || under_figures().count() > figures_in_place;
-        let is_out_of_place = match first.holds_figures {
-            true => words(start) >= 2 || (words(start) == 1 && is_labelled(start)),
-            false => !first.holds_prose && is_prose(start) && is_worded_as_a_note,
+        let is_out_of_place = if first.holds_figures {
+            (is_worded_as_a_note || first.starts_with_digits)
+                && words(start) > usize::from(!is_labelled(start))
+        } else {
+            is_worded_as_a_note && !first.holds_prose && is_prose(start)
         };
         // A year may follow a comma in `Source: the census, 2026`.
         let may_have_a_figure = start.ends_with(':') || (start.contains(": ") && first.holds_figures);

@@ -129,7 +129,7 @@ fn vote(name: &str, values: &[&str]) -> i32 {
         _ if is_missing(name) => 0,
         Look::Code
             if values.len() >= LEAST_VALUES
-                && values.iter().all(|value| value.len() == name.len() && look(value) == Look::Words) =>
+                && values.iter().all(|value| value.len() == name.len() && look(value) != Look::Value) =>
         {
             -2
         }
