@@ -5,15 +5,20 @@ use std::sync::OnceLock;
 
 use super::date_parts::DatePart;
 use super::inner_calendar::InnerCalendar;
-use super::spelt_period::Rest;
-use super::{Inferences, Role, TimedRow, Timeline, names};
+use super::spans::{Span, judge};
+use super::spelt_period::{Rest, SpeltPeriod};
+use super::{Inferences, Lifetime, Role, TimedRow, Timeline, names};
 use crate::data::{self, Grouping, Level, Path, Value, time};
 use crate::sketch::ByHash;
 use crate::units::{DAY_SECONDS, HOUR_SECONDS};
 
-const LONGEST_MONTH_DAYS: f64 = 31.0;
+/// A value has to hold the longest period of its kind.
+pub(super) const LONGEST_YEAR_DAYS: f64 = 366.0;
+pub(super) const LONGEST_QUARTER_DAYS: f64 = 92.0;
+pub(super) const LONGEST_MONTH_DAYS: f64 = 31.0;
 const SHORTEST_MONTH_DAYS: f64 = 28.0;
-/// One row in this many may carry a label other than the one of its moment, as a late arrival does.
+/// One row in this many may carry a label other than the one of its moment, as a late arrival does. With
+/// more labels than this, it is one row in as many as there are labels, or visits that overlap would pass.
 const ROWS_FOR_EACH_LATE_ARRIVAL: usize = 20;
 /// A date keeps step with the writes if this share of them carry the current one.
 const LEAST_SHARE_IN_STEP: f64 = 0.5;
@@ -43,6 +48,9 @@ pub(super) struct CalendarSplit {
 pub(super) struct PathCalendar {
     date_period_days: OnceLock<Option<f64>>,
     period: OnceLock<Option<Period>>,
+    may_come_round: OnceLock<bool>,
+    pub date_part: OnceLock<Option<DatePart>>,
+    pub spelt: OnceLock<Option<SpeltPeriod>>,
     pub inner: OnceLock<Option<InnerCalendar>>,
     share_of_current: OnceLock<Option<f64>>,
 }
@@ -139,7 +147,11 @@ impl Inferences {
                 || timeline.clocks.contains(path)
                 || *path == timeline.path
                 || timeline.share_in_step(&self.sample, path, days) >= LEAST_SHARE_IN_STEP);
-        (keeps_step || self.values_end(&Grouping::of_path(path))).then_some(days)
+        let values_end = || {
+            let spans = Span::of_each(&self.sample.hashes(&Grouping::of_path(path)), timeline);
+            judge(&spans, timeline) == Lifetime::Bounded
+        };
+        (keeps_step || values_end()).then_some(days)
     }
 
     /// A window may show too few labels to measure one. Its spelling or its name then has to tell.
@@ -207,7 +219,7 @@ impl Inferences {
         };
         !found.hint.is_identifier()
             && found.values() as f64 <= MOST_RECURRING_NUMBER
-            && column.cells.iter().all(is_small)
+            && *found.calendar.may_come_round.get_or_init(|| column.cells.iter().all(is_small))
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 
-use super::{Inferences, Timeline};
+use super::calendar::{LONGEST_MONTH_DAYS, LONGEST_QUARTER_DAYS, LONGEST_YEAR_DAYS};
+use super::{Inferences, InferredPath, Timeline};
 use crate::data::{Level, Path, time};
 use crate::units::{DAY_SECONDS, HOUR_SECONDS};
 
@@ -72,15 +73,15 @@ impl DatePart {
     pub fn period_days(self, beside: &[Self]) -> Option<f64> {
         let has = |part| beside.contains(&part);
         match self {
-            Self::Year => Some(366.0),
-            Self::YearAndMonth => Some(31.0),
+            Self::Year => Some(LONGEST_YEAR_DAYS),
+            Self::YearAndMonth => Some(LONGEST_MONTH_DAYS),
             Self::Date => Some(1.0),
-            Self::Month => has(Self::Year).then_some(31.0),
+            Self::Month => has(Self::Year).then_some(LONGEST_MONTH_DAYS),
             Self::DayOfMonth => {
                 (has(Self::YearAndMonth) || (has(Self::Year) && has(Self::Month))).then_some(1.0)
             }
             Self::DayOfYear => has(Self::Year).then_some(1.0),
-            Self::Quarter => has(Self::Year).then_some(92.0),
+            Self::Quarter => has(Self::Year).then_some(LONGEST_QUARTER_DAYS),
             Self::IsoWeek | Self::AmericanWeek => has(Self::Year).then_some(7.0),
         }
     }
@@ -89,6 +90,10 @@ impl DatePart {
 impl Inferences {
     pub(super) fn date_part(&self, level: &Level, timeline: &Timeline) -> Option<DatePart> {
         let path = self.path(level.plain_path()?)?;
+        *path.calendar.date_part.get_or_init(|| self.find_date_part(path, timeline))
+    }
+
+    fn find_date_part(&self, path: &InferredPath, timeline: &Timeline) -> Option<DatePart> {
         let numbers = self.numbers_and_times(path.path(), timeline);
         let possible =
             DatePart::ALL.into_iter().filter(|part| part.is_unmistakable() || !path.hint.is_identifier());

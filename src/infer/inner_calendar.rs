@@ -6,10 +6,11 @@
 use std::collections::HashSet;
 
 use super::calendar::{Period, period_of_runs};
-use super::lifetime::{LONG_HISTORY_DAYS, Span};
+use super::doubts::LONG_HISTORY_DAYS;
+use super::spans::{Span, judge};
 use super::spelt_period::SpeltPeriod;
 use super::turns::Turns;
-use super::{Inferences, InferredPath, Shape, TimedRow, Timeline, names};
+use super::{Inferences, InferredPath, Lifetime, Shape, TimedRow, Timeline, names};
 use crate::data::{Grouping, Level, Path};
 use crate::sketch::ByHash;
 use crate::units::DAY_SECONDS;
@@ -41,20 +42,13 @@ impl Inferences {
             if found.is_unique || is_plain_calendar || self.may_come_round(path) {
                 return None;
             }
-            let grouping = Grouping::of_path(path);
-            let hashes = self.sample.hashes(&grouping);
+            let hashes = self.sample.hashes(&Grouping::of_path(path));
             let spans = Span::of_each(&hashes, timeline);
-            self.spelt_calendar(path, &hashes, &spans, timeline).or_else(|| {
-                match self.values_end(&grouping) {
-                    true => self
-                        .calendar_of_parent(found, &hashes, timeline)
-                        .or_else(|| self.calendar_of_turns(level, &hashes, &spans, timeline)),
-                    // Values that have changed only once span half of the input.
-                    false => self
-                        .calendar_of_turns(level, &hashes, &spans, timeline)
-                        .or_else(|| calendar_by_name(path, hashes, timeline)),
-                }
-            })
+            let seem_to_end = judge(&spans, timeline) == Lifetime::Bounded;
+            self.spelt_calendar(path, &hashes, &spans, timeline)
+                .or_else(|| seem_to_end.then(|| self.calendar_of_parent(found, &hashes, timeline))?)
+                .or_else(|| self.calendar_of_turns(level, &hashes, &spans, timeline))
+                .or_else(|| calendar_by_name(path, hashes, timeline).filter(|_| !seem_to_end))
         };
         found.calendar.inner.get_or_init(find).as_ref()
     }
@@ -166,8 +160,7 @@ fn calendar_by_name(path: &Path, stems: Vec<u64>, timeline: &Timeline) -> Option
         .then(|| InnerCalendar { period: Period::at_least(days), stems })
 }
 
-/// `n` rows that are scattered over a period span `(n - 1) / (n + 1)` of it on average. This is `None` if the times
-/// are too coarse to show it.
+/// Whether values take writes all through their period. This is `None` if the times are too coarse to show it.
 fn span_their_period(spans: &ByHash<Span>, spelt: SpeltPeriod, timeline: &Timeline) -> Option<bool> {
     let is_dated_by_day = timeline.rows.iter().all(|timed| timed.seconds % DAY_SECONDS == 0.0);
     if is_dated_by_day && spelt.days <= 1.0 {
@@ -179,7 +172,7 @@ fn span_their_period(spans: &ByHash<Span>, spelt: SpeltPeriod, timeline: &Timeli
     for span in spans.values() {
         let seconds = span.days(timeline) * DAY_SECONDS;
         spanned += seconds.min(period_seconds) as usize;
-        expected += period_seconds as usize * (span.rows - 1) / (span.rows + 1);
+        expected += span.expected_part_of(period_seconds as usize);
     }
     Some(spanned as f64 >= LEAST_SHARE_OF_PERIOD * expected as f64)
 }

@@ -1,6 +1,6 @@
 //! Values that will take more of the writes to come than their share of the input suggests.
 
-use super::lifetime::Span;
+use super::spans::Span;
 use super::{Inferences, Lifetime, Lifetimes, TimedRow, Timeline};
 use crate::cosmos::limits::SYSTEM_PROPERTY_BYTES;
 use crate::data::{Grouping, KeyValue, Level};

@@ -8,10 +8,18 @@
 //! | How the input was drawn from the whole | `sampling.rs` | `--sampling`, `--sampled-by` |
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
-//! The rest are estimated from the row sample, given those: which paths follow from which (`dependency.rs`),
-//! how values grow (`lifetime.rs`, `calendar.rs`, `date_parts.rs`, `spelt_period.rs`, `inner_calendar.rs`,
-//! `turns.rs`, `stuck.rs`, `leaders.rs`), where a moment's writes and a busy value's requests go (`moment.rs`, `heat_map.rs`, `busy.rs`),
-//! which documents are sampled together (`clumps.rs`), and what a synthetic key is computed from (`computed.rs`).
+//! The rest are estimated from the row sample, given those:
+//!
+//! | Estimate | Made in |
+//! |---|---|
+//! | Which paths follow from which | `dependency.rs` |
+//! | Whether values last or end | `lifetime.rs`, from `spans.rs`, with `stuck.rs` and `doubts.rs` |
+//! | Which levels follow the calendar | `calendar.rs`, `date_parts.rs`, `spelt_period.rs` |
+//! | Which hold a calendar inside them | `inner_calendar.rs`, `turns.rs` |
+//! | Who takes the writes to come, and those of a moment | `leaders.rs`, `moment.rs`, `heat_map.rs` |
+//! | Where a busy value's requests go | `busy.rs` |
+//! | Which documents are sampled together | `clumps.rs` |
+//! | What a synthetic key is computed from | `computed.rs` |
 //!
 //! `harmless.rs` and `map_keys.rs` decide which values and names a report may show.
 //!
@@ -24,6 +32,7 @@ mod clumps;
 mod computed;
 mod date_parts;
 mod dependency;
+mod doubts;
 mod harmless;
 mod heat_map;
 mod id;
@@ -38,6 +47,7 @@ mod names;
 mod role;
 mod sampling;
 mod shape;
+mod spans;
 mod spelt_period;
 mod stuck;
 mod timeline;
@@ -137,6 +147,8 @@ impl Inferences {
         for path in wary.paths.iter_mut().filter(|path| path.hint.is_owner() && !self.is_id(path.path())) {
             path.is_unique = false;
         }
+        // What was worked out rests on the guesses that are now in doubt.
+        wary.paths.iter_mut().for_each(|path| path.calendar = Default::default());
         wary
     }
 

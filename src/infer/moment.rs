@@ -5,6 +5,7 @@ use crate::data::{Key, KeyKind, Level};
 use crate::sketch::{ByHash, poisson};
 use crate::workload::Busy;
 
+/// More windows would each be too short to show a share.
 const MOST_WINDOWS: usize = 64;
 /// A value with less than this share of a window's writes is not worth calling hot.
 const LEAST_MOVING_SHARE: f64 = 0.1;
@@ -12,6 +13,7 @@ const LEAST_MOVING_SHARE: f64 = 0.1;
 const MOVING_Z: f64 = 4.0;
 /// Visits that start at random fill under half of the time without another between their rows, however many there are.
 const LEAST_SHARE_IN_TURN: f64 = 0.6;
+/// Dates alone give too few steps to judge by.
 const LEAST_STEPS: usize = 200;
 /// This is about the one-sided 97.5% point of the normal distribution.
 const STEADY_Z: f64 = 2.0;
@@ -23,7 +25,8 @@ impl Inferences {
         self.share_of_a_moment(key.first_prefix(), false, busy)
     }
 
-    /// The same for a whole value of a hierarchical key with a calendar further down, which no split divides.
+    /// The same for a whole value of a hierarchical key, which no split divides. It counts only if a level is a
+    /// calendar or the values take turns, because a window of a few visits would make any fine level look hot.
     pub fn undivided_moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
         let has_unique_level = key.paths().into_iter().any(|path| self.is_unique(path));
         let may_be_hot = key.kind() == KeyKind::Hierarchical && !has_unique_level;

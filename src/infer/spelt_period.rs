@@ -3,6 +3,7 @@
 
 use jiff::civil::Date;
 
+use super::calendar::{LONGEST_MONTH_DAYS, LONGEST_QUARTER_DAYS, LONGEST_YEAR_DAYS};
 use super::date_parts::{COMPARED_ROWS, ROWS_FOR_EACH_DIFFERING, local_dates};
 use super::{Inferences, Timeline};
 use crate::data::{Path, ValueHash};
@@ -10,7 +11,6 @@ use crate::data::{Path, ValueHash};
 /// These only say what the number beside them counts.
 const UNIT_WORDS: [&str; 15] =
     ["cw", "d", "day", "fy", "h", "kw", "m", "month", "of", "q", "quarter", "t", "w", "week", "wk"];
-const YEAR_DAYS: f64 = 366.0;
 const HOUR_DAYS: f64 = 1.0 / 24.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub(super) enum Rest {
 impl SpeltPeriod {
     /// A year is in many names that outlive it, such as those of products and of customers who joined in it.
     pub fn is_finer_than_a_year(self) -> bool {
-        self.days < YEAR_DAYS
+        self.days < LONGEST_YEAR_DAYS
     }
 
     /// A hash of what a label holds besides this period, if it spells the one round this time.
@@ -48,6 +48,10 @@ impl SpeltPeriod {
 impl Inferences {
     /// The shortest period that nearly all of a path's values spell.
     pub(super) fn spelt_period(&self, path: &Path, timeline: &Timeline) -> Option<SpeltPeriod> {
+        *self.path(path)?.calendar.spelt.get_or_init(|| self.find_spelt_period(path, timeline))
+    }
+
+    fn find_spelt_period(&self, path: &Path, timeline: &Timeline) -> Option<SpeltPeriod> {
         let column = self.sample.column(path)?;
         let rows = timeline.rows.iter().step_by(timeline.rows.len().div_ceil(COMPARED_ROWS));
         let mut misses_left = rows.len() / ROWS_FOR_EACH_DIFFERING;
@@ -88,7 +92,7 @@ fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
     label.numbers.remove(place);
 
     let month = names_month
-        || (!week && !quarter && least_days < YEAR_DAYS && label.take_beside(place, date.month()));
+        || (!week && !quarter && least_days < LONGEST_YEAR_DAYS && label.take_beside(place, date.month()));
     let day = month && least_days <= 1.0 && label.take_beside(place, date.day());
     let days = if day && least_days <= HOUR_DAYS && label.take_hour(place) {
         HOUR_DAYS
@@ -97,11 +101,11 @@ fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
     } else if week {
         7.0
     } else if month {
-        31.0
+        LONGEST_MONTH_DAYS
     } else if quarter {
-        92.0
+        LONGEST_QUARTER_DAYS
     } else {
-        YEAR_DAYS
+        LONGEST_YEAR_DAYS
     };
     Some((days, label))
 }

@@ -1,6 +1,6 @@
 //! Values that go on gaining documents among values that end, as null or a default date does in a calendar.
 
-use super::lifetime::{LEAST_ROWS_FOR_A_SPAN, Span};
+use super::spans::{LEAST_ROWS_FOR_A_SPAN, Span};
 use super::timeline::seconds_by_row;
 use super::{Inferences, TimedRow, Timeline};
 use crate::data::{Grouping, Level};
@@ -21,6 +21,7 @@ impl Inferences {
         values: &[u64],
         period_days: f64,
         grouping: &Grouping,
+        hashes: &[u64],
         spans: &ByHash<Span>,
         timeline: &Timeline,
     ) -> Vec<bool> {
@@ -29,11 +30,10 @@ impl Inferences {
             values.iter().filter(is_long).map(|&hash| (hash, Vec::new())).collect();
         let mut rows_by_value = ByHash::<usize>::default();
         if !long.is_empty() || timeline.rows.len() < self.sample.rows() {
-            let hashes = self.sample.hashes(grouping);
             for &timed in &timeline.rows {
                 long.entry(hashes[timed.row]).and_modify(|own| own.push(timed));
             }
-            for hash in hashes.into_iter().filter(|hash| !spans.contains_key(hash)) {
+            for &hash in hashes.iter().filter(|hash| !spans.contains_key(hash)) {
                 *rows_by_value.entry(hash).or_default() += 1;
             }
         }

@@ -21,6 +21,7 @@ const PLACEHOLDER_GAP_MULTIPLE: f64 = 2.0;
 const LEAST_DAYS_FOR_A_TREND: f64 = 28.0;
 /// An order has fewer lines than this.
 const DOCUMENTS_OF_A_PARENT: u64 = 20;
+/// A pace has picked up at this multiple of the average, or at the second if the newer half of the rows shows it.
 const LEAST_SPEEDING: f64 = 1.1;
 const LEAST_SPEEDING_BY_ROWS: f64 = 1.5;
 

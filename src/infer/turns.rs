@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::Timeline;
-use super::lifetime::Span;
+use super::spans::Span;
 use crate::data::ValueHash;
 use crate::sketch::ByHash;
 use crate::units::DAY_SECONDS;
@@ -43,12 +43,13 @@ impl Turns {
         let middle = |span: &Span| span.first.midpoint(span.last);
         let spanned: usize = moving.iter().map(|span| span.length().min(turn_at(middle(span)).len())).sum();
         let expected: usize =
-            moving.iter().map(|span| turn_at(middle(span)).len() * (span.rows - 1) / (span.rows + 1)).sum();
+            moving.iter().map(|span| span.expected_part_of(turn_at(middle(span)).len())).sum();
         if (spanned as f64) < LEAST_SHARE_OF_TURN * expected as f64 {
             return None;
         }
 
-        // A thin sample breaks off a few rows at each boundary, so the turn of the usual row is taken.
+        // A thin sample breaks off a few rows at each boundary, so turns count by their rows, and one of the longer
+        // ones is taken.
         let seconds_at = |place: usize| rows[place.min(rows.len() - 1)].seconds;
         let longest = (0..rows.len()).map(turn_at).max_by_key(ExactSizeIterator::len)?;
         let edge = rows.len() / ROWS_FOR_EACH_AT_AN_EDGE;
