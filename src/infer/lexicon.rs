@@ -93,8 +93,9 @@ pub const SENSITIVE: Words = Words(
     insurance jwt licence license mrn msisdn national nhs nonce otp pan passcode passport password passwd pin private pwd \
     refresh salt secret security signature social ssn token",
 );
-/// The code of one of these opens it.
-pub const LOCKS: Words = Words("alarm door entry lock lockbox safe unlock");
+/// The code of one of these opens something.
+pub const LOCKS: Words =
+    Words("activation alarm confirmation door entry lock lockbox recovery safe sms unlock");
 /// Services start their keys with these, so that scanners can find them.
 pub const SECRET_PREFIXES: Words = Words("ghp gho glpat key live pat rk whsec xoxb xoxp");
 /// The id of one of these lets its bearer in.

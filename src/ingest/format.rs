@@ -132,9 +132,6 @@ impl Format {
             return Ok(Some(Self::Bson));
         } else if json::is_shell_text(&head.text) {
             return Err(json::shell_text());
-        } else if options.unwrap == Unwrap::Auto && json::is_by_columns(&head.text) {
-            return Err(Error::new(ErrorKind::UnsupportedInput, "this JSON has an object for each column, as pandas writes by default")
-                .help("write it with to_json(orient=\"records\", lines=True); or, if it is one document, pass --unwrap none"));
         } else if head.text.starts_with(b"$ion") {
             return Err(not_data(&head.text));
         }
@@ -161,6 +158,9 @@ impl Format {
             if head.is_binary() || !may_be_json {
                 return Err(not_data(&head.bytes));
             }
+        }
+        if options.unwrap == Unwrap::Auto {
+            json::refuse_tables(&head.text, is_only_file)?;
         }
         let dialect = json::Dialect::detect(&head.text, is_only_file, &options.unwrap);
         let entry = match text_offset {

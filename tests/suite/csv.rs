@@ -188,6 +188,7 @@ fn rows_of_units_and_totals_are_not_documents() {
     let report = folder.report(&["sheet"]);
     assert_says(&report.0["findings"], "row of totals");
     assert_eq!(report.substance(), folder.report(&["plain"]).substance());
+    assert_eq!(folder.report(&["sheet", "--unwrap", "none"]).0["input"]["documents"], 6);
     let data = Folder::new().with("data", format!("id,mass\n,NA\n{rows}Total,heavy\n"));
     assert_eq!(data.report(&["data"]).0["input"]["documents"], 6);
 }
@@ -228,6 +229,15 @@ fn subtotals_and_repeated_titles_are_left_out_and_a_second_table_is_an_error() {
     let by_pandas =
         ",,price,price\n,,sum,mean\nshop,city,,\na,Rome,1,2\nb,Oslo,3,4\nc,Bern,5,6\nd,Graz,7,8\n";
     assert_says(Folder::new().with("data", by_pandas).refusal(&["data"]), "names every column");
+}
+
+#[test]
+fn a_header_that_names_few_columns_is_taken_when_the_user_says_so() {
+    let report = input("land,,\nPeru,1,2\nChad,3,4\nFiji,5,6\n", &["--header", "yes"]);
+    assert_eq!(
+        (paths(&report), &report.0["input"]["documents"]),
+        (vec!["/column2", "/column3", "/land"], &json!(3))
+    );
 }
 
 #[test]
@@ -297,6 +307,13 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
         ("id,day,n\n(not set),(not set),\n1,2027-01-01,1\n2,2027-01-02,2\n3,2027-01-03,3\n", 4),
         ("sku,note,n\nA1,,500\nA2,x,700\nA3,,900\nTotal,,77\nGift card for staff,,\n", 5),
         ("9E,Able Inc.\nAA,Baker Inc.\nB6,Cole\nDL,Dale\nEV,Eddy\nF9,Ford\nHA,Gale\nMQ,Hale\nUA,Ives\n", 9),
+        ("title,year,stars\nUp,2009,4\nHer,2013,5\nJaws,1975,3\nDune: Part Two,,\n*NSYNC,,\n", 5),
+        ("firm,trade,staff\nAbe,oil,4\nBix,tea,5\nMax,,31\nSmith and Sons Holding Co.,retail,\n", 4),
+        ("code,who,where\n1,Ann,Rome\n2,Bo,Oslo\nNot assigned,Cy,Bern\n", 3),
+        ("name,n\na,\"9,200\"\nb,-5\nc,7\n,950\n", 4),
+        ("sex,n\nMale,1\nMale,2\nFemale,3\nFemale,2\nTotal,4\nTotal,9\n", 6),
+        ("size,n\nXL,\n38,1\n40,2\n42,3\n", 4),
+        ("land,1960,1970,1980\nPeru,1,2,3\nChad,4,5,6\n", 2),
         ("sex,n\nMale,1\nFemale,2\nTotal,3\nMale,4\nFemale,5\nTotal,9\n", 6),
         ("meter,1,2,3,4,5,6\nM0,9,4,7,1,0,3\nM1,8,1,3,4,1,0\n", 2),
         ("Row Labels,2022,2023,Grand Total\nRome,1,2,3\nOslo,4,4,8\n", 2),

@@ -214,12 +214,20 @@ fn avros_unions_are_plain_values_and_a_record_that_starts_like_one_is_not() {
 }
 
 #[test]
-fn a_table_by_columns_and_a_page_with_two_lists_name_their_remedy() {
+fn a_table_in_one_object_and_a_page_with_two_lists_name_their_remedy() {
     for rows in [3, 30_000] {
         let column = Value::Object((0..rows).map(|row: u32| (row.to_string(), json!(row))).collect());
         let text = json!({"id": column, "n": column}).to_string();
         assert_says(Folder::new().with("data", text).refusal(&["data"]), "orient");
     }
-    let page = json!({"data": documents(10), "included": documents(30)});
-    assert_says(Folder::new().with("data", page.to_string()).refusal(&["data"]), "--unwrap");
+    let split = json!({"columns": ["a", "b"], "data": vec![[1, 2]; 30]});
+    assert_says(Folder::of(&[split]).refusal(&["data"]), "an array for each row");
+    for page in [
+        json!({"data": documents(10), "included": documents(30)}),
+        json!({"nodes": documents(30), "links": documents(90)}),
+    ] {
+        assert_says(Folder::of(&[page]).refusal(&["data"]), "--unwrap");
+    }
+    let with_errors = Folder::of(&[json!({"data": documents(30), "errors": documents(25)})]);
+    assert_says(&with_errors.report(&["data"]).0["findings"], "25 objects in other lists");
 }

@@ -3,21 +3,21 @@
 use std::collections::HashSet;
 
 use super::footers::Body;
-use super::furniture::is_units;
-use super::header::{self, FirstRow};
+use super::header::FirstRow;
 use super::hidden_rows::Doubt;
-use super::sniff::{Trial, is_one_word, sniff};
+use super::sniff::{Trial, sniff};
 use super::syntax::{Field, Syntax};
-use super::titles;
+use super::top::Top;
 use crate::data::Path;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::ingest::block::PADDING;
-use crate::ingest::{Header, ReadOptions};
+use crate::ingest::{ReadOptions, Unwrap};
 use crate::units::{list, plural};
 
 /// The header is judged against this many rows.
 const ROWS_COMPARED: usize = 200;
-const MOST_WORDS_IN_A_NAME: usize = 6;
+/// After this many rows, an empty one is taken to end the table. Rows are spaced out if most of so many are.
+const ROWS_OF_A_TABLE: usize = 8;
 /// Storage Explorer gives each property of a table a second column, whose name ends so.
 const TYPE_COLUMN_ENDINGS: [&str; 2] = ["@type", "@odata.type"];
 
@@ -38,9 +38,7 @@ pub struct Dialect {
     pub(super) body: Body,
     /// The titles as they are written, to know them again where files were joined.
     pub(super) titles: Vec<Vec<u8>>,
-    first_row: FirstRow,
-    title_rows: usize,
-    has_ruler: bool,
+    top: Top,
     has_names_of_first_file: bool,
 }
 
@@ -52,65 +50,35 @@ impl Dialect {
         let rows = trial.rows.iter().take(ROWS_COMPARED);
         let rows: Vec<Vec<String>> =
             rows.map(|row| cells(trial.syntax, &padded, trial.fields(row))).collect();
-        let Some(mut titles) = titles::count_sparse(&rows, trial.width) else { return Ok(None) };
-        if options.header == Header::Auto && trial.rulers.is_empty() {
-            titles = titles::count_all(&trial, &rows, titles)?;
-        }
+        let Some(top) = Top::find(&trial, &rows, options)? else { return Ok(None) };
 
-        let (first, below) = (&rows[titles], &rows[titles + 1..]);
-        let after_first = trial.rows.get(titles + 1).map_or(head.len(), |row| row.text.start);
-        let ruler = trial
-            .rulers
-            .iter()
-            .find(|ruler| (trial.rows[titles].text.end..after_first).contains(&ruler.start));
-        let first_row = match options.header {
-            Header::Auto if ruler.is_none() => header::judge(first, below),
-            Header::Auto | Header::Yes => FirstRow::Names,
-            Header::No => FirstRow::Data,
-        };
-        let is_guess = options.header == Header::Auto && options.csv.delimiter.is_none();
-        if is_guess && first_row != FirstRow::Data && is_prose(first) {
-            return Ok(None);
-        }
-        if is_guess
-            && first_row < FirstRow::LikelyNames
-            && titles == 1
-            && matches!(&rows[0][..], [name] if is_one_word(name.as_bytes()))
-        {
-            return Err(Error::new(ErrorKind::MalformedInput, "the first line could be a title, or the name of a lone column")
-                .help("for one column, pass --delimiter tab; for a title, say with --header whether names follow it"));
-        }
-        if first_row == FirstRow::Data {
-            titles = titles::count_over_data(&rows, titles, trial.width, options.header == Header::No)?;
-        }
-
-        let top = &trial.rows[titles];
-        let has_header = first_row != FirstRow::Data;
-        let has_units = has_header && below.split_first().is_some_and(|(row, rest)| is_units(row, rest));
-        let first_of_data = titles + usize::from(has_header) + usize::from(has_units);
-        let last_of_header = trial.rows[titles + usize::from(has_units)].text.end;
+        let first = &trial.rows[top.titles];
         let follows_space =
             |field: &Field| padded[field.range().start - 2 * usize::from(field.is_quoted)] == b' ';
         let is_spaced = trial.width > 1
             && trial.syntax.delimiter != b' '
-            && trial.fields(top)[1..].iter().all(follows_space);
+            && trial.fields(first)[1..].iter().all(follows_space);
         Ok(Some(Self {
             syntax: trial.syntax,
-            columns: if has_header { named(first, below) } else { numbered(trial.width) },
-            header: has_header.then(|| padded[top.text.clone()].to_vec()),
-            start: if has_header {
-                ruler.map_or(0, |ruler| ruler.end).max(last_of_header)
-            } else {
-                top.text.start
+            columns: match top.has_header() {
+                true => named(&rows[top.titles], &rows[top.titles + 1..]),
+                false => numbered(trial.width),
             },
-            is_padded: (has_header && ruler.is_some()) || is_spaced,
+            header: top.has_header().then(|| padded[first.text.clone()].to_vec()),
+            start: top.end(&trial),
+            is_padded: top.ruler.is_some() || is_spaced,
             nulls: options.csv.nulls.clone(),
             doubt: doubt(&trial, options),
-            body: body(&trial, &rows, first_of_data),
-            titles: trial.rows[..titles].iter().map(|title| padded[title.text.clone()].to_vec()).collect(),
-            first_row,
-            title_rows: titles + usize::from(has_units),
-            has_ruler: has_header && ruler.is_some(),
+            body: if options.unwrap == Unwrap::Nothing {
+                Body::default()
+            } else {
+                body(&trial, &rows, top.rows())
+            },
+            titles: trial.rows[..top.titles]
+                .iter()
+                .map(|title| padded[title.text.clone()].to_vec())
+                .collect(),
+            top,
             has_names_of_first_file: false,
         }))
     }
@@ -119,9 +87,9 @@ impl Dialect {
     pub fn agree(mut dialects: Vec<&mut Self>) {
         let Some((first, rest)) = dialects.split_first_mut() else { return };
         let is_continued = |other: &&mut Self| {
-            other.first_row == FirstRow::Data && other.columns.len() == first.columns.len()
+            other.top.first_row == FirstRow::Data && other.columns.len() == first.columns.len()
         };
-        if first.first_row >= FirstRow::LikelyNames && rest.iter().all(is_continued) {
+        if first.top.first_row >= FirstRow::LikelyNames && rest.iter().all(is_continued) {
             for other in rest {
                 other.columns.clone_from(&first.columns);
                 other.has_names_of_first_file = true;
@@ -131,7 +99,7 @@ impl Dialect {
 
     /// Whether the names of the columns may really be a row of data.
     pub fn is_header_in_doubt(&self) -> bool {
-        matches!(self.first_row, FirstRow::PerhapsNames | FirstRow::LikelyNames)
+        matches!(self.top.first_row, FirstRow::PerhapsNames | FirstRow::LikelyNames)
     }
 
     /// The trimmed text of each field of the row at `at`, unless a quote may have joined other rows to it.
@@ -156,17 +124,17 @@ impl Dialect {
             escape.map(|escape| format!("{} for escapes", mark(escape))),
         ];
         let marks = list(marks.into_iter().flatten());
-        let header = match self.first_row {
+        let header = match self.top.first_row {
             FirstRow::Names | FirstRow::LikelyNames => "took the first row as names",
             FirstRow::PerhapsNames => "guessed that the first row holds names, though nothing shows it",
             FirstRow::Data if self.has_names_of_first_file => "found no header row, so took the first file's",
             FirstRow::Data => "found no header row, so numbered the columns",
         };
         let types = self.columns.iter().filter(|column| column.is_none()).count();
+        let title_rows = self.top.titles + usize::from(self.top.has_units);
         let left_out = [
-            (self.title_rows > 0)
-                .then(|| format!("{} of titles or units", plural(self.title_rows as f64, "row"))),
-            self.has_ruler.then(|| "a row of dashes".into()),
+            (title_rows > 0).then(|| format!("{} of titles or units", plural(title_rows as f64, "row"))),
+            self.top.ruler.is_some().then(|| "a row of dashes".into()),
             (types > 0).then(|| format!("{} of types", plural(types as f64, "column"))),
         ];
         let left_out: Vec<String> = left_out.into_iter().flatten().collect();
@@ -200,20 +168,15 @@ fn cells(syntax: Syntax, padded: &[u8], fields: &[Field]) -> Vec<String> {
     fields.iter().map(cell).collect()
 }
 
-fn is_prose(cells: &[String]) -> bool {
-    let is_sentence = |cell: &&String| {
-        // "Inc." and "No." end no sentence.
-        let last_word = cell.split_whitespace().next_back().unwrap_or_default();
-        cell.split_whitespace().count() > MOST_WORDS_IN_A_NAME
-            || (last_word.ends_with('.') && last_word.starts_with(char::is_lowercase))
-    };
-    cells.iter().filter(is_sentence).count() * 2 >= cells.len()
-}
-
 /// What stands below an empty row may be no part of the table, and titles come again where files were joined.
 fn body(trial: &Trial, rows: &[Vec<String>], first: usize) -> Body {
-    let is_double_spaced = trial.is_followed_by_a_gap(first);
-    let last = (first..rows.len()).find(|&place| !is_double_spaced && trial.is_followed_by_a_gap(place));
+    let gaps = Vec::from_iter((first..rows.len()).filter(|&place| trial.is_followed_by_a_gap(place)));
+    let early_rows = (rows.len() - first).saturating_sub(1).min(ROWS_OF_A_TABLE);
+    let is_double_spaced =
+        2 * gaps.iter().filter(|&&place| place < first + early_rows).count() > early_rows.max(2);
+    let may_end_table =
+        |place: &usize| place + 1 - first >= ROWS_OF_A_TABLE || rows.len() - place <= ROWS_OF_A_TABLE;
+    let last = gaps.into_iter().find(may_end_table).filter(|_| !is_double_spaced);
     let own = rows[first..last.map_or(rows.len(), |last| last + 1)].iter();
     Body::of(&Vec::from_iter(own.filter(|row| !rows[..first].contains(row)).cloned()), is_double_spaced)
 }

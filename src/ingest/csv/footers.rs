@@ -1,13 +1,16 @@
-//! Totals and notes, which are known by how they differ from the first rows of their table.
+//! Totals and notes, which are known by how they differ from the first rows of their table. A row that could be data
+//! is kept, because a note that is counted does less harm than a document that is lost.
 
-use super::header::is_missing;
+use super::cell::{
+    WORDS_OF_A_SENTENCE, ends_a_sentence, filled, is_figure, is_labelled, is_missing, is_number, is_one_of,
+    words,
+};
 
-/// A name or an address seldom has this many words.
-const WORDS_OF_A_SENTENCE: usize = 5;
 /// Fewer rows do not show what a column holds.
 const LEAST_ROWS: usize = 2;
-/// A sum with no label has to be this many times any figure in the first rows.
-const LEAST_MULTIPLE_IF_UNLABELLED: f64 = 2.0;
+/// A sum with no label has to be this many times any figure in the first rows, and leave this many columns empty.
+const LEAST_MULTIPLE_IF_UNLABELLED: f64 = 10.0;
+const LEAST_GAPS_IF_UNLABELLED: usize = 2;
 const SUMS: [&str; 10] = [
     "total",
     "totals",
@@ -21,8 +24,20 @@ const SUMS: [&str; 10] = [
     "total général",
 ];
 const OTHER_SUMMARIES: [&str; 7] = ["average", "avg", "count", "max", "mean", "median", "min"];
+/// A film's title has a colon too, but none of these before it.
+const NOTE_LABELS: [&str; 7] = ["fuente", "nota", "note", "notes", "quelle", "source", "sources"];
 
-/// What the first rows of a table hold.
+/// What a row at the end of a table is, if it may not be data.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Footer {
+    Totals,
+    Note,
+    /// These two could be data as well, unless an empty row or one of totals stands above them.
+    PerhapsTotals,
+    PerhapsNote,
+}
+
+/// What the first rows of a table hold. The default takes every row for data.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     columns: Vec<Column>,
@@ -36,8 +51,6 @@ struct Column {
     /// It holds only numbers, dates or codes.
     holds_figures: bool,
     starts_with_digits: bool,
-    /// Some value is worded as a note could be.
-    holds_prose: bool,
     /// It has words such as "Total" as values.
     holds_labels: bool,
     largest: Option<f64>,
@@ -45,16 +58,14 @@ struct Column {
 
 impl Body {
     /// In a short table the footers are among the first rows, so rows are left off the end while they look like any.
-    pub fn of(mut rows: &[Vec<String>], is_double_spaced: bool) -> Self {
-        let is_odd =
-            |row: &Vec<String>| filled(row).next().is_some_and(|cell| is_summary(cell) || is_prose(cell));
-        let is_sparse = |row: &Vec<String>| filled(row).count() == 1 && rows[0].len() > 1;
-        let mut usual =
-            rows.len() - rows.iter().rev().take_while(|row| is_odd(row) || is_sparse(row)).count();
-        if usual < LEAST_ROWS {
-            usual = rows.len();
-        }
-        rows = &rows[..usual];
+    pub fn of(rows: &[Vec<String>], is_double_spaced: bool) -> Self {
+        let is_odd = |row: &&Vec<String>| {
+            let is_odd_start =
+                |cell: &String| is_summary(cell) || is_labelled(cell) || words(cell) >= WORDS_OF_A_SENTENCE;
+            filled(row).next().is_some_and(is_odd_start) || (filled(row).count() == 1 && rows[0].len() > 1)
+        };
+        let usual = rows.len() - rows.iter().rev().take_while(is_odd).count();
+        let rows = if usual < LEAST_ROWS { rows } else { &rows[..usual] };
         let width = if rows.len() < LEAST_ROWS { 0 } else { rows[0].len() };
         Self { columns: (0..width).map(|place| Column::of(rows, place)).collect(), is_double_spaced }
     }
@@ -64,74 +75,8 @@ impl Body {
         self.columns.first().is_some_and(|first| first.starts_with_digits)
     }
 
-    /// Figures that stand under a word such as "Total", or with no label where a spreadsheet leaves its sums.
-    pub fn is_totals(&self, cells: &[String]) -> bool {
-        let Some(first) =
-            cells.iter().position(|cell| !cell.is_empty()).filter(|&first| first < self.columns.len())
-        else {
-            return false;
-        };
-        let is_label = is_summary(&cells[first]) && !self.columns[first].holds_labels;
-        let mut figures = cells
-            .iter()
-            .zip(&self.columns)
-            .skip(first + usize::from(is_label))
-            .filter(|(cell, _)| !cell.is_empty());
-        if figures.clone().count() == 0 || figures.clone().any(|(cell, _)| words(cell) > 0) {
-            return false;
-        }
-        let gaps = cells
-            .iter()
-            .zip(&self.columns)
-            .filter(|(cell, column)| cell.is_empty() && column.is_always_filled);
-        if is_label {
-            // A comma may mark thousands or decimals, so a figure with one is not compared.
-            let may_be_sum = |(cell, column): (&String, &Column)| {
-                cell.contains(',') || size(cell).is_none() || size(cell) >= column.largest
-            };
-            gaps.count() > 0
-                || self.columns[first].starts_with_digits
-                || (is_one_of(&SUMS, &cells[first]) && figures.any(may_be_sum))
-        } else {
-            let is_far_larger = |(cell, column): (&String, &Column)| {
-                size(cell)
-                    .zip(column.largest)
-                    .is_some_and(|(own, largest)| own > LEAST_MULTIPLE_IF_UNLABELLED * largest)
-            };
-            first > 0 && self.columns[0].is_always_filled && figures.all(is_far_larger)
-        }
-    }
-
-    /// A line such as `Source: the 2026 census`. It starts with prose where the table has none, and has no figure where
-    /// the table has them.
-    pub fn is_note(&self, cells: &[String]) -> bool {
-        let Some((start, first)) = cells.first().zip(self.columns.first()) else { return false };
-        let under_figures = || {
-            cells
-                .iter()
-                .zip(&self.columns)
-                .skip(1)
-                .filter(|(cell, column)| column.holds_figures && !is_missing(cell))
-        };
-        let figures_in_place = under_figures().filter(|(cell, _)| is_figure(cell)).count();
-        // A long name with nothing beside it may well be data.
-        let is_worded_as_a_note =
-            is_labelled(start) || start.ends_with('.') || under_figures().count() > figures_in_place;
-        let is_out_of_place = if first.holds_figures {
-            (is_worded_as_a_note || first.starts_with_digits)
-                && words(start) > usize::from(!is_labelled(start))
-        } else {
-            is_worded_as_a_note && !first.holds_prose && is_prose(start)
-        };
-        // A year may follow a comma in `Source: the census, 2026`.
-        let may_have_a_figure = start.ends_with(':') || (start.contains(": ") && first.holds_figures);
-        is_out_of_place && figures_in_place <= usize::from(may_have_a_figure)
-    }
-
-    /// Below an empty row, any words that stand alone are a note, if the table's own rows never do.
-    pub fn is_note_if_set_apart(&self, cells: &[String]) -> bool {
-        let is_alone = filled(cells).count() == 1 && filled(cells).all(|cell| words(cell) > 0);
-        is_alone && self.columns.iter().filter(|column| column.is_always_filled).count() > 1
+    pub fn footer(&self, cells: &[String]) -> Option<Footer> {
+        self.as_totals(cells).or_else(|| self.as_note(cells))
     }
 
     /// Whether a row has words in every cell, and so in some where the table has figures.
@@ -140,6 +85,62 @@ impl Body {
         cells.len() > 1
             && cells.iter().all(is_name)
             && self.columns.iter().take(cells.len()).any(|column| column.holds_figures)
+    }
+
+    /// Numbers that stand after a word such as "Total", or with no label where a spreadsheet leaves its sums.
+    fn as_totals(&self, cells: &[String]) -> Option<Footer> {
+        let in_columns = cells.iter().zip(&self.columns);
+        let gaps =
+            in_columns.clone().filter(|(cell, column)| cell.is_empty() && column.is_always_filled).count();
+        let mut numbers = in_columns.filter(|(cell, _)| !cell.is_empty()).peekable();
+        let label = numbers.next_if(|(cell, column)| is_summary(cell) && !column.holds_labels);
+        numbers.peek()?;
+        if !numbers.clone().all(|(cell, _)| is_number(cell)) {
+            return None;
+        }
+        let Some((label, its_column)) = label else {
+            let is_far_larger = |(cell, column): (&String, &Column)| {
+                size(cell)
+                    .zip(column.largest)
+                    .is_some_and(|(own, largest)| own > LEAST_MULTIPLE_IF_UNLABELLED * largest)
+            };
+            let is_sum =
+                cells[0].is_empty() && gaps >= LEAST_GAPS_IF_UNLABELLED && numbers.all(is_far_larger);
+            return is_sum.then_some(Footer::Totals);
+        };
+        let may_be_sum =
+            |(cell, column): (&String, &Column)| size(cell).is_none() || size(cell) >= column.largest;
+        let is_sum = is_one_of(&SUMS, label.trim_end_matches(':')) && (gaps > 0 || numbers.any(may_be_sum));
+        Some(if is_sum || its_column.starts_with_digits { Footer::Totals } else { Footer::PerhapsTotals })
+    }
+
+    /// Words that stand alone in their row, or that run on into columns of figures.
+    fn as_note(&self, cells: &[String]) -> Option<Footer> {
+        let (start, first) = cells.first().zip(self.columns.first())?;
+        let under_figures = cells
+            .iter()
+            .zip(&self.columns)
+            .skip(1)
+            .filter(|(cell, column)| column.holds_figures && !is_missing(cell));
+        let runs_on =
+            under_figures.clone().count() > 0 && under_figures.clone().all(|(cell, _)| !is_figure(cell));
+        let is_alone = filled(cells).count() == 1 && filled(cells).all(|cell| words(cell) > 0);
+        let is_sentence =
+            words(start) >= WORDS_OF_A_SENTENCE && (runs_on || (is_alone && ends_a_sentence(start)));
+
+        // A year may follow a comma in `Source: the census, 2026`.
+        let has_known_label = start.split_once(':').is_some_and(|(label, _)| is_one_of(&NOTE_LABELS, label));
+        let is_out_of_place = first.holds_figures
+            && words(start) > 0
+            && ((is_labelled(start) && under_figures.count() <= 1)
+                || (words(start) > 1 && (runs_on || (is_alone && first.starts_with_digits))));
+        // Where rows fill only one column themselves, any of them looks like a note.
+        let has_several = self.columns.iter().filter(|column| column.is_always_filled).count() > 1;
+        if is_out_of_place || (has_several && (is_sentence || (has_known_label && (is_alone || runs_on)))) {
+            Some(Footer::Note)
+        } else {
+            (has_several && is_alone).then_some(Footer::PerhapsNote)
+        }
     }
 }
 
@@ -150,48 +151,22 @@ impl Column {
         let (labels, values): (Vec<&String>, Vec<&String>) = cells.partition(|cell| is_summary(cell));
         let are_all = |is: fn(&str) -> bool| !values.is_empty() && values.iter().all(|value| is(value));
         let holds_figures = are_all(is_figure);
+        let sizes: Option<Vec<f64>> = values.iter().map(|value| size(value)).collect();
         Self {
             is_always_filled: labels.len() + values.len() == rows.len(),
             holds_figures,
             starts_with_digits: are_all(|value| value.starts_with(|c: char| c.is_ascii_digit())),
-            holds_prose: values
-                .iter()
-                .any(|value| is_labelled(value) || 2 * words(value) > WORDS_OF_A_SENTENCE + 1),
             holds_labels: !labels.is_empty() && !holds_figures,
-            largest: values.iter().filter_map(|value| size(value)).reduce(f64::max),
+            largest: sizes.and_then(|sizes| sizes.into_iter().reduce(f64::max)),
         }
     }
 }
 
-fn filled(cells: &[String]) -> impl Iterator<Item = &String> {
-    cells.iter().filter(|cell| !cell.is_empty())
-}
-
-fn words(cell: &str) -> usize {
-    cell.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count()
-}
-
-fn is_one_of(labels: &[&str], cell: &str) -> bool {
-    labels.contains(&cell.to_lowercase().trim_end_matches(':'))
-}
-
 fn is_summary(cell: &str) -> bool {
-    is_one_of(&SUMS, cell) || is_one_of(&OTHER_SUMMARIES, cell)
+    [&SUMS[..], &OTHER_SUMMARIES].iter().any(|labels| is_one_of(labels, cell.trim_end_matches(':')))
 }
 
-fn is_labelled(cell: &str) -> bool {
-    cell.ends_with(':') || cell.contains(": ") || cell.starts_with(['*', '©'])
-}
-
-fn is_prose(cell: &str) -> bool {
-    is_labelled(cell) || words(cell) >= WORDS_OF_A_SENTENCE
-}
-
-fn is_figure(cell: &str) -> bool {
-    cell.contains(|c: char| c.is_ascii_digit()) && words(cell) <= 1
-}
-
-/// The whole part of a number.
+/// A comma may mark thousands or decimals, so a number with one has no size to compare.
 fn size(cell: &str) -> Option<f64> {
-    cell.split(['.', ',']).next()?.parse().ok()
+    cell.parse().ok().map(f64::abs)
 }

@@ -1,10 +1,7 @@
 //! The rows that tools put round a table, and that are not data.
 
-use super::header::is_missing;
 use crate::error::{Error, ErrorKind, Result};
 use crate::units::plural;
-
-const LONGEST_UNIT: usize = 4;
 
 /// The line of dashes that sqlcmd and psql draw under a header.
 pub fn is_ruler(row: &[u8], delimiter: u8) -> bool {
@@ -58,17 +55,4 @@ impl RowCount {
             "a value may hold a line end; export it as quoted CSV, or remove the footer if it is wrong",
         ))
     }
-}
-
-/// Whether a row says something only over columns of numbers, and that is neither a number nor a missing one.
-pub fn is_units(cells: &[String], below: &[Vec<String>]) -> bool {
-    let is_number =
-        |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic);
-    let is_unit = |(column, cell): (usize, &String)| {
-        let is_short = cell.chars().filter(|c| c.is_alphabetic()).count() <= LONGEST_UNIT
-            || cell.starts_with(['(', '[']);
-        let is_over_numbers = || below.iter().all(|row| row.get(column).is_some_and(|cell| is_number(cell)));
-        cell.is_empty() || (is_short && !is_number(cell) && !is_missing(cell) && is_over_numbers())
-    };
-    below.len() >= 3 && cells.iter().enumerate().all(is_unit)
 }

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::syntax::is_null_word;
-use crate::data::looks::{is_email, is_hex};
+use super::cell::{Look, is_mark_for_missing, is_missing, is_null, letters, look};
 
 /// A column is of a kind if this share of its values are.
 const MOST: f64 = 0.8;
@@ -12,6 +11,9 @@ const MOST: f64 = 0.8;
 const LEAST_VALUES: usize = 8;
 /// The vote of a column of figures whose first cell is a word.
 const STRONG_VOTE: i32 = 3;
+/// A row of data can have words in place of a figure or two, but hardly of this many.
+const SURE_STRONG_VOTES: usize = 3;
+const YEARS: Range<u32> = 1800..2100;
 /// No row of data counts this far by chance.
 const LONG_SERIES: usize = 6;
 
@@ -20,19 +22,9 @@ pub enum FirstRow {
     Data,
     /// Nothing tells it from the rows below, or the signs disagree. Most files have a header.
     PerhapsNames,
-    /// One odd value in a row of data would look the same.
+    /// An odd value or two in a row of data would look the same.
     LikelyNames,
     Names,
-}
-
-/// What a cell looks like, as far as that tells a name from a value.
-#[derive(Clone, Copy, PartialEq)]
-enum Look {
-    /// No column is named so: it is a number, a date, a GUID, an address or a mark for null.
-    Value,
-    /// Letters and digits, such as `C0014`. Some columns are named so too.
-    Code,
-    Words,
 }
 
 /// Each column votes, by how its first cell compares with those under it.
@@ -58,7 +50,9 @@ pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
         sum if sum == 0 || votes.iter().any(|&vote| vote < 0) || (has_stand_in && strong_votes == 0) => {
             FirstRow::PerhapsNames
         }
-        _ if strong_votes < 2 && columns.iter().any(is_styled_as_a_value) => FirstRow::LikelyNames,
+        _ if strong_votes < SURE_STRONG_VOTES && columns.iter().any(is_styled_as_a_value) => {
+            FirstRow::LikelyNames
+        }
         _ => FirstRow::Names,
     }
 }
@@ -86,23 +80,6 @@ pub fn fits_under(row: &[String], below: &[Vec<String>]) -> bool {
     below.first().is_some_and(|first| first.len() == row.len()) && row.iter().enumerate().all(fits)
 }
 
-/// Whether no column would be named so.
-pub fn is_value(cell: &str) -> bool {
-    look(cell) == Look::Value
-}
-
-/// What people and programs write where they have no value.
-pub fn is_missing(cell: &str) -> bool {
-    const WORDS: [&str; 8] = ["missing", "na", "nan", "never", "none", "pending", "tbd", "unknown"];
-    is_mark_for_missing(cell) || WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
-}
-
-/// Unlike the words for it, these name no column.
-fn is_mark_for_missing(cell: &str) -> bool {
-    const MARKS: [&str; 9] = ["", "-", "?", "\\n", "#n/a", "(blank)", "(not set)", "n/a", "null"];
-    MARKS.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
-}
-
 fn values_in<'a>(column: usize, rows: impl IntoIterator<Item = &'a Vec<String>>) -> Vec<&'a str> {
     let cells = rows.into_iter().filter_map(|row| row.get(column)).map(String::as_str);
     cells.filter(|cell| !cell.is_empty() && !is_null(cell)).collect()
@@ -118,9 +95,9 @@ fn vote(name: &str, values: &[&str]) -> i32 {
         // Dates name the columns of a table of figures.
         Look::Value
             if name.contains(['/', '-'])
-                && !is_number(name)
+                && !is_decimal(name)
                 && name.len() <= "2027-01-31".len()
-                && are_most(values, is_number) =>
+                && are_most(values, is_decimal) =>
         {
             STRONG_VOTE
         }
@@ -153,8 +130,12 @@ fn vote(name: &str, values: &[&str]) -> i32 {
 /// The columns that are named for years in turn, or numbered, as hours are and as pandas does it.
 fn series(first: &[String], below: &[&Vec<String>]) -> Range<usize> {
     let number = |cell: &String| cell.parse::<u32>().ok();
-    let counts_on =
-        |a: &String, b: &String| number(a).zip(number(b)).is_some_and(|(a, b)| b.checked_sub(1) == Some(a));
+    let is_year = |cell: &String| number(cell).is_some_and(|year| YEARS.contains(&year));
+    // A census comes every ten years.
+    let counts_on = |a: &String, b: &String| {
+        let step = number(a).zip(number(b)).and_then(|(a, b)| b.checked_sub(a));
+        step == Some(1) || (step > Some(1) && is_year(a) && is_year(b))
+    };
     let mut end = 0;
     let runs = first.chunk_by(counts_on).map(|run| {
         end += run.len();
@@ -164,7 +145,9 @@ fn series(first: &[String], below: &[&Vec<String>]) -> Range<usize> {
     let counts_too = |row: &&Vec<String>| row.get(run.clone()).is_some_and(|own| own.is_sorted_by(counts_on));
     let is_series = match (number(&first[run.start]), run.len()) {
         (Some(0), _) if run == (1..first.len()) && first[0].is_empty() => true,
-        (Some(1900..2100), 2..) => true,
+        (Some(year), 2..) if YEARS.contains(&year) => {
+            below.is_empty() || !below.iter().all(|row| row.get(run.start).is_some_and(is_year))
+        }
         (Some(0 | 1), LONG_SERIES..) => below.is_empty() || !below.iter().all(counts_too),
         (Some(0), 3..) => below.iter().any(|row| row.last().is_some_and(|cell| cell.contains('.'))),
         _ => false,
@@ -172,35 +155,9 @@ fn series(first: &[String], below: &[&Vec<String>]) -> Range<usize> {
     if is_series { run } else { 0..0 }
 }
 
-fn is_number(cell: &str) -> bool {
+/// A date has digits and no letters too.
+fn is_decimal(cell: &str) -> bool {
     cell.parse::<f64>().is_ok()
-}
-
-fn is_null(cell: &str) -> bool {
-    is_null_word(cell.as_bytes()) || cell == "\0"
-}
-
-fn look(cell: &str) -> Look {
-    let digits = cell.bytes().filter(u8::is_ascii_digit).count();
-    let is_number_or_date =
-        digits > 0 && !cell.starts_with(char::is_alphabetic) && letters(cell).len() * 2 < digits;
-    if is_hex(cell)
-        || is_number_or_date
-        || is_email(cell)
-        || is_null(cell)
-        || cell.starts_with("{\"")
-        || cell.contains("://")
-    {
-        Look::Value
-    } else if digits > 0 {
-        Look::Code
-    } else {
-        Look::Words
-    }
-}
-
-fn letters(cell: &str) -> String {
-    cell.chars().filter(|c| c.is_alphabetic()).collect()
 }
 
 /// Whether it starts with a capital, has one later on, has a space, and has an underscore.

@@ -1,6 +1,7 @@
 //! Tells a quoted field of several lines from rows that two stray quotes have joined. A writer that does not quote
 //! leaves such quotes too, wherever one value starts with a quote and a later one ends with one.
 
+use super::cell::is_figure;
 use super::syntax::{Syntax, is_line_end};
 
 /// This many lines do not all have the width of the table by chance.
@@ -48,14 +49,12 @@ impl Doubt {
 impl Likeness {
     fn of<'a>(mut lines: impl Iterator<Item = &'a [u8]>, syntax: Syntax) -> Self {
         // An empty cell fits any column, and the cells with the quotes are free text.
-        let is_figure = |cell: &[u8]| {
+        let holds_figure = |cell: &[u8]| {
             let says_nothing =
                 cell.trim_ascii().is_empty() || syntax.quote.is_some_and(|quote| cell.contains(&quote));
-            let letters = cell.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
-            let is_prose = letters > 1 && cell.trim_ascii().contains(&b' ');
-            (!says_nothing).then(|| cell.iter().any(u8::is_ascii_digit) && !is_prose)
+            (!says_nothing).then(|| is_figure(&String::from_utf8_lossy(cell)))
         };
-        let figures = |line: &'a [u8]| line.split(move |&byte| byte == syntax.delimiter).map(is_figure);
+        let figures = |line: &'a [u8]| line.split(move |&byte| byte == syntax.delimiter).map(holds_figure);
         let (first, mut likeness) = (lines.next().unwrap_or_default(), Self::default());
         for pair in lines.flat_map(|line| figures(first).zip(figures(line))) {
             match pair {

@@ -1,10 +1,11 @@
 //! CSV and TSV. Every field is a string, so leading zeros are kept.
 //!
-//! `syntax` reads one row, given the marks that a file uses. `sniff` works those out from the file's head, and
-//! `titles` and `header` where its table starts; together they make a `Dialect`. `split` cuts a stream into blocks of
-//! whole rows, and `table` turns a block into columns. `furniture` and `footers` know what only looks like a row, and
+//! `syntax` reads one row, given the marks that a file uses. `sniff` works those out from the file's head, and `top`,
+//! with `titles` and `header`, where its data starts; together they make a `Dialect`. `split` cuts a stream into blocks
+//! of whole rows, and `table` turns a block into columns. `furniture` and `footers` know what only looks like a row, and
 //! `hidden_rows` what only looks like a field.
 
+mod cell;
 mod dialect;
 mod footers;
 mod furniture;
@@ -15,6 +16,7 @@ mod split;
 mod syntax;
 mod table;
 mod titles;
+mod top;
 
 pub use dialect::Dialect;
 pub use furniture::RowCount;

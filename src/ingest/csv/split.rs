@@ -1,6 +1,8 @@
 //! Cuts CSV text into blocks of whole rows.
 
 use super::Dialect;
+use super::cell::filled;
+use super::footers::Footer;
 use super::furniture::is_footer;
 use super::syntax::{Syntax, is_line_end};
 use crate::data::newlines;
@@ -35,8 +37,12 @@ pub fn split<'a>(
                 return Err(window.unread.fault(0, fault));
             }
             0 => window.grow()?,
-            length if !emit(window.take(length)) => return Ok(Steps::default()),
-            _ => {}
+            length => {
+                let length = without_empty_rows(&window.text()[..length], dialect.syntax);
+                if !emit(window.take(length)) {
+                    return Ok(Steps::default());
+                }
+            }
         }
         window.fill(BLOCK_BYTES / 4)?;
     }
@@ -50,21 +56,28 @@ pub fn split<'a>(
 fn table_length(padded: &[u8], dialect: &Dialect, steps: &mut Steps) -> usize {
     let (body, syntax) = (&dialect.body, dialect.syntax);
     let mut length = padded.len() - PADDING;
-    // Some rows are notes only if an empty row turns out to stand above them.
-    let (mut start, mut pending) = (length, Vec::new());
-    let mut filled = filled_length(&padded[..start], syntax);
-    for _ in 0..MOST_ROWS_BELOW {
-        let end = std::mem::replace(&mut start, last_row_start(padded, filled, syntax));
+    let row_before = |end: usize| {
+        let filled = filled_length(&padded[..end], syntax);
+        let start = last_row_start(padded, filled, syntax);
         // A count of rows has to be checked against the table.
         let is_readable = filled > 0 && !is_footer(&padded[start..end]);
-        let Some(cells) = dialect.sound_cells(padded, start).filter(|_| is_readable) else { break };
-        let (is_totals, is_note) = (body.is_totals(&cells), body.is_note(&cells));
-        if !is_totals && !is_note && !body.is_note_if_set_apart(&cells) {
+        Some((start, dialect.sound_cells(padded, start).filter(|_| is_readable)?))
+    };
+    // These are the rows that wait for one above them to show that they are not data.
+    let mut pending = Vec::new();
+    let mut rows = std::iter::successors(row_before(length), |(start, _)| row_before(*start)).peekable();
+    for _ in 0..MOST_ROWS_BELOW {
+        let Some((start, cells)) = rows.next() else { break };
+        let Some(footer) = body.footer(&cells) else { break };
+        let is_totals = matches!(footer, Footer::Totals | Footer::PerhapsTotals);
+        // In statistics, "Total" is often one more group, with many rows.
+        if is_totals && rows.peek().is_some_and(|(_, above)| filled(above).next() == filled(&cells).next()) {
             break;
         }
-        filled = filled_length(&padded[..start], syntax);
-        let is_set_apart = !body.is_double_spaced && newlines(&padded[filled..start]) > 1;
-        let is_sure = is_set_apart || ((is_totals || is_note) && pending.is_empty());
+        let is_set_apart =
+            !body.is_double_spaced && newlines(&padded[filled_length(&padded[..start], syntax)..start]) > 1;
+        let is_sure =
+            is_set_apart || footer == Footer::Totals || (footer == Footer::Note && pending.is_empty());
         pending.push(if is_totals { Step::LeftOutTotals } else { Step::LeftOutFooters });
         if is_sure {
             pending.drain(..).for_each(|step| steps.add(step, 1));
@@ -72,6 +85,13 @@ fn table_length(padded: &[u8], dialect: &Dialect, steps: &mut Steps) -> usize {
         }
     }
     length
+}
+
+/// Empty rows go with the row below them, which they may set apart. Where a line end can be escaped, they stay.
+fn without_empty_rows(text: &[u8], syntax: Syntax) -> usize {
+    let filled = filled_length(text, syntax);
+    let line_end = memchr::memchr(b'\n', &text[filled..]).filter(|_| filled > 0 && syntax.quote.is_some());
+    line_end.map_or(text.len(), |at| filled + at + 1)
 }
 
 /// The length of the text without the empty rows at its end.

@@ -1,6 +1,7 @@
 //! Checks the rows of a block, and turns them into columns.
 
 use super::Dialect;
+use super::footers::Footer;
 use super::furniture::{RowCount, is_footer, is_ruler, stated_rows};
 use super::syntax::{Field, Row, StrayQuote, is_null_word};
 use crate::data::{Cell, Column, Document, Path, Value, ValueHash, Values, newlines};
@@ -92,8 +93,11 @@ impl Table {
                 Step::LeftOutEmptyRows,
                 empty_lines.saturating_sub(u64::from(at > 0 || block.offset == dialect.start as u64)),
             );
-            let is_set_apart =
-                follows_empty_row || (row.text.start - at > 1 && newlines(&padded[at..row.text.start]) > 1);
+            // A block starts after a line end, and any other row after the end of the last one's text.
+            let is_set_apart = follows_empty_row
+                || (row.text.start - at > usize::from(at > 0)
+                    && newlines(&padded[at..row.text.start]) > u64::from(at > 0));
+            let is_first_row = at == 0 && block.offset == dialect.start as u64;
             at = row.text.end;
             let text = &padded[row.text.clone()];
             let not_data = self.not_data(&row, padded, dialect);
@@ -105,7 +109,8 @@ impl Table {
                 steps.add(step, u64::from(!text.trim_ascii().is_empty()));
                 count += RowCount { found: 0, stated: stated_rows(text).unwrap_or(0) };
             } else if let Some(flaw) = self.flaw(&row, padded, is_utf8, dialect).or_else(|| {
-                (is_set_apart && starts_another_table(&row, padded, dialect)).then_some(Flaw::OtherTable)
+                (is_set_apart && !is_first_row && starts_another_table(&row, padded, dialect))
+                    .then_some(Flaw::OtherTable)
             }) {
                 let fault = || block.fault(row.text.start, flaw.error(dialect, text));
                 if matches!(flaw, Flaw::MayHideRows | Flaw::OtherHeader | Flaw::OtherTable)
@@ -144,7 +149,9 @@ impl Table {
         let may_be_subtotal =
             dialect.body.starts_with_digits() && padded[self.fields[0].range().start].is_ascii_alphabetic();
         let is_totals = || {
-            dialect.sound_cells(padded, row.text.start).is_some_and(|cells| dialect.body.is_totals(&cells))
+            dialect
+                .sound_cells(padded, row.text.start)
+                .is_some_and(|cells| dialect.body.footer(&cells) == Some(Footer::Totals))
         };
         (may_be_subtotal && is_totals()).then_some(Step::LeftOutTotals)
     }

@@ -2,17 +2,32 @@
 
 use std::collections::HashSet;
 
+use super::cell::{self, Look, is_labelled, look};
 use super::header::{self, FirstRow};
 use super::sniff::Trial;
 use crate::error::{Error, ErrorKind, Result};
+use crate::ingest::Header;
 
 /// A header is looked for under this many titles that fill the table's width.
 const MOST_FULL_TITLES: usize = 4;
 /// A row of data may have a word in place of one number, but hardly in place of this many.
 const COLUMNS_THAT_SHOW_NAMES: usize = 2;
 
+/// `rows` are the cells of the trial's first rows. This is `None` if they are all titles.
+pub fn count(trial: &Trial, rows: &[Vec<String>], header: Header) -> Result<Option<usize>> {
+    let Some(sparse) = count_sparse(rows, trial.width) else { return Ok(None) };
+    Ok(Some(match header {
+        Header::Auto if trial.rulers.is_empty() => count_all(trial, rows, sparse)?,
+        // The user says that there is a header, and the only row that could be it leaves most columns unnamed.
+        Header::Yes if sparse > 0 && rows[sparse - 1].len() == trial.width => {
+            sparse - usize::from(header::judge(&rows[sparse], &rows[sparse + 1..]) == FirstRow::Data)
+        }
+        _ => sparse,
+    }))
+}
+
 /// A spreadsheet pads its title to the table's width, so a title is known by how little it fills.
-pub fn count_sparse(rows: &[Vec<String>], width: usize) -> Option<usize> {
+fn count_sparse(rows: &[Vec<String>], width: usize) -> Option<usize> {
     let mut counts: Vec<usize> =
         rows.iter().filter(|row| row.len() == width).map(|row| filled(row)).collect();
     counts.sort_unstable();
@@ -28,13 +43,13 @@ pub fn count_sparse(rows: &[Vec<String>], width: usize) -> Option<usize> {
 }
 
 /// A title can also have as many commas as the table. It is then known by the header that stands under it.
-/// `rows` are the cells of the trial's rows, and those before `top` are titles already.
-pub fn count_all(trial: &Trial, rows: &[Vec<String>], top: usize) -> Result<usize> {
+/// The rows before `top` are titles already.
+fn count_all(trial: &Trial, rows: &[Vec<String>], top: usize) -> Result<usize> {
     let telling_columns = |place: usize| {
         let (row, below) = (&rows[place], &rows[place + 1..]);
         let is_header = row.len() == trial.width
             && *row != rows[top]
-            && !super::furniture::is_units(row, below)
+            && !super::top::is_units(row, below)
             && header::judge(row, below) >= FirstRow::LikelyNames;
         if is_header { header::words_over_values(row, below) } else { 0 }
     };
@@ -79,7 +94,7 @@ fn signs_of_a_title(trial: &Trial, place: usize, cells: &[String]) -> usize {
         cells.len() != trial.width,
         cells.iter().skip(1).any(String::is_empty),
         HashSet::<&String>::from_iter(cells).len() < cells.len(),
-        cells.iter().any(|cell| cell.ends_with(':') || cell.contains(": ") || header::is_value(cell)),
+        cells.iter().any(|cell| is_labelled(cell) || look(cell) == Look::Value),
         is_comment(cells),
         has_prose_comma,
         trial.is_followed_by_a_gap(place),
@@ -101,7 +116,7 @@ pub fn count_over_data(rows: &[Vec<String>], sparse: usize, width: usize, is_sta
             ErrorKind::MalformedInput,
             "the rows at the top are unlike the rest, but none of them names every column",
         )
-        .help("put the names in one row; or, if those rows are data, pass --header no")
+        .help("put the names in one row; or pass --header yes if the last of those rows has them, or --header no if all are data")
     } else {
         let message =
             format!("a row at the top has {} fields, but the rows under it have {width}", row.len());
@@ -116,5 +131,5 @@ fn is_comment(cells: &[String]) -> bool {
 }
 
 fn filled(cells: &[String]) -> usize {
-    cells.iter().filter(|cell| !cell.is_empty()).count()
+    cell::filled(cells).count()
 }

@@ -42,10 +42,25 @@ pub struct Wrapping {
     pub tombstone: Option<&'static str>,
 }
 
+/// What to do about any records in a member that stands beside the documents.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OtherRecords {
+    /// The exporter is known, or the user has named the place.
+    Ignore,
+    /// The member's name says that it describes the response, as a list of columns does.
+    Count,
+    /// They could be the documents, so many of them are an error.
+    Doubt,
+}
+
 impl Wrapping {
-    /// Whether a member of this name, beside the one that was chosen, could hold records too.
-    pub fn leaves_in_doubt(&self, name: &str) -> bool {
-        self.is_guess && !is_about_response(name)
+    pub fn other_records(&self, name: &str) -> OtherRecords {
+        match self.is_guess {
+            false => OtherRecords::Ignore,
+            // A page has a few links, and a graph has many.
+            true if is_about_response(name) && folded(name) != "links" => OtherRecords::Count,
+            true => OtherRecords::Doubt,
+        }
     }
 }
 

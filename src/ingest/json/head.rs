@@ -4,8 +4,6 @@ use serde_json::Value as Json;
 
 /// One odd record among this many does not decide how a file is read.
 pub const RECORDS_LOOKED_AT: usize = 7;
-/// This has room for the name of a first member.
-const FIRST_NAME_BYTES: usize = 128;
 
 pub struct Head {
     /// The top-level values that could be parsed.
@@ -34,25 +32,6 @@ impl Head {
             first_length,
             is_single,
         }
-    }
-}
-
-/// Whether the text is one object with an object for each column of a table, whose members are numbered from 0.
-pub fn is_by_columns(text: &[u8]) -> bool {
-    let start = &text[..text.len().min(FIRST_NAME_BYTES)];
-    if memchr::memmem::find(start, b"{\"0\":").is_none() {
-        return false;
-    }
-    let is_column = |member: &Json| {
-        member.as_object().is_some_and(|rows| rows.contains_key("0") && rows.contains_key("1"))
-    };
-    let head = Head::of(text);
-    // A column that runs past the text has no whole part, and so leaves nothing to parse.
-    let is_one_long_column =
-        || start.starts_with(b"{\"") && !outside_strings(text).any(|(_, byte)| b"}\n".contains(&byte));
-    match head.values.first() {
-        Some(Json::Object(members)) => head.is_single && members.values().all(is_column),
-        _ => is_one_long_column(),
     }
 }
 

@@ -10,16 +10,17 @@ mod records;
 mod scanner;
 mod shell;
 pub(super) mod split;
+mod tables;
 mod token;
 mod tree;
 mod typed;
 mod typing;
 
 pub use dialect::Dialect;
-pub use head::is_by_columns;
 pub use records::Run;
 pub use scanner::Scanner;
 pub(super) use shell::{is_shell_text, shell_text};
+pub use tables::refuse_tables;
 pub use token::escaped_length;
 pub(super) use token::special;
 pub(super) use typing::{Spelling, Typing};

@@ -2,7 +2,7 @@
 
 use super::damage::{self, describe};
 use super::dialect::Dialect;
-use super::envelope::{MANY_RECORDS, is_bulk_action};
+use super::envelope::{MANY_RECORDS, OtherRecords, is_bulk_action};
 use super::scanner::Scanner;
 use super::token::{self, Problem, Scan, Syntax, fail, skip_space};
 use super::tree::ROOT;
@@ -22,8 +22,8 @@ pub enum Run {
     Elements(usize),
     /// Members of the object that holds the documents under their ids, with commas between them.
     Members,
-    /// One value that stands beside the documents. It may hold others, if their place was only guessed.
-    Beside { may_hold_records: bool },
+    /// One value that stands beside the documents.
+    Beside(OtherRecords),
 }
 
 struct Walk<'a> {
@@ -63,9 +63,9 @@ impl Scanner {
             Run::Values => walk.values(self),
             Run::Elements(level) => walk.elements(self, level),
             Run::Members => walk.members(self),
-            Run::Beside { may_hold_records } => walk
-                .beside(self, 0, may_hold_records)
-                .and_then(|end| walk.expect_end(end, Problem::CommaOrBrace)),
+            Run::Beside(others) => {
+                walk.beside(self, 0, others).and_then(|end| walk.expect_end(end, Problem::CommaOrBrace))
+            }
         };
         done.map_err(|syntax| describe(block, walk.record, syntax, walk.can_be_skipped))
     }
@@ -205,7 +205,7 @@ impl Walk<'_> {
                 return self.beside(
                     scanner,
                     value,
-                    step.is_some_and(|step| step.leaves_in_doubt(&name.text())),
+                    step.map_or(OtherRecords::Ignore, |step| step.other_records(&name.text())),
                 );
             } else if text[value] == b'n' {
                 is_null = true;
@@ -224,10 +224,10 @@ impl Walk<'_> {
         Ok(end)
     }
 
-    fn beside(&mut self, scanner: &mut Scanner, at: usize, may_hold_records: bool) -> Scan {
-        let steps = if may_hold_records { MOST_STEPS_TO_A_LIST } else { 0 };
+    fn beside(&mut self, scanner: &mut Scanner, at: usize, others: OtherRecords) -> Scan {
+        let steps = if others == OtherRecords::Ignore { 0 } else { MOST_STEPS_TO_A_LIST };
         let (records, end) = count_records(scanner, self.text, at, steps)?;
-        if records >= MANY_RECORDS {
+        if records >= MANY_RECORDS && others == OtherRecords::Doubt {
             return fail(at, Problem::SecondList);
         }
         scanner.steps.add(Step::LeftOutOtherRecords, records as u64);

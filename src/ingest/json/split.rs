@@ -214,7 +214,7 @@ impl Splitter<'_, '_> {
                 return splitter.enter(level + 1);
             }
             let length = splitter.value_length()?;
-            splitter.send(length, Run::Beside { may_hold_records: step.leaves_in_doubt(&name) })
+            splitter.send(length, Run::Beside(step.other_records(&name)))
         })?;
         if found { Ok(()) } else { self.fail(Problem::NoRecord) }
     }

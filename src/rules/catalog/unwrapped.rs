@@ -14,8 +14,8 @@ pub enum Unwrapped {
 impl Check for Unwrapped {
     const MEANING: &str = "The reader took documents out of an envelope, read typed values as plain ones, left \
         out what is not data, or chose a dialect for a CSV file.";
-    const REMEDY: &str =
-        "If that is wrong, use --unwrap, or for CSV --header, --delimiter, --quote, --escape or --null.";
+    const REMEDY: &str = "If that is wrong, use --unwrap, or for CSV --header, --delimiter, --quote, --escape or --null. \
+        --unwrap none keeps the rows that were taken for units, totals or notes.";
 
     fn check_note(note: &Note) -> Option<Finding> {
         match note {
