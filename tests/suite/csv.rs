@@ -312,6 +312,8 @@ fn rows_that_only_look_like_furniture_are_data_and_empty_ones_are_counted() {
         ("code,who,where\n1,Ann,Rome\n2,Bo,Oslo\nNot assigned,Cy,Bern\n", 3),
         ("name,n\na,\"9,200\"\nb,-5\nc,7\n,950\n", 4),
         ("sex,n\nMale,1\nMale,2\nFemale,3\nFemale,2\nTotal,4\nTotal,9\n", 6),
+        ("text,n\nIt is all fine.,1\nWe like it well.,2\nBad,3\nIt came late but in one piece.,\n", 4),
+        ("name,address,n\nAnn,1 Elm Row,1\nBo,\"5 Main St, Apt 2\nSpringfield, IL\",2\n", 2),
         ("size,n\nXL,\n38,1\n40,2\n42,3\n", 4),
         ("land,1960,1970,1980\nPeru,1,2,3\nChad,4,5,6\n", 2),
         ("sex,n\nMale,1\nFemale,2\nTotal,3\nMale,4\nFemale,5\nTotal,9\n", 6),

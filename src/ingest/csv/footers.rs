@@ -51,6 +51,8 @@ struct Column {
     /// It holds only numbers, dates or codes.
     holds_figures: bool,
     starts_with_digits: bool,
+    /// Some value is nearly as long as a sentence.
+    holds_prose: bool,
     /// It has words such as "Total" as values.
     holds_labels: bool,
     largest: Option<f64>,
@@ -125,8 +127,9 @@ impl Body {
         let runs_on =
             under_figures.clone().count() > 0 && under_figures.clone().all(|(cell, _)| !is_figure(cell));
         let is_alone = filled(cells).count() == 1 && filled(cells).all(|cell| words(cell) > 0);
-        let is_sentence =
-            words(start) >= WORDS_OF_A_SENTENCE && (runs_on || (is_alone && ends_a_sentence(start)));
+        let is_sentence = !first.holds_prose
+            && words(start) >= WORDS_OF_A_SENTENCE
+            && (runs_on || (is_alone && ends_a_sentence(start)));
 
         // A year may follow a comma in `Source: the census, 2026`.
         let has_known_label = start.split_once(':').is_some_and(|(label, _)| is_one_of(&NOTE_LABELS, label));
@@ -156,6 +159,7 @@ impl Column {
             is_always_filled: labels.len() + values.len() == rows.len(),
             holds_figures,
             starts_with_digits: are_all(|value| value.starts_with(|c: char| c.is_ascii_digit())),
+            holds_prose: values.iter().any(|value| words(value) + 1 >= WORDS_OF_A_SENTENCE),
             holds_labels: !labels.is_empty() && !holds_figures,
             largest: sizes.and_then(|sizes| sizes.into_iter().reduce(f64::max)),
         }

@@ -1,7 +1,7 @@
 //! Tells a quoted field of several lines from rows that two stray quotes have joined. A writer that does not quote
 //! leaves such quotes too, wherever one value starts with a quote and a later one ends with one.
 
-use super::cell::is_figure;
+use super::cell::{is_figure, is_number};
 use super::syntax::{Syntax, is_line_end};
 
 /// This many lines do not all have the width of the table by chance.
@@ -52,7 +52,9 @@ impl Likeness {
         let holds_figure = |cell: &[u8]| {
             let says_nothing =
                 cell.trim_ascii().is_empty() || syntax.quote.is_some_and(|quote| cell.contains(&quote));
-            (!says_nothing).then(|| is_figure(&String::from_utf8_lossy(cell)))
+            let cell = String::from_utf8_lossy(cell.trim_ascii());
+            // `Apt 2` is a part of an address.
+            (!says_nothing).then(|| is_number(&cell) || (is_figure(&cell) && !cell.contains(' ')))
         };
         let figures = |line: &'a [u8]| line.split(move |&byte| byte == syntax.delimiter).map(holds_figure);
         let (first, mut likeness) = (lines.next().unwrap_or_default(), Self::default());
