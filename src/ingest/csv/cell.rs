@@ -18,8 +18,9 @@ pub enum Look {
 
 pub fn look(cell: &str) -> Look {
     let digits = cell.bytes().filter(u8::is_ascii_digit).count();
-    let is_number_or_date =
-        digits > 0 && !cell.starts_with(char::is_alphabetic) && letters(cell).len() * 2 < digits;
+    let is_number_or_date = digits > 0
+        && !cell.starts_with(char::is_alphabetic)
+        && cell.matches(char::is_alphabetic).count() * 2 < digits;
     let is_structured = cell.starts_with("{\"") || cell.contains("://");
     if is_hex(cell) || is_number_or_date || is_email(cell) || is_null(cell) || is_structured {
         Look::Value

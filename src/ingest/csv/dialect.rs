@@ -16,6 +16,8 @@ use crate::units::{list, plural};
 
 /// The header is judged against this many rows.
 const ROWS_COMPARED: usize = 200;
+/// Totals and notes are compared with this many.
+const ROWS_OF_A_BODY: usize = 64;
 /// After this many rows, an empty one is taken to end the table. Rows are spaced out if most of so many are.
 const ROWS_OF_A_TABLE: usize = 8;
 /// Storage Explorer gives each property of a table a second column, whose name ends so.
@@ -178,7 +180,10 @@ fn body(trial: &Trial, rows: &[Vec<String>], first: usize) -> Body {
         |place: &usize| place + 1 - first >= ROWS_OF_A_TABLE || rows.len() - place <= ROWS_OF_A_TABLE;
     let last = gaps.into_iter().find(may_end_table).filter(|_| !is_double_spaced);
     let own = rows[first..last.map_or(rows.len(), |last| last + 1)].iter();
-    Body::of(&Vec::from_iter(own.filter(|row| !rows[..first].contains(row)).cloned()), is_double_spaced)
+    Body::of(
+        &Vec::from_iter(own.filter(|row| !rows[..first].contains(row)).take(ROWS_OF_A_BODY).cloned()),
+        is_double_spaced,
+    )
 }
 
 fn doubt(trial: &Trial, options: &ReadOptions) -> Doubt {

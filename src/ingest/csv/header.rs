@@ -63,9 +63,7 @@ pub fn words_over_values(row: &[String], below: &[Vec<String>]) -> usize {
     let could_name = row.iter().skip(1).all(|cell| !cell.is_empty() && !is_missing(cell))
         && HashSet::<&String>::from_iter(row).len() == row.len();
     let is_over_values = |&(column, cell): &(usize, &String)| {
-        !cell.is_empty()
-            && look(cell) == Look::Words
-            && are_most(&values_in(column, below), |value| look(value) != Look::Words)
+        !cell.is_empty() && look(cell) == Look::Words && holds_figures(column, below)
     };
     if could_name { row.iter().enumerate().filter(is_over_values).count() } else { 0 }
 }
@@ -73,11 +71,14 @@ pub fn words_over_values(row: &[String], below: &[Vec<String>]) -> usize {
 /// Whether a row could be one more of those below, as far as their numbers, dates and codes show.
 pub fn fits_under(row: &[String], below: &[Vec<String>]) -> bool {
     let fits = |(column, cell): (usize, &String)| {
-        is_missing(cell)
-            || look(cell) != Look::Words
-            || !are_most(&values_in(column, below), |value| look(value) != Look::Words)
+        is_missing(cell) || look(cell) != Look::Words || !holds_figures(column, below)
     };
     below.first().is_some_and(|first| first.len() == row.len()) && row.iter().enumerate().all(fits)
+}
+
+/// This is asked of several rows of each of many small files, so it looks at only a few values.
+fn holds_figures(column: usize, rows: &[Vec<String>]) -> bool {
+    are_most(&values_in(column, rows.iter().take(2 * LEAST_VALUES)), |value| look(value) != Look::Words)
 }
 
 fn values_in<'a>(column: usize, rows: impl IntoIterator<Item = &'a Vec<String>>) -> Vec<&'a str> {

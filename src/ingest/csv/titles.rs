@@ -47,11 +47,12 @@ fn count_sparse(rows: &[Vec<String>], width: usize) -> Option<usize> {
 fn count_all(trial: &Trial, rows: &[Vec<String>], top: usize) -> Result<usize> {
     let telling_columns = |place: usize| {
         let (row, below) = (&rows[place], &rows[place + 1..]);
-        let is_header = row.len() == trial.width
+        let columns = if row.len() == trial.width { header::words_over_values(row, below) } else { 0 };
+        let is_header = columns > 0
             && *row != rows[top]
             && !super::top::is_units(row, below)
             && header::judge(row, below) >= FirstRow::LikelyNames;
-        if is_header { header::words_over_values(row, below) } else { 0 }
+        if is_header { columns } else { 0 }
     };
     let signs = |place: usize| signs_of_a_title(trial, place, &rows[place]);
     // A header does not come after data.
@@ -61,7 +62,7 @@ fn count_all(trial: &Trial, rows: &[Vec<String>], top: usize) -> Result<usize> {
         !heads_its_own && !(top..place).any(|above| header::fits_under(&rows[above], &rows[place + 1..]))
     };
     let mut under = (top + 1..rows.len()).take(MOST_FULL_TITLES);
-    let Some(place) = under.rfind(|&place| follows_no_data(place) && telling_columns(place) > 0) else {
+    let Some(place) = under.rfind(|&place| telling_columns(place) > 0 && follows_no_data(place)) else {
         // Over nothing but words, only an empty row and another sign set a title apart.
         let is_set_apart = rows.len() > top + 2
             && trial.is_followed_by_a_gap(top)
