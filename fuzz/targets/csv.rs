@@ -5,7 +5,7 @@
 mod reading;
 
 use pkadvise::internals::Coverage;
-use pkadvise::{Header, ReadOptions};
+use pkadvise::{Header, ReadOptions, Unwrap};
 
 const WIDTH: usize = 3;
 
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = ReadOptions { skip_invalid: bytes.len().is_multiple_of(2), ..Default::default() };
     _ = reading::documents(bytes, &options, Coverage::Whole);
 
-    // The prefix keeps a field from being empty, null or a label of totals.
+    // The prefix keeps a field from being empty or null.
     let fields: Vec<String> =
         String::from_utf8_lossy(bytes).split('|').map(|text| format!("v{text}")).collect();
     let rows = fields.as_chunks::<WIDTH>().0;
@@ -33,7 +33,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text: String =
         rows.iter().map(|row| row.each_ref().map(|field| spell(field)).join(",") + "\n").collect();
     (options.csv.delimiter, options.csv.quote, options.csv.escape) = (Some(b','), Some(quote), Some(escape));
-    (options.header, options.skip_invalid) = (Header::No, false);
+    // Any text may look like a note below the table, so those are kept.
+    (options.header, options.skip_invalid, options.unwrap) = (Header::No, false, Unwrap::Nothing);
     let read = reading::documents(text.as_bytes(), &options, Coverage::Whole).unwrap();
     assert_eq!(
         Vec::from_iter(read.iter().map(|(_, values)| &values[..])),

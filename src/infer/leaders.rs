@@ -9,8 +9,8 @@ use crate::sketch::poisson::{self, CAUTIOUS_Z};
 use crate::workload::Busy;
 
 /// The timeline is cut into this many stretches, and the last one is compared with the rest.
-const STRETCHES: [usize; 3] = [4, 16, 64];
-const LEAST_STRETCH_ROWS: usize = 50;
+const STRETCHES: [usize; 4] = [4, 16, 64, 256];
+const LEAST_STRETCH_ROWS: usize = 24;
 /// A share of the latest stretch is news only at this multiple of the value's share of the whole, and only if no
 /// value has more of the whole than that.
 const NEWSWORTHY_MULTIPLE: f64 = 1.25;
@@ -91,13 +91,34 @@ impl Inferences {
         if is_calendar {
             leaders.push(leader(self.heaviest(&hashes, &timeline.rows), &timeline.rows, Lead::Throughout));
         }
-        let newcomers =
-            STRETCHES.into_iter().filter_map(|stretches| newcomer(timeline, &hashes, &spans, stretches));
+        let mut newcomers = newcomers(timeline, &hashes, &spans);
+        if newcomers.is_empty() && levels.len() > 1 && !is_bounded {
+            newcomers = self.parts_of_newcomers(&levels, &hashes, timeline);
+        }
         let lately = newcomers
+            .into_iter()
             .filter(|(hash, _)| !is_bounded || has_outgrown_the_rest(*hash, &spans))
             .map(|(hash, rows)| leader(hash, rows, Lead::Lately));
         leaders.extend(lately.max_by(|a, b| a.share.total_cmp(&b.share)));
         leaders
+    }
+
+    /// A new tenant stands out though none of its users or suffixes has the rows to. Its largest part then leads.
+    fn parts_of_newcomers<'a>(
+        &self,
+        levels: &[Level],
+        hashes: &[u64],
+        timeline: &'a Timeline,
+    ) -> Vec<(u64, &'a [TimedRow])> {
+        let mut parts = Vec::new();
+        for level in levels.iter().filter(|level| level.plain_path().is_some()) {
+            let coarser = self.lasting_hashes(std::slice::from_ref(level), timeline);
+            for (whole, stretch) in newcomers(timeline, &coarser, &Span::of_each(&coarser, timeline)) {
+                let own = Vec::from_iter(stretch.iter().copied().filter(|timed| coarser[timed.row] == whole));
+                parts.push((self.heaviest(hashes, &own), stretch));
+            }
+        }
+        parts
     }
 
     /// The busiest declared value whose documents all agree on these levels, apart from a suffix, which divides it.
@@ -141,6 +162,10 @@ impl Inferences {
         let all_bytes: u64 = rows.iter().map(|timed| self.weight_of(timed.row)).sum();
         (own_bytes as f64 / all_bytes as f64, own.count() as f64)
     }
+}
+
+fn newcomers<'a>(timeline: &'a Timeline, hashes: &[u64], spans: &ByHash<Span>) -> Vec<(u64, &'a [TimedRow])> {
+    STRETCHES.into_iter().filter_map(|stretches| newcomer(timeline, hashes, spans, stretches)).collect()
 }
 
 /// The value that leads the last of some equal stretches beyond luck and beyond a burst, and that stretch.
