@@ -16,7 +16,7 @@ impl Words {
 
 pub const TENANTS: Words = Words("tenant inquilino mandant locataire");
 pub const OWNERS: Words = Words(
-    "account buyer client company customer device employee member org organisation organization \
+    "account buyer client company cust customer device employee member org organisation organization \
     owner partition patient pk player sensor subscriber user vehicle workspace cliente cuenta dispositivo empresa \
     organizacion paciente usuario benutzer geraet kunde kunden konto appareil compte utilisateur",
 );
@@ -50,9 +50,10 @@ pub const PERSONAL: Words = Words(
     telefon vorname",
 );
 pub const PERSON_NAMES: Words = Words("first last full given family display middle contact screen");
-/// Words that end in "id" by accident.
+/// Words that end in "id" or "key" by accident.
 pub const NOT_IDS: Words = Words(
-    "acid android avoid fluid grid humid hybrid invalid liquid madrid paid prepaid rapid solid unpaid valid void",
+    "acid android avoid fluid grid humid hybrid invalid liquid madrid paid prepaid rapid solid unpaid valid void \
+    donkey hockey hotkey jockey monkey passkey turkey whiskey",
 );
 
 /// These mark an identifier when they come first, as in `id_cliente`.
@@ -69,6 +70,14 @@ pub const EPISODES: Words = Words(
     purchase receipt request reservation ride run session shipment ticket trace transaction trip visit factura pedido \
     sesion visita bestellung rechnung sitzung commande facture",
 );
+/// Whoever handles or writes a document that belongs to something else.
+pub const ACTORS: Words = Words(
+    "agent approver assignee author cashier clerk editor operator reviewer salesperson sender staff teller autor cajero \
+    vendedor sachbearbeiter auteur",
+);
+/// Things that gather what several people write.
+pub const THREADS: Words =
+    Words("chat conversation dialog dialogue discussion issue post thread conversacion hilo unterhaltung");
 /// A stretch of the calendar.
 pub const PERIODS: Words =
     Words("bucket date day hour month period quarter season sprint week weekday year dia mes");
@@ -90,7 +99,7 @@ pub const HANDLES: Words = Words("login handle username");
 pub const SENSITIVE: Words = Words(
     "access api apikey auth authorization bank bday bearer birth birthdt born geburtsdatum mfa nacimiento naissance reset \
     totp verification card cookie credential credentials csrf cvc cvv diagnosis \
-    insurance jwt licence license mrn msisdn national nhs nonce otp pan passcode passport password passwd pin private pwd \
+    insurance jwt licence license mrn msisdn national nhs nonce otp pan passcode passport password passwd pin passkey private pwd \
     refresh salt secret security signature social ssn token",
 );
 /// The code of one of these opens something.

@@ -1,6 +1,9 @@
 //! The identifiers that callers probably ask for documents by.
 
-use super::{Inferences, InferredPath};
+use std::collections::HashSet;
+
+use super::{Hint, Inferences, InferredPath, Role, Shape, names};
+use crate::data::{Grouping, Level};
 
 /// No more are guessed once there are this many. Those that the user states are all looked up.
 const MOST_LOOKUPS: usize = 4;
@@ -16,6 +19,8 @@ const UNEVEN_MULTIPLE: f64 = 2.0;
 /// An uneven path that does not lead the document needs this many values, and a name or a giant among them.
 const LEAST_TRAILING_VALUES: u64 = 15;
 const GIANT_SHARE: f64 = 0.25;
+/// A clock that counts whole seconds gives some readings of one source the same time.
+const LEAST_DISTINCT_READINGS: f64 = 0.9;
 
 impl Inferences {
     /// The identifiers that group documents and that callers probably ask by, coarsest first.
@@ -23,10 +28,12 @@ impl Inferences {
         let candidates = self.grouping_identifiers();
         let mut asked_by: Vec<&InferredPath> =
             candidates.iter().copied().filter(|path| is_asked_by(path)).collect();
+        // A clerk takes an order, and it is the customer's.
+        if asked_by.iter().any(|path| !names::says_actor(path.path())) {
+            asked_by.retain(|path| path.is_stated() || !names::says_actor(path.path()));
+        }
         if asked_by.is_empty() {
-            let plausible =
-                candidates.iter().rev().filter(|path| path.is_leading || path.hint.is_identifier());
-            asked_by.extend(plausible.max_by_key(|path| path.values()));
+            asked_by.extend(self.last_resort(&candidates).or_else(|| self.source_of_series()));
         }
 
         let mut lookups: Vec<&InferredPath> = Vec::new();
@@ -41,6 +48,38 @@ impl Inferences {
         lookups
     }
 
+    /// A small table may have one document for each customer, and the customer is still how they are asked for. Failing
+    /// that, a small code has to serve.
+    fn last_resort<'a>(&'a self, candidates: &[&'a InferredPath]) -> Option<&'a InferredPath> {
+        let owners = self.paths.iter().filter(|path| path.role == Role::Identifier && path.hint.is_owner());
+        let has_own_owner = owners.clone().any(|path| path.is_unique);
+        let plausible =
+            candidates.iter().copied().rev().filter(|path| path.is_leading || path.hint.is_identifier());
+        match has_own_owner {
+            true => {
+                owners.filter(|path| path.is_unique && !self.is_id(path.path())).min_by_key(|path| path.hint)
+            }
+            false => plausible.max_by_key(|path| path.values()),
+        }
+    }
+
+    /// Readings with no id are told apart by their time and by a label for what took them, such as a station's name.
+    fn source_of_series(&self) -> Option<&InferredPath> {
+        let timeline = self.timeline.as_ref().filter(|_| self.id.is_none())?;
+        let tells_apart = |source: &InferredPath| {
+            let levels = [source.path(), &timeline.path].map(|path| Level::Path(path.clone()));
+            let pairs = HashSet::<u64>::from_iter(self.sample.hashes(&Grouping::new(&levels)));
+            pairs.len() as f64 >= LEAST_DISTINCT_READINGS * self.sample.rows() as f64
+        };
+        let labels = self.paths.iter().filter(|path| {
+            path.role == Role::Category
+                && matches!(path.hint, Hint::None | Hint::Text)
+                && matches!(path.shape, Shape::Code | Shape::Handle | Shape::Name)
+                && path.facts.filled_share() >= LEAST_FILLED_SHARE
+        });
+        labels.take(MOST_LOOKUPS).find(|label| tells_apart(label))
+    }
+
     /// Those that the user stated come first, and then those whose names are the most telling.
     fn grouping_identifiers(&self) -> Vec<&InferredPath> {
         let mut paths: Vec<&InferredPath> = self
@@ -50,7 +89,8 @@ impl Inferences {
             .filter(|path| path.facts.filled_share() >= LEAST_FILLED_SHARE)
             .collect();
         // Where identifiers are named as such, an unnamed code is more likely an attribute.
-        if paths.iter().any(|path| path.hint.is_identifier() && !self.is_id(path.path())) {
+        if paths.iter().any(|path| path.hint.is_identifier() && !self.is_id(path.path()) && is_asked_by(path))
+        {
             paths.retain(|path| path.hint.is_identifier() || path.is_leading || path.is_stated());
         }
         paths.sort_by_key(|path| (!path.is_stated(), path.hint, path.path().names().len()));

@@ -102,6 +102,22 @@ pub fn says_episode(path: &Path) -> bool {
     lexicon::EPISODES.has_any(&words_with_parent(path))
 }
 
+pub fn says_partition_number(path: &Path) -> bool {
+    let words = words(path.name());
+    matches!(Vec::from_iter(words.iter().map(String::as_str))[..], ["partition"] | ["partition", "id"])
+}
+
+/// Whether it names whoever handled or wrote a document, which need not be theirs.
+pub fn says_actor(path: &Path) -> bool {
+    let words = words_with_parent(path);
+    lexicon::ACTORS.has_any(&words) || (words.len() > 1 && words[words.len() - 1] == "by")
+}
+
+/// Whether it names something that people read whole, as they do a chat.
+pub fn says_thread(path: &Path) -> bool {
+    lexicon::THREADS.has_any(&words_with_parent(path))
+}
+
 pub fn says_round(path: &Path) -> bool {
     lexicon::ROUNDS.has_any(&words_with_parent(path))
 }
@@ -201,12 +217,17 @@ fn words_with_parent(path: &Path) -> Vec<String> {
     }
 }
 
-/// `customerID`, `customer_id` and `customerid` all give `customer` and `id`.
+/// `customerID`, `customer_id` and `customerid` all give `customer` and `id`. So too for `key`.
 fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
     for word in spaced(name).split_whitespace() {
-        match word.strip_suffix("id").filter(|stem| stem.len() > 2 && !lexicon::NOT_IDS.has(word)) {
-            Some(stem) => words.extend([stem.to_string(), "id".to_string()]),
+        let fused = |ending: &'static str| {
+            let stem =
+                word.strip_suffix(ending).filter(|stem| stem.len() > 2 && !lexicon::NOT_IDS.has(word))?;
+            Some([stem.to_string(), ending.to_string()])
+        };
+        match fused("id").or_else(|| fused("key")) {
+            Some(parts) => words.extend(parts),
             None => words.push(word.to_string()),
         }
     }

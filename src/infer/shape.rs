@@ -37,6 +37,8 @@ pub enum Shape {
     Integer,
     Fraction,
     Date,
+    /// Hours and minutes, with no date.
+    TimeOfDay,
     /// An e-mail address, a phone number or an IP address.
     Contact,
     /// A GUID, a hash or another long run of hex digits.
@@ -58,8 +60,12 @@ pub struct Appearance {
     /// The words that most of its different values have, such as the `dev` of `dev-17`.
     pub shared_words: Vec<String>,
     pub may_be_unix_times: bool,
+    /// The first and the last of the times that its values can be read as.
+    pub seconds: Option<RangeInclusive<f64>>,
     /// No value has a time of day.
     pub is_whole_days: bool,
+    /// Most of its numbers end in two zeros, or in ten zero bits, as budgets and sizes of memory do.
+    pub has_round_numbers: bool,
     /// The least and the greatest of its numbers.
     pub least: f64,
     pub most: f64,
@@ -72,28 +78,33 @@ impl Appearance {
         });
         let mut counts = BTreeMap::<Shape, usize>::new();
         let mut numbers = Vec::new();
-        let mut is_whole_days = true;
+        let mut times = Vec::new();
         let mut codes = BTreeSet::new();
         for value in scalars.take(VALUES_LOOKED_AT) {
             let (shape, number) = shape_of(&value);
             // An empty string says nothing about the others.
             *counts.entry(shape).or_default() += usize::from(shape != Shape::Empty);
             numbers.extend(number);
-            is_whole_days = is_whole_days
-                && time::parse(&value, DateOrder::DayFirst).is_none_or(|time| time % DAY_SECONDS == 0.0);
+            times.extend(time::parse(&value, DateOrder::DayFirst));
             if let Value::String(text) = value {
                 codes.insert(text);
             }
         }
         let shape = prevailing_shape(&counts);
-        let (least, most) = extremes(&numbers);
+        let ((least, most), (first, last)) = (extremes(&numbers), extremes(&times));
         Self {
             shape,
             shared_words: shared_words(&Vec::from_iter(codes.iter().map(|code| &**code))),
             has_contacts: counts.contains_key(&Shape::Contact),
             may_be_unix_times: matches!(shape, Shape::Integer | Shape::Fraction)
                 && may_be_unix_times(&numbers),
-            is_whole_days,
+            is_whole_days: times.iter().all(|time| time % DAY_SECONDS == 0.0),
+            seconds: (first <= last).then_some(first..=last),
+            has_round_numbers: 2 * numbers
+                .iter()
+                .filter(|&number| number % 100.0 == 0.0 || number % 1024.0 == 0.0)
+                .count()
+                > numbers.len(),
             least,
             most,
         }
@@ -153,6 +164,8 @@ fn shape_of(value: &Value) -> (Shape, Option<f64>) {
 }
 
 fn as_number(text: &str) -> Option<(Shape, f64)> {
+    // pandas writes a column of integers so once it has a gap.
+    let text = text.strip_suffix(".0").unwrap_or(text);
     let bare = text.trim_matches(['$', '€', '£', '%', ' ']);
     let digits = bare.strip_prefix('-').unwrap_or(bare);
     let is_scientific = digits.contains('.') && bare.parse::<f64>().is_ok();
@@ -169,7 +182,7 @@ fn text_shape(text: &str) -> Shape {
     let digits = count(text, |c| c.is_ascii_digit());
     let letters = count(text, char::is_alphabetic);
     let spaces = count(text, char::is_whitespace);
-    let is_version_or_time_of_day = letters <= 1 && text.contains(['.', ':']);
+    let is_version_or_duration = letters <= 1 && text.contains(['.', ':']);
     if text.is_empty() {
         Shape::Empty
     } else if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") {
@@ -178,13 +191,17 @@ fn text_shape(text: &str) -> Shape {
         Shape::Guid
     } else if digits >= 4 && is_date(text) {
         Shape::Date
+    } else if is_time_of_day(text) {
+        Shape::TimeOfDay
+    } else if is_reference(text) {
+        Shape::Code
     } else if text.starts_with(['/', '{', '[']) || has_link(text) {
         Shape::Text
     } else if is_email(text) || is_phone(text) || text.parse::<std::net::IpAddr>().is_ok() {
         Shape::Contact
     } else if spaces > MOST_SPACES_IN_A_NAME || is_long(text) {
         Shape::Text
-    } else if spaces > 0 || is_version_or_time_of_day {
+    } else if spaces > 0 || is_version_or_duration {
         Shape::Name
     } else if digits > 0 {
         Shape::Code
@@ -202,6 +219,19 @@ fn count(text: &str, is_counted: fn(char) -> bool) -> usize {
 fn is_date(text: &str) -> bool {
     let value = Value::String(text.into());
     [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().any(|order| time::parse(&value, order).is_some())
+}
+
+fn is_time_of_day(text: &str) -> bool {
+    text.contains(':') && text.parse::<jiff::civil::Time>().is_ok()
+}
+
+/// `/party/123` names a thing by its kind and its id, where a page's path has words, a query or a file's extension.
+fn is_reference(text: &str) -> bool {
+    let Some((kinds, id)) = text.strip_prefix('/').and_then(|path| path.rsplit_once('/')) else {
+        return false;
+    };
+    let is_id = !id.is_empty() && (id.bytes().all(|byte| byte.is_ascii_digit()) || is_hex(id));
+    is_id && !kinds.contains([' ', '?', '.'])
 }
 
 /// A link points at a host. A URI with a namespaced name in that place, such as `did:method:name`, is an

@@ -3,7 +3,7 @@
 //! Documents are written, and each identifier is looked up by a caller who also knows its parents: the
 //! coarser identifiers that follow from it, such as a user's tenant or an order's customer.
 
-use super::{Hint, Inferences, InferredPath};
+use super::{Hint, Inferences, InferredPath, names};
 use crate::data::Path;
 use crate::units::list;
 use crate::workload::{DEFAULT_RATE, Operation, OperationKind, Workload};
@@ -21,7 +21,7 @@ impl Inferences {
         let mut operations = vec![Operation::new("write".into(), OperationKind::Create, DEFAULT_RATE)];
         for lookup in &lookups {
             let known = self.with_parents(lookup.path(), &lookups);
-            let rate = if lookup.hint.is_owner() { OWNER_RATE } else { DEFAULT_RATE };
+            let rate = if is_home(lookup, &lookups) { OWNER_RATE } else { DEFAULT_RATE };
             operations.push(Operation::knowing(
                 format!("list by {}", list(&known)),
                 OperationKind::Query,
@@ -47,5 +47,18 @@ impl Inferences {
             parent.path() != child && (parent.hint == Hint::Tenant || self.determines(child, parent.path()))
         });
         parents.map(|parent| parent.path()).chain([child]).cloned().collect()
+    }
+}
+
+/// Whether documents belong to this path's values. A message belongs to its chat, and not to the user who wrote it. With
+/// no owner, an invoice's lines belong to the invoice, and not to their products.
+fn is_home(lookup: &InferredPath, lookups: &[&InferredPath]) -> bool {
+    let has = |is: fn(&InferredPath) -> bool| lookups.iter().any(|other| is(other));
+    if has(|other| names::says_thread(other.path())) {
+        names::says_thread(lookup.path()) || lookup.hint == Hint::Tenant
+    } else if has(|other| other.hint.is_owner()) {
+        lookup.hint.is_owner()
+    } else {
+        lookups.len() > 1 && names::says_episode(lookup.path())
     }
 }

@@ -118,7 +118,7 @@ impl Contender<'_> {
         let paths = key.paths();
         let is_idle = |place: usize| {
             workload.rate_pinning(&paths[..=place]) == 0.0
-                && !dividers::after(&paths[..place], self.inferences, workload).contains(&paths[place])
+                && !dividers::after(&paths[..place], self.inferences).contains(&paths[place])
         };
         key.kind() == KeyKind::Hierarchical && (1..paths.len()).any(is_idle)
     }

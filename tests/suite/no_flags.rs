@@ -132,3 +132,52 @@ fn the_pruned_search_finds_the_key_that_trying_everything_finds() {
         assert_eq!(pruned.best(), advise_for(&documents, &workload, &exhaustive).best(), "{workload}");
     }
 }
+
+#[test]
+fn a_document_belongs_to_its_chat_or_its_customer_and_not_to_whoever_acted() {
+    let messages = generate(1, 6000, |rng, number| {
+        let chat = rng.random_range(0..600);
+        let user = if rng.random() { "bot".into() } else { format!("u{}", chat % 150) };
+        json!({"id": number, "userId": user, "conversationId": format!("c{chat}")})
+    });
+    assert_eq!(advise(&messages, &["--size", "200GB"]).best(), "/conversationId");
+    let sales = generate(
+        1,
+        6000,
+        |rng, number| json!({"s_key": number, "s_cashier": format!("K{}", rng.random_range(0..900)), "s_shopperkey": rng.random_range(0..300)}),
+    );
+    assert_eq!(advise(&sales, &[]).best(), "/s_shopperkey");
+}
+
+#[test]
+fn a_small_code_or_a_brokers_partition_does_not_own_a_customer() {
+    let documents = generate(
+        1,
+        400,
+        |rng, number| json!({"branchId": rng.random_range(1..4), "PartitionId": number % 8, "contractId": number, "customerId": 7000 + number}),
+    );
+    let report = advise(&documents, &[]);
+    assert_eq!((report.best(), &report.path("/PartitionId")["role"]), ("/customerId", &json!("system")));
+}
+
+#[test]
+fn identifiers_are_known_as_references_long_numbers_and_floats() {
+    let documents = generate(1, 3000, |rng, number| {
+        let thing: u64 = rng.random_range(0..400);
+        json!({
+            "at": time(i64::from(number) * 61),
+            "clock": time(i64::from(number) * 61)[11..19],
+            "about": format!("/party/{thing}"),
+            "page": format!("/news/{thing}/story.html"),
+            "plate": 2_013_000_001 + thing,
+            "budget": 100_000_000 * (1 + thing),
+            "CustomerID": format!("{}.0", 17_000 + thing),
+            "seen": 1_735_689_600 + u64::from(number) * 61,
+        })
+    });
+    let report = advise(&documents, &[]);
+    let roles = ["/about", "/plate", "/CustomerID", "/page", "/clock", "/seen"]
+        .map(|path| report.path(path)["role"].clone());
+    assert_eq!(roles, ["identifier", "identifier", "identifier", "text", "time", "time"]);
+    assert_ne!(report.path("/budget")["role"], "identifier");
+}

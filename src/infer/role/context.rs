@@ -17,6 +17,8 @@ const MOST_DISTINCT_SHARE_OF_A_GROUP: f64 = 0.8;
 const MOST_SPARSENESS: f64 = 20.0;
 /// A label that is the same on more of the documents than this follows from almost anything.
 const MOST_TOP_SHARE_OF_AN_ATTRIBUTE: f64 = 0.8;
+/// This is the least number of nine digits.
+const LONG_NUMBER: f64 = 1e8;
 /// Only this many other paths are compared with each one, so that a wide table does not take quadratic time.
 const COMPARED_PATHS: usize = 32;
 
@@ -115,6 +117,14 @@ impl<'a> Table<'a> {
     fn sign_in_integers(&self, path: &Clues, preceding: &Preceding) -> Option<RoleEvidence> {
         if path.appearance.least < 0.0 || path.values() < 3 {
             return None;
+        }
+        // A count or an amount of this many digits would not be the same to the last one in two documents.
+        if path.appearance.least >= LONG_NUMBER
+            && path.groups_documents()
+            && path.values() >= FEW_VALUES
+            && !path.appearance.has_round_numbers
+        {
+            return Some(RoleEvidence::LongNumbersRepeat);
         }
         if path.is_unique() {
             return preceding.is_leading.then_some(RoleEvidence::LeadsAndIsUnique);

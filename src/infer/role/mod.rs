@@ -7,6 +7,8 @@
 mod context;
 mod evident;
 
+use std::ops::RangeInclusive;
+
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,10 +19,13 @@ use super::shape::{Appearance, Shape};
 use super::{Hint, Stated, id, names};
 use crate::data::Path;
 use crate::profile::{PathProfile, Sample};
+use crate::units::{DAY_SECONDS, YEAR_DAYS};
 use context::Table;
 
 /// With fewer values than this, a code is a category.
 const FEW_VALUES: u64 = 8;
+/// A date of expiry may be some years from a document's other dates, but seldom this many.
+const FAR_SECONDS: f64 = 5.0 * YEAR_DAYS * DAY_SECONDS;
 
 /// What a path is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +70,8 @@ pub enum RoleEvidence {
     LeadsAndIsUnique,
     /// It is among the document's first properties, and has many values that repeat.
     LeadsAndRepeats,
+    /// Its numbers have nine digits or more, and repeat.
+    LongNumbersRepeat,
     /// An identifier with fewer values follows from it.
     HasParent,
     /// A name or a code follows from it.
@@ -112,10 +119,20 @@ struct Clues<'a> {
     facts: &'a PathProfile,
     appearance: Appearance,
     hint: Hint,
+    /// Read as Unix times, its numbers are years from every date that the documents spell out.
+    is_far_from_dates: bool,
 }
 
 pub(super) fn assign(paths: &[&PathProfile], sample: &Sample, stated: Stated) -> Vec<InferredPath> {
-    let clues: Vec<Clues> = paths.par_iter().map(|facts| Clues::new(facts, sample)).collect();
+    let mut clues: Vec<Clues> = paths.par_iter().map(|facts| Clues::new(facts, sample)).collect();
+    let dates = clues.iter().filter(|path| path.shape() == Shape::Date);
+    let dates: Vec<_> = dates.filter_map(|path| path.appearance.seconds.clone()).collect();
+    for path in clues.iter_mut().filter(|_| !dates.is_empty()) {
+        let is_apart = |own: &RangeInclusive<f64>| {
+            dates.iter().all(|date| (own.start() - date.end()).max(date.start() - own.end()) > FAR_SECONDS)
+        };
+        path.is_far_from_dates = path.appearance.seconds.as_ref().is_some_and(is_apart);
+    }
     let mut inferred = Table::new(&clues, sample).guess_roles();
     for path in &mut inferred {
         path.obey(stated);
@@ -152,7 +169,12 @@ impl InferredPath {
 
     /// A path that never holds a scalar has no values to judge, like one that is always null.
     pub(super) fn of_non_scalar(facts: &PathProfile) -> Self {
-        let clues = Clues { facts, appearance: Appearance::of(None), hint: Hint::of(&facts.path) };
+        let clues = Clues {
+            facts,
+            appearance: Appearance::of(None),
+            hint: Hint::of(&facts.path),
+            is_far_from_dates: false,
+        };
         Self::new(&clues, Role::Category.because(RoleEvidence::Values(Shape::Empty)), false)
     }
 
@@ -204,7 +226,12 @@ impl InferredPath {
 
 impl<'a> Clues<'a> {
     fn new(facts: &'a PathProfile, sample: &Sample) -> Self {
-        Self { facts, appearance: Appearance::of(sample.column(&facts.path)), hint: Hint::of(&facts.path) }
+        Self {
+            facts,
+            appearance: Appearance::of(sample.column(&facts.path)),
+            hint: Hint::of(&facts.path),
+            is_far_from_dates: false,
+        }
     }
 
     fn shape(&self) -> Shape {

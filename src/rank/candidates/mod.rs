@@ -64,7 +64,7 @@ fn divided_keys(chains: &[Chain], inferences: &Inferences, workload: &Workload) 
 
     let mut keys = Vec::new();
     for prefix in prefixes {
-        for last in dividers::after(prefix, inferences, workload) {
+        for last in dividers::after(prefix, inferences) {
             keys.push(Key::plain(prefix.iter().copied().chain([last])));
         }
     }

@@ -29,7 +29,7 @@ pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: 
         return Vec::new();
     }
     let second_parts = [
-        partner(path, chains, inferences, conditions).map(|partner| Level::Path(partner.clone())),
+        partner(path, chains, inferences).map(|partner| Level::Path(partner.clone())),
         Some(suffix(shares.heat, shares.size)),
         // Queries visit every suffix, so as many as the size calls for may be more than they can afford.
         (shares.heat >= WARNING_SHARE).then(|| suffix(shares.heat, 0.0)),
@@ -76,16 +76,13 @@ impl LimitShares {
 }
 
 /// A path that requests pin together with this one, or else one that divides it.
-fn partner<'a>(
-    path: &Path,
-    chains: &[Chain<'a>],
-    inferences: &'a Inferences,
-    conditions: &Conditions,
-) -> Option<&'a Path> {
+fn partner<'a>(path: &Path, chains: &[Chain<'a>], inferences: &'a Inferences) -> Option<&'a Path> {
     let pinned_with = chains.iter().find(|chain| chain.len() == 2 && chain[0] == path).map(|chain| chain[1]);
-    let mut partners =
-        pinned_with.into_iter().chain(dividers::after(&[path], inferences, &conditions.workload));
-    partners.find(|partner| !inferences.is_unique(partner))
+    let mut partners = pinned_with.into_iter().chain(dividers::after(&[path], inferences));
+    let is_time = |path: &Path| inferences.timeline.as_ref().is_some_and(|timeline| timeline.path == *path);
+    // A time is joined on as a bucket, unless requests name it.
+    partners
+        .find(|partner| !inferences.is_unique(partner) && (!is_time(partner) || pinned_with == Some(partner)))
 }
 
 fn suffix(heat: f64, size: f64) -> Level {

@@ -17,6 +17,7 @@ pub fn of_role(evidence: RoleEvidence) -> String {
         }
         RoleEvidence::HasParent => "An identifier with fewer values follows from it.".into(),
         RoleEvidence::HasAttributes => "A name or a code follows from it.".into(),
+        RoleEvidence::LongNumbersRepeat => "Its numbers have nine digits or more, and repeat exactly.".into(),
         RoleEvidence::HasChildren => "It follows from a path that has many more values.".into(),
         RoleEvidence::CountsUp => {
             "Its integers count up from a round number, and no other path looks as if it groups the documents.".into()
@@ -37,6 +38,7 @@ fn values(shape: Shape) -> &'static str {
         Shape::Integer => "integers",
         Shape::Fraction => "fractions or amounts",
         Shape::Date => "dates or times",
+        Shape::TimeOfDay => "times of day",
         Shape::Contact => "e-mail or IP addresses, or digits grouped as in a phone or social security number",
         Shape::Guid => "GUIDs or hashes",
         Shape::Code => "codes of letters and digits",
