@@ -85,7 +85,7 @@ impl Inferences {
     }
 
     /// Whether a level's values are things that happen once, as orders do.
-    fn is_of_episodes(&self, grouping: &Grouping) -> bool {
+    pub(super) fn is_of_episodes(&self, grouping: &Grouping) -> bool {
         grouping.plain_paths().any(|path| self.is_unique(path) || names::says_episode(path))
     }
 }

@@ -16,7 +16,7 @@ impl Words {
 
 pub const TENANTS: Words = Words("tenant inquilino mandant locataire");
 pub const OWNERS: Words = Words(
-    "account buyer client company cust customer device employee member org organisation organization \
+    "account buyer client company customer device employee member org organisation organization \
     owner partition patient pk player sensor subscriber user vehicle workspace cliente cuenta dispositivo empresa \
     organizacion paciente usuario benutzer geraet kunde kunden konto appareil compte utilisateur",
 );

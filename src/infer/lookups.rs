@@ -73,6 +73,7 @@ impl Inferences {
         };
         let labels = self.paths.iter().filter(|path| {
             path.role == Role::Category
+                && !path.is_unique
                 && matches!(path.hint, Hint::None | Hint::Text)
                 && matches!(path.shape, Shape::Code | Shape::Handle | Shape::Name)
                 && path.facts.filled_share() >= LEAST_FILLED_SHARE

@@ -1,7 +1,7 @@
 //! Heat that moves: a key value that takes most of the writes of its moment, as today's date does.
 
 use super::{Inferences, TimedRow, Timeline};
-use crate::data::{Key, KeyKind, Level};
+use crate::data::{Grouping, Key, KeyKind, Level};
 use crate::sketch::{ByHash, poisson};
 use crate::workload::Busy;
 
@@ -13,6 +13,9 @@ const LEAST_MOVING_SHARE: f64 = 0.1;
 const MOVING_Z: f64 = 4.0;
 /// Visits that start at random fill under half of the time without another between their rows, however many there are.
 const LEAST_SHARE_IN_TURN: f64 = 0.6;
+/// Visits that fill even this much of the time overlap far more often than once in this many changes of value.
+const LEAST_SHARE_IF_NEVER_MINGLED: f64 = 0.25;
+const CHANGES_FOR_EACH_MINGLING: usize = 100;
 /// Dates alone give too few steps to judge by.
 const LEAST_STEPS: usize = 200;
 /// This is about the one-sided 97.5% point of the normal distribution.
@@ -65,7 +68,10 @@ impl Inferences {
         let declared_share = declared.map_or(0.0, |busiest| busiest.share);
         let in_windows =
             || (has_clock || !needs_clock).then(|| moving_share(timeline, &hashes, all_time_share))?;
-        if let Some(share) = share_in_turn(timeline, &hashes, all_time_share).or_else(in_windows) {
+        // One till writes its orders in turn too, but more writes come from more tills.
+        let may_take_turns = !self.is_of_episodes(&Grouping::new(&other_levels));
+        let in_turn = may_take_turns.then(|| share_in_turn(timeline, &hashes, all_time_share)).flatten();
+        if let Some(share) = in_turn.or_else(in_windows) {
             return Some(share.max(declared_share) / dilution);
         }
         // The commonest value of a thin sample is mostly luck, so its share is taken at its lower bound.
@@ -89,7 +95,20 @@ fn share_in_turn(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Op
         }
     }
     let share = seconds_within / all_seconds;
-    (steps >= LEAST_STEPS && share >= LEAST_SHARE_IN_TURN && share > all_time_share).then_some(share)
+    if steps < LEAST_STEPS || share < LEAST_SHARE_IF_NEVER_MINGLED.max(all_time_share) {
+        return None;
+    }
+    // A thin sample shows less of each turn, but still shows that no value breaks into another's.
+    let value = |timed: &TimedRow| hashes[timed.row];
+    let changes = rows.windows(2).filter(|pair| value(&pair[0]) != value(&pair[1])).count();
+    let mingles =
+        |rows: &&[TimedRow]| value(&rows[0]) == value(&rows[2]) && value(&rows[0]) != value(&rows[1]);
+    let never_mingle = rows.windows(3).filter(mingles).count() * CHANGES_FOR_EACH_MINGLING < changes;
+    if never_mingle && changes >= LEAST_STEPS {
+        Some(1.0)
+    } else {
+        (share >= LEAST_SHARE_IN_TURN).then_some(share)
+    }
 }
 
 fn moving_share(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Option<f64> {

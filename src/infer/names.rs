@@ -231,6 +231,13 @@ fn words(name: &str) -> Vec<String> {
             None => words.push(word.to_string()),
         }
     }
+    // Schemas shorten this word more than any other, and only before an id can it mean nothing else.
+    if let [.., short, last] = &mut words[..]
+        && short == "cust"
+        && (lexicon::IDENTIFIERS.has(last) || lexicon::LABELS.has(last))
+    {
+        *short = "customer".into();
+    }
     words
 }
 

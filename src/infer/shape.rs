@@ -43,6 +43,8 @@ pub enum Shape {
     Contact,
     /// A GUID, a hash or another long run of hex digits.
     Guid,
+    /// A kind of thing and its id, such as `/party/123`.
+    Reference,
     /// Letters and digits, such as `dev-17`.
     Code,
     /// One word as a program writes it, such as `ann.lee`.
@@ -194,7 +196,7 @@ fn text_shape(text: &str) -> Shape {
     } else if is_time_of_day(text) {
         Shape::TimeOfDay
     } else if is_reference(text) {
-        Shape::Code
+        Shape::Reference
     } else if text.starts_with(['/', '{', '[']) || has_link(text) {
         Shape::Text
     } else if is_email(text) || is_phone(text) || text.parse::<std::net::IpAddr>().is_ok() {

@@ -196,6 +196,17 @@ fn stores_that_upload_in_turn_are_hot_under_every_key_that_starts_with_one() {
         assert_eq!(finding(report.key(key), "hot-partition")["severity"], "error", "{key}");
     }
     assert!(finding(report.key("/tenantId"), "hot-partition").is_null());
+    // Here the sample has about two rows of each upload.
+    let thin = run(&with_bucket(tenants(100), by_half_hour), flags);
+    assert_eq!(finding(thin.key("/bucketKey"), "hot-partition")["severity"], "error");
+}
+
+#[test]
+fn orders_that_follow_each_other_are_not_hot() {
+    let mut documents = tenants(14);
+    (0..).zip(&mut documents).for_each(|(number, document)| document["orderId"] = json!(number / 5));
+    let report = run(&documents, "--sampling window --size 70GB --writes 3000 -k /orderId");
+    assert!(finding(report.key("/orderId"), "hot-partition").is_null());
 }
 
 #[test]

@@ -167,7 +167,7 @@ fn identifiers_are_known_as_references_long_numbers_and_floats() {
         json!({
             "at": time(i64::from(number) * 61),
             "clock": time(i64::from(number) * 61)[11..19],
-            "about": format!("/party/{thing}"),
+            "subject": format!("/party/{thing}"),
             "page": format!("/news/{thing}/story.html"),
             "plate": 2_013_000_001 + thing,
             "budget": 100_000_000 * (1 + thing),
@@ -176,8 +176,17 @@ fn identifiers_are_known_as_references_long_numbers_and_floats() {
         })
     });
     let report = advise(&documents, &[]);
-    let roles = ["/about", "/plate", "/CustomerID", "/page", "/clock", "/seen"]
+    let roles = ["/subject", "/plate", "/CustomerID", "/page", "/clock", "/seen"]
         .map(|path| report.path(path)["role"].clone());
     assert_eq!(roles, ["identifier", "identifier", "identifier", "text", "time", "time"]);
     assert_ne!(report.path("/budget")["role"], "identifier");
+}
+
+#[test]
+fn a_series_with_no_id_gets_its_source_and_its_time() {
+    let readings = generate(1, 3000, |rng, number| {
+        let station = ["north", "south", "quay"][number as usize % 3];
+        json!({"where": station, "at": time(i64::from(number / 3) * 3600), "wind": rng.random::<f64>()})
+    });
+    assert_eq!(advise(&readings, &["--size", "500GB"]).best(), "/where,/at");
 }

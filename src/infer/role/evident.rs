@@ -43,7 +43,7 @@ fn from_values(clues: &Clues, is_first: bool) -> Option<Guess> {
         Shape::Text if clues.values() >= FEW_VALUES || clues.is_unique() => Role::Text,
         Shape::Text => Role::Category,
         Shape::Name if clues.hint == Hint::Owner && clues.is_mostly_distinct() => Role::Personal,
-        Shape::Guid => Role::Identifier,
+        Shape::Guid | Shape::Reference => Role::Identifier,
         Shape::Integer | Shape::Code | Shape::Handle | Shape::Name => return None,
     };
     Some(role.because(RoleEvidence::Values(shape)))

@@ -41,6 +41,7 @@ fn values(shape: Shape) -> &'static str {
         Shape::TimeOfDay => "times of day",
         Shape::Contact => "e-mail or IP addresses, or digits grouped as in a phone or social security number",
         Shape::Guid => "GUIDs or hashes",
+        Shape::Reference => "references, each with a kind of thing and its id",
         Shape::Code => "codes of letters and digits",
         Shape::Handle => "single words",
         Shape::Name => "short names",
