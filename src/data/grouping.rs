@@ -49,6 +49,15 @@ impl Grouping {
         }
     }
 
+    /// Each row's hash under all the levels, given its hash under each.
+    pub fn combine_all(by_level: impl Iterator<Item = Vec<u64>>) -> Vec<u64> {
+        let combined = by_level.reduce(|mut hashes, next| {
+            Self::combine(&mut hashes, &next);
+            hashes
+        });
+        combined.expect("a grouping has a level")
+    }
+
     /// Appends one row's values, packed. `columns` has one for each level.
     pub fn label<'a>(
         &self,

@@ -39,6 +39,9 @@ impl Inferences {
             && follows(first)
             && self.is_unique(source)
         {
+            if *suffixes as usize > MOST_VALUES {
+                return Vec::new();
+            }
             // The suffixes share it evenly, which the few rows that each has could not show.
             let own =
                 rows.first().map_or(busy.value.clone(), |&row| self.sample.values(levels, row).remove(0));
@@ -46,7 +49,7 @@ impl Inferences {
                 values: vec![own.clone(), Value::Number(suffix.into())],
                 share: busy.share / f64::from(*suffixes),
             };
-            return (1..=*suffixes).filter(|_| *suffixes as usize <= MOST_VALUES).map(with_suffix).collect();
+            return (1..=*suffixes).map(with_suffix).collect();
         }
         let sample = &self.sample;
         let documents: u64 = rows.iter().map(|&row| sample.weights[row].documents).sum();

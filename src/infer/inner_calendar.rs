@@ -55,13 +55,17 @@ impl Inferences {
 
     /// A thin sample has hardly two rows of one tenant's hour. The few that it has show that they are not ids.
     pub(super) fn is_unique_by_luck(&self, path: &Path) -> bool {
-        let repeats = !self.is_id(path) && self.sample.repeats(path).pairs.len() >= LEAST_PAIRS;
-        self.passing_time().filter(|_| repeats).is_some_and(|timeline| {
+        let Some(timeline) = self.passing_time() else { return false };
+        let is_time = self.path(path).is_some_and(|found| found.shape == Shape::Date);
+        // The spelling rules out nearly every path on a few rows, so it is asked before the repeats are counted.
+        let may_be = !self.is_id(path)
+            && !is_time
+            && self.spelt_period(path, timeline).is_some()
+            && self.sample.repeats(path).pairs.len() >= LEAST_PAIRS;
+        may_be && {
             let hashes = self.sample.hashes(&Grouping::of_path(path));
-            let is_time = self.path(path).is_some_and(|found| found.shape == Shape::Date);
-            !is_time
-                && self.spelt_calendar(path, &hashes, &Span::of_each(&hashes, timeline), timeline).is_some()
-        })
+            self.spelt_calendar(path, &hashes, &Span::of_each(&hashes, timeline), timeline).is_some()
+        }
     }
 
     /// Each row's hash under these levels, with the stem in place of any value that has one.
@@ -70,11 +74,7 @@ impl Inferences {
             Some(inner) => inner.stems.clone(),
             None => self.sample.hashes(&Grouping::new(std::slice::from_ref(level))),
         });
-        let combined = by_level.reduce(|mut hashes, next| {
-            Grouping::combine(&mut hashes, &next);
-            hashes
-        });
-        combined.expect("there is a level")
+        Grouping::combine_all(by_level)
     }
 
     fn spelt_calendar(

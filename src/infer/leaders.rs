@@ -69,7 +69,7 @@ impl Inferences {
             }];
         }
         let mut leaders = Vec::from_iter(self.busiest_declared(&levels, busy).filter(|_| !is_bounded));
-        let has_unique_level = levels.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path));
+        let has_unique_level = self.has_unique_level(&levels);
         let Some(timeline) = self.passing_time().filter(|_| !has_unique_level) else { return leaders };
 
         let hashes = match is_calendar {

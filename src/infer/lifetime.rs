@@ -5,7 +5,7 @@
 use super::calendar::CalendarSplit;
 use super::spans::{Span, judge};
 use super::{Inferences, Timeline};
-use crate::data::{Grouping, Level};
+use crate::data::Grouping;
 use crate::profile::LogicalPartitions;
 use crate::sketch::ByHash;
 
@@ -106,7 +106,7 @@ impl Inferences {
             Lifetime::Lasting
         } else if others == grouping.levels() && period.is_none() {
             judge(spans, timeline)
-        } else if others.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path)) {
+        } else if self.has_unique_level(&others) {
             Lifetime::Bounded
         } else {
             judge(&Span::of_each(&self.lasting_hashes(&others, timeline), timeline), timeline)

@@ -51,16 +51,15 @@ impl Inferences {
     /// A small table may have one document for each customer, and the customer is still how they are asked for. Failing
     /// that, a small code has to serve.
     fn last_resort<'a>(&'a self, candidates: &[&'a InferredPath]) -> Option<&'a InferredPath> {
-        let owners = self.paths.iter().filter(|path| path.role == Role::Identifier && path.hint.is_owner());
-        let has_own_owner = owners.clone().any(|path| path.is_unique);
+        let is_own_owner =
+            |path: &&InferredPath| path.role == Role::Identifier && path.hint.is_owner() && path.is_unique;
+        let owners: Vec<&InferredPath> = self.paths.iter().filter(is_own_owner).collect();
+        if !owners.is_empty() {
+            return owners.into_iter().filter(|path| !self.is_id(path.path())).min_by_key(|path| path.hint);
+        }
         let plausible =
             candidates.iter().copied().rev().filter(|path| path.is_leading || path.hint.is_identifier());
-        match has_own_owner {
-            true => {
-                owners.filter(|path| path.is_unique && !self.is_id(path.path())).min_by_key(|path| path.hint)
-            }
-            false => plausible.max_by_key(|path| path.values()),
-        }
+        plausible.max_by_key(|path| path.values())
     }
 
     /// Readings with no id are told apart by their time and by a label for what took them, such as a station's name.

@@ -68,7 +68,7 @@ pub use sampling::{SHORT_HISTORY_DAYS, Sampling, SortedHead};
 pub use shape::Shape;
 pub use timeline::{TimeEvidence, TimedRow, Timeline};
 
-use crate::data::Path;
+use crate::data::{Level, Path};
 use crate::profile::{PathProfile, Profile, Sample};
 
 /// What the user has said, in place of our guesses.
@@ -180,6 +180,10 @@ impl Inferences {
     /// Whether no two documents are taken to share a value of this path.
     pub fn is_unique(&self, path: &Path) -> bool {
         self.path(path).is_some_and(|path| path.is_unique)
+    }
+
+    fn has_unique_level(&self, levels: &[Level]) -> bool {
+        levels.iter().filter_map(Level::plain_path).any(|path| self.is_unique(path))
     }
 
     /// Whether documents that agree on `cause` also agree on `effect`.

@@ -31,8 +31,7 @@ impl Inferences {
     /// The same for a whole value of a hierarchical key, which no split divides. It counts only if a level is a
     /// calendar or the values take turns, because a window of a few visits would make any fine level look hot.
     pub fn undivided_moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
-        let has_unique_level = key.paths().into_iter().any(|path| self.is_unique(path));
-        let may_be_hot = key.kind() == KeyKind::Hierarchical && !has_unique_level;
+        let may_be_hot = key.kind() == KeyKind::Hierarchical && !self.has_unique_level(key.levels());
         may_be_hot.then(|| self.share_of_a_moment(key.levels(), true, busy))?
     }
 

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::block::unreadable;
 use super::locate::ByteSource;
-use super::{ReadOptions, Unwrap, avro, bson, csv, json, parquet};
+use super::{ReadOptions, avro, bson, csv, json, parquet};
 use crate::error::{Error, ErrorKind, Result};
 
 const HEAD_BYTES: u64 = 64 << 10;
@@ -159,10 +159,7 @@ impl Format {
                 return Err(not_data(&head.bytes));
             }
         }
-        if options.unwrap == Unwrap::Auto {
-            json::refuse_tables(&head.text, is_only_file)?;
-        }
-        let dialect = json::Dialect::detect(&head.text, is_only_file, &options.unwrap);
+        let dialect = json::Dialect::of_file(&head.text, is_only_file, &options.unwrap)?;
         let entry = match text_offset {
             Some(offset) if head.is_whole || json::split::has_boundaries(&head.text) => {
                 Entry::Exact((offset + dialect.header_bytes) as u64)

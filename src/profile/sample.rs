@@ -126,11 +126,7 @@ impl Sample {
             level.hashes(self.column(level.source()), self.rows(), &mut hashes);
             hashes
         });
-        let combined = by_level.reduce(|mut hashes, next| {
-            Grouping::combine(&mut hashes, &next);
-            hashes
-        });
-        combined.expect("a grouping has a level")
+        Grouping::combine_all(by_level)
     }
 
     pub fn values(&self, levels: &[Level], row: usize) -> Vec<Value<'static>> {

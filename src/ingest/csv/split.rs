@@ -65,13 +65,15 @@ fn table_length(padded: &[u8], dialect: &Dialect, steps: &mut Steps) -> usize {
     };
     // These are the rows that wait for one above them to show that they are not data.
     let mut pending = Vec::new();
-    let mut rows = std::iter::successors(row_before(length), |(start, _)| row_before(*start)).peekable();
+    let mut end = length;
     for _ in 0..MOST_ROWS_BELOW {
-        let Some((start, cells)) = rows.next() else { break };
+        let Some((start, cells)) = row_before(end) else { break };
         let Some(footer) = body.footer(&cells) else { break };
         let is_totals = matches!(footer, Footer::Totals | Footer::PerhapsTotals);
         // In statistics, "Total" is often one more group, with many rows.
-        if is_totals && rows.peek().is_some_and(|(_, above)| filled(above).next() == filled(&cells).next()) {
+        if is_totals
+            && row_before(start).is_some_and(|(_, above)| filled(&above).next() == filled(&cells).next())
+        {
             break;
         }
         let is_set_apart =
@@ -83,6 +85,7 @@ fn table_length(padded: &[u8], dialect: &Dialect, steps: &mut Steps) -> usize {
             pending.drain(..).for_each(|step| steps.add(step, 1));
             length = start;
         }
+        end = start;
     }
     length
 }

@@ -87,17 +87,14 @@ impl Table {
         let mut follows_empty_row = false;
         self.fields.clear();
         while let Some(row) = dialect.syntax.read_row(padded, at, &mut self.fields) {
+            let is_first_row = at == 0 && block.offset == dialect.start as u64;
             // With one column, an empty line is how a database writes null.
             let empty_lines = if empty.leaves == 1 { newlines(&padded[at..row.text.start]) } else { 0 };
-            steps.add(
-                Step::LeftOutEmptyRows,
-                empty_lines.saturating_sub(u64::from(at > 0 || block.offset == dialect.start as u64)),
-            );
+            steps.add(Step::LeftOutEmptyRows, empty_lines.saturating_sub(u64::from(at > 0 || is_first_row)));
             // A block starts after a line end, and any other row after the end of the last one's text.
             let is_set_apart = follows_empty_row
                 || (row.text.start - at > usize::from(at > 0)
                     && newlines(&padded[at..row.text.start]) > u64::from(at > 0));
-            let is_first_row = at == 0 && block.offset == dialect.start as u64;
             at = row.text.end;
             let text = &padded[row.text.clone()];
             let not_data = self.not_data(&row, padded, dialect);

@@ -6,9 +6,11 @@ use serde_json::Value as Json;
 
 use super::envelope::{self, Object, Setting, Wrapping};
 use super::head::{Head, RECORDS_LOOKED_AT};
+use super::tables::refuse_tables;
 use super::typing::{Spelling, Typing};
 use crate::cosmos::limits::ITEM_BYTES;
 use crate::data::Path;
+use crate::error::Result;
 use crate::ingest::Unwrap;
 
 const MOST_WRAPPINGS: usize = 6;
@@ -34,9 +36,21 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn detect(text: &[u8], is_only_file: bool, unwrap: &Unwrap) -> Self {
+        Self::of_head(text, &Head::of(text), is_only_file, unwrap)
+    }
+
+    /// The same for a file, which may turn out to be one table rather than documents.
+    pub fn of_file(text: &[u8], is_only_file: bool, unwrap: &Unwrap) -> Result<Self> {
         let head = Head::of(text);
+        if *unwrap == Unwrap::Auto {
+            refuse_tables(text, &head, is_only_file)?;
+        }
+        Ok(Self::of_head(text, &head, is_only_file, unwrap))
+    }
+
+    fn of_head(text: &[u8], head: &Head, is_only_file: bool, unwrap: &Unwrap) -> Self {
         let is_one_object = head.is_single && head.values.first().is_some_and(Json::is_object);
-        let in_setting = |setting| Self::in_setting(text, &head, unwrap, setting);
+        let in_setting = |setting| Self::in_setting(text, head, unwrap, setting);
         let wary = in_setting(match is_one_object {
             true if is_only_file => Setting::Alone,
             true => Setting::WholeFile,

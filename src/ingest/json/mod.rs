@@ -20,7 +20,6 @@ pub use dialect::Dialect;
 pub use records::Run;
 pub use scanner::Scanner;
 pub(super) use shell::{is_shell_text, shell_text};
-pub use tables::refuse_tables;
 pub use token::escaped_length;
 pub(super) use token::special;
 pub(super) use typing::{Spelling, Typing};

@@ -12,13 +12,13 @@ const FIRST_NAME_BYTES: usize = 128;
 /// Kusto's rows are in an object in a list in the response.
 const MOST_STEPS_TO_ROWS: u32 = 3;
 
-pub fn refuse_tables(text: &[u8], is_only_file: bool) -> Result<()> {
-    let (what, remedy) = if is_by_columns(text) {
+pub fn refuse_tables(text: &[u8], head: &Head, is_only_file: bool) -> Result<()> {
+    let (what, remedy) = if is_by_columns(text, head) {
         (
             "an object for each column, as pandas writes by default",
             "write it with to_json(orient=\"records\", lines=True)",
         )
-    } else if is_only_file && is_of_arrays(text) {
+    } else if is_only_file && is_of_arrays(head) {
         ("an array for each row", "export it as CSV, or with an object for each row")
     } else {
         return Ok(());
@@ -28,7 +28,7 @@ pub fn refuse_tables(text: &[u8], is_only_file: bool) -> Result<()> {
 }
 
 /// Whether the text is one object with an object for each column of a table, whose members are numbered from 0.
-fn is_by_columns(text: &[u8]) -> bool {
+fn is_by_columns(text: &[u8], head: &Head) -> bool {
     let start = &text[..text.len().min(FIRST_NAME_BYTES)];
     if memchr::memmem::find(start, b"{\"0\":").is_none() {
         return false;
@@ -36,7 +36,6 @@ fn is_by_columns(text: &[u8]) -> bool {
     let is_column = |member: &Json| {
         member.as_object().is_some_and(|rows| rows.contains_key("0") && rows.contains_key("1"))
     };
-    let head = Head::of(text);
     // A column that runs past the text has no whole part, and so leaves nothing to parse.
     let is_one_long_column =
         || start.starts_with(b"{\"") && !outside_strings(text).any(|(_, byte)| b"}\n".contains(&byte));
@@ -46,8 +45,7 @@ fn is_by_columns(text: &[u8]) -> bool {
     }
 }
 
-fn is_of_arrays(text: &[u8]) -> bool {
-    let head = Head::of(text);
+fn is_of_arrays(head: &Head) -> bool {
     head.is_single
         && head.values.first().is_some_and(|whole| whole.is_object() && holds_rows(whole, MOST_STEPS_TO_ROWS))
 }
