@@ -161,6 +161,17 @@ fn a_small_code_or_a_brokers_partition_does_not_own_a_customer() {
 }
 
 #[test]
+fn an_applications_own_partition_number_can_be_its_key() {
+    let documents =
+        generate(1, 3000, |_, number| json!({"id": number.to_string(), "partitionId": number % 100}));
+    let queried =
+        advise(&documents, &["--size", "10GB", "--query", "SELECT * FROM c WHERE c.partitionId = @p"]);
+    assert_eq!(queried.best(), "/partitionId");
+    let named = advise(&documents, &["--size", "10GB", "--key", "/partitionId"]);
+    assert_eq!(finding(named.key("/partitionId"), "unsuitable-key")["severity"], "warning");
+}
+
+#[test]
 fn identifiers_are_known_as_references_long_numbers_and_floats() {
     let documents = generate(1, 3000, |rng, number| {
         let thing: u64 = rng.random_range(0..400);

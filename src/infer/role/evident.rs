@@ -18,7 +18,7 @@ pub fn role(clues: &Clues, is_first: bool) -> Option<Guess> {
         return Some(Role::Identifier.because(RoleEvidence::ReservedName));
     }
     if is_brokers_partition(clues) {
-        return Some(Role::System.because(RoleEvidence::ReservedName));
+        return Some(Role::System.because(RoleEvidence::BrokersPartition));
     }
     from_values(clues, is_first).or_else(|| from_name(clues))
 }

@@ -60,6 +60,8 @@ pub enum RoleEvidence {
     Stated,
     /// Databases give a property of this name a meaning of their own.
     ReservedName,
+    /// It is named and numbered as a message broker's partitions are, though an application may do the same.
+    BrokersPartition,
     /// The words in its name.
     Name,
     /// What its values look like.

@@ -10,6 +10,7 @@ pub fn of_role(evidence: RoleEvidence) -> String {
         RoleEvidence::ReservedName => "The database gives a property of this name its meaning.".into(),
         RoleEvidence::Name => "The words in its name suggest it, and its values do not say otherwise.".into(),
         RoleEvidence::Values(shape) => format!("All or many of its values are {}.", values(shape)),
+        RoleEvidence::BrokersPartition => "It is named and numbered as a message broker's partitions are.".into(),
         RoleEvidence::UnixTimes => "Its numbers read as recent dates or Unix times.".into(),
         RoleEvidence::LeadsAndIsUnique => "It is among the first properties, and no value repeats.".into(),
         RoleEvidence::LeadsAndRepeats => {

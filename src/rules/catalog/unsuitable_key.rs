@@ -1,7 +1,7 @@
 //! A path of the key is something that callers do not know, or that changes.
 
 use crate::data::Path;
-use crate::infer::{InferredPath, Role};
+use crate::infer::{InferredPath, Role, RoleEvidence};
 use crate::rules::check::{Check, KeyLevel, ValueNames};
 use crate::rules::{Finding, Setback, Severity};
 
@@ -11,6 +11,8 @@ pub struct UnsuitableKey {
     role: Role,
     /// The user gave the role, so it is not a guess.
     is_stated: bool,
+    /// Its role is only a guess from a name that applications use too.
+    is_brokers: bool,
 }
 
 impl Check for UnsuitableKey {
@@ -26,8 +28,9 @@ impl Check for UnsuitableKey {
         level.key.levels()[level.depth].plain_path()?;
         let found = level.found?;
         let is_pinned = !level.workload.is_assumed && level.workload.rate_pinning(&[level.path]) > 0.0;
+        let is_brokers = found.evidence == RoleEvidence::BrokersPartition;
         let severity = match found.role {
-            Role::System => Severity::Error,
+            Role::System if !is_brokers => Severity::Error,
             _ if is_pinned => return None,
             Role::Identifier => return None,
             // As a later level, a time only divides what the earlier levels have placed.
@@ -36,16 +39,22 @@ impl Check for UnsuitableKey {
             // Where nothing suits, a warning would leave this key recommended for want of a better one.
             _ if !level.inferences.paths.iter().any(may_be_a_key) => Severity::Error,
             // The user may know better than our guess, so it stops no audit.
-            Role::Time | Role::Measure | Role::Text | Role::Personal => Severity::Warning,
+            Role::Time | Role::Measure | Role::Text | Role::Personal | Role::System => Severity::Warning,
         };
-        let facts = Self { path: level.path.clone(), role: found.role, is_stated: found.is_stated() };
+        let facts =
+            Self { path: level.path.clone(), role: found.role, is_stated: found.is_stated(), is_brokers };
         let setback = if severity == Severity::Note { Setback::None } else { Setback::Doubt };
         Some(Finding::new(severity, facts).with_setback(setback))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
-        let verb = if self.is_stated || self.role == Role::System { "is" } else { "looks like" };
+        let verb = if self.is_stated || (self.role == Role::System && !self.is_brokers) {
+            "is"
+        } else {
+            "looks like"
+        };
         let what = match self.role {
+            Role::System if self.is_brokers => "a message broker's partition, which callers do not know",
             Role::System => "assigned by the database, so callers cannot choose it",
             Role::Time => {
                 "a time: callers ask for ranges of it, and each value takes all the writes of its moment"
