@@ -101,7 +101,7 @@ impl Inferences {
             latest.iter().filter_map(stem_in).count() as f64 >= LEAST_LATEST_SHARE * latest.len() as f64;
         // Until it has changed, a date inside a value may as well be the day on which a customer joined.
         let has_changed = HashSet::<&u64>::from_iter(by_value.values()).len() < by_value.len();
-        (is_current && (has_changed || spelt.is_finer_than_a_year())).then(|| InnerCalendar {
+        is_current.then(|| InnerCalendar {
             period: Period { days: spelt.days, may_be_longer: !has_changed },
             stems: hashes.iter().map(|hash| *by_value.get(hash).unwrap_or(hash)).collect(),
         })

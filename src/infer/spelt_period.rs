@@ -1,5 +1,5 @@
-//! Labels that spell the period in which their document was written, such as `2027-W03`, `Jan 2027` or
-//! `acme_2027-01`. A window that is shorter than the period cannot show its length in any other way.
+//! Labels that spell the period in which their document was written, such as `2027-W03`, `Jan 2027`,
+//! `acme_2027-01` or `acme:695`. A window that is shorter than the period cannot show its length in any other way.
 
 use jiff::civil::Date;
 
@@ -11,6 +11,8 @@ use crate::data::{Path, ValueHash};
 /// These only say what the number beside them counts.
 const UNIT_WORDS: [&str; 15] =
     ["cw", "d", "day", "fy", "h", "kw", "m", "month", "of", "q", "quarter", "t", "w", "week", "wk"];
+/// A bucket is often numbered by dividing the days since 1970 by one of these.
+const BUCKET_DAYS: [i32; 5] = [1, 7, 10, 14, 30];
 const HOUR_DAYS: f64 = 1.0 / 24.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,11 +32,6 @@ pub(super) enum Rest {
 }
 
 impl SpeltPeriod {
-    /// A year is in many names that outlive it, such as those of products and of customers who joined in it.
-    pub fn is_finer_than_a_year(self) -> bool {
-        self.days < LONGEST_YEAR_DAYS
-    }
-
     /// A hash of what a label holds besides this period, if it spells the one round this time.
     pub fn stem(self, label: &str, seconds: f64) -> Option<u64> {
         let label = label.to_lowercase();
@@ -88,7 +85,9 @@ fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
     let years = if is_fiscal || week { year - 1..=year + 1 } else { year..=year };
     let may_be_short = is_fiscal || names_month || quarter || week;
     let is_year = |number| years.clone().any(|year| number == year || (may_be_short && number == year % 100));
-    let place = label.numbers.iter().position(|number| is_year(number.value))?;
+    let Some(place) = label.numbers.iter().position(|number| is_year(number.value)) else {
+        return Some((label.take_bucket(date)?, label));
+    };
     label.numbers.remove(place);
 
     let month = names_month
@@ -114,6 +113,8 @@ fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
 struct Label<'a> {
     words: Vec<&'a str>,
     numbers: Vec<Number<'a>>,
+    /// A bucket's number has been taken. Some other number may match one by chance, so it proves less than a date.
+    has_bucket: bool,
 }
 
 struct Number<'a> {
@@ -125,7 +126,7 @@ struct Number<'a> {
 
 impl<'a> Label<'a> {
     fn new(text: &'a str, date: Date) -> Self {
-        let mut label = Self { words: Vec::new(), numbers: Vec::new() };
+        let mut label = Self { words: Vec::new(), numbers: Vec::new(), has_bucket: false };
         let (year, mut unit) = (date.year().to_string(), "");
         for run in runs(text) {
             if !run.starts_with(|c: char| c.is_ascii_digit()) {
@@ -173,10 +174,21 @@ impl<'a> Label<'a> {
         is_hour.then(|| self.numbers.remove(place)).is_some()
     }
 
+    /// Takes the number of a period that is counted from 1970, and gives the period's days.
+    fn take_bucket(&mut self, date: Date) -> Option<f64> {
+        let day = (date - Date::constant(1970, 1, 1)).get_days();
+        let (place, days) = self.numbers.iter().enumerate().find_map(|(place, number)| {
+            Some((place, BUCKET_DAYS.into_iter().find(|days| number.value == day / days)?))
+        })?;
+        self.numbers.remove(place);
+        self.has_bucket = true;
+        Some(days.into())
+    }
+
     fn rest(&self) -> Rest {
         if !self.numbers.is_empty() {
             Rest::Numbers
-        } else if self.words.iter().all(|word| UNIT_WORDS.contains(word)) {
+        } else if !self.has_bucket && self.words.iter().all(|word| UNIT_WORDS.contains(word)) {
             Rest::Nothing
         } else {
             Rest::Words
@@ -215,6 +227,8 @@ mod tests {
             ("t7_2027-02-17", Some((1.0, Rest::Numbers))),
             ("t12#202702", Some((31.0, Rest::Numbers))),
             ("sprint-2027-4", Some((366.0, Rest::Numbers))),
+            ("acme:695", Some((30.0, Rest::Words))),
+            ("2980", Some((7.0, Rest::Words))),
             ("2019-q1", None),
             ("sprint-27", None),
         ];

@@ -17,6 +17,10 @@ const ROWS_FOR_EACH_OPPOSED: usize = 200;
 /// A time is a placeholder if the silence between it and the rest is this many times as long as all of those,
 /// and a year at least.
 const PLACEHOLDER_GAP_MULTIPLE: f64 = 2.0;
+/// Up to one row in this many, at each end, may be from a bad clock. Such rows come this many times more thinly than
+/// the rest.
+const ROWS_FOR_EACH_STRAGGLER: usize = 20;
+const STRAGGLERS_THINNER_BY: f64 = 10.0;
 /// A quarter of this holds a whole week, so weekends do not look like a trend.
 const LEAST_DAYS_FOR_A_TREND: f64 = 28.0;
 /// An order has fewer lines than this.
@@ -86,7 +90,7 @@ impl Timeline {
         let Times { mut rows, order } = Times::read(sample, path, usize::MAX)?;
         let seconds_by_row = by_row(&rows, sample);
         rows.sort_unstable_by(|a, b| a.seconds.total_cmp(&b.seconds).then(a.row.cmp(&b.row)));
-        let rows = without_placeholders(&rows).to_vec();
+        let rows = without_stragglers(without_placeholders(&rows)).to_vec();
 
         let times = candidates.iter().map(|candidate| candidate.path()).chain([path]);
         let clocks = times.filter(|time| is_clock(sample, time, &seconds_by_row)).cloned().collect();
@@ -160,7 +164,7 @@ impl Timeline {
         }
         let mut rows = Times::read(sample, path, usize::MAX)?.rows;
         rows.sort_unstable_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        seconds(without_placeholders(&rows))
+        seconds(without_stragglers(without_placeholders(&rows)))
     }
 
     /// The most rows, as a share, whose date at this path lags their time by the same amount, to within a period.
@@ -218,6 +222,26 @@ fn without_placeholders(rows: &[TimedRow]) -> &[TimedRow] {
             return &rows[first..=last];
         }
     }
+}
+
+/// A few bad clocks stretch the history too, and leave no silence. An end is cut off where the rows thin out, if that
+/// part is longer than the main stretch. A main stretch of under a day may be one import, and the rest the real history.
+fn without_stragglers(rows: &[TimedRow]) -> &[TimedRow] {
+    let outer = rows.len() / ROWS_FOR_EACH_STRAGGLER;
+    let (first, last) = (outer, rows.len() - 1 - outer);
+    let seconds_between = |a: usize, b: usize| (rows[a].seconds - rows[b].seconds).abs();
+    let main_seconds = seconds_between(first, last);
+    if main_seconds < DAY_SECONDS || rows.len() < LEAST_WINDOW_ROWS {
+        return rows;
+    }
+    let thin_rows_a_second = (last - first) as f64 / main_seconds / STRAGGLERS_THINNER_BY;
+    let edge = |inner: usize, end: usize| {
+        let surplus =
+            |&at: &usize| at.abs_diff(inner) as f64 - thin_rows_a_second * seconds_between(at, inner);
+        let thins_out = (inner.min(end)..=inner.max(end)).max_by(|a, b| surplus(a).total_cmp(&surplus(b)));
+        thins_out.filter(|&at| seconds_between(at, end) > main_seconds).unwrap_or(end)
+    };
+    &rows[edge(first, 0)..=edge(last, rows.len() - 1)]
 }
 
 /// The paths that hold times, the likeliest first. `_ts` may record only a past bulk load, so it comes last.

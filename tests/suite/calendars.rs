@@ -103,6 +103,18 @@ fn a_month_inside_a_value_is_sure_only_once_it_has_been_seen_to_change() {
 }
 
 #[test]
+fn a_year_or_a_buckets_number_inside_a_value_grows_as_it_does_beside_it() {
+    let bucket = (day_of(&time(0)) / 7).to_string();
+    // Day 0 is a Wednesday, and weeks that are counted from 1970 start on Thursdays.
+    for (first_day, period, days) in [(96, "%Y", 366.0), (-6, &bucket, 7.0)] {
+        let documents = labelled(first_day, &format!("TENANT:{period}"));
+        let report = run(&documents, "--sampling window --growth 1GB/day -k /label");
+        assert_near(&worst_gb(report.key("/label")), 0.1 * days * STORED, 0.15);
+        assert_ne!(report.key("/label")["verdict"], "pass");
+    }
+}
+
+#[test]
 fn a_lone_value_that_is_named_as_a_period_neither_passes_nor_fails_on_what_may_follow() {
     let mut documents = tenants(6);
     for document in &mut documents {

@@ -293,6 +293,20 @@ fn a_silence_in_a_short_window_is_an_end_only_if_the_name_says_so() {
 }
 
 #[test]
+fn bad_clocks_do_not_hide_the_growth() {
+    let peak =
+        |documents: &[Value]| run(documents, "--size 100GB").keys()[0]["at_horizon"]["stored_bytes"].clone();
+    for direction in [-1, 1] {
+        let mut documents = tenants(14);
+        let clean = peak(&documents);
+        for (number, document) in (0..).zip(documents.iter_mut().step_by(50)) {
+            document["createdAt"] = time(direction * number * 40 * 3600).into();
+        }
+        assert_near(&peak(&documents), number(&clean), 0.1);
+    }
+}
+
+#[test]
 fn a_thin_tail_of_old_documents_does_not_slow_the_growth() {
     let mut documents = tenants(100);
     for (number, document) in (0..).zip(documents.iter_mut().step_by(20)) {
