@@ -240,6 +240,47 @@ fn a_header_that_names_few_columns_is_taken_when_the_user_says_so() {
     );
 }
 
+/// Twelve rows, each made from its number.
+fn under(top: &str, row: fn(usize) -> String) -> String {
+    (0..12).fold(format!("{top}\n"), |text, n| text + &row(n) + "\n")
+}
+
+#[test]
+fn a_top_that_can_be_read_two_ways_stops_the_run_and_names_its_flag() {
+    let figures = |n| format!("Ann {},{n},0.{n},7,8", ["Lee", "Day", "Fox"][n % 3]);
+    for (text, flag) in [
+        (under("land,,,,", figures), "--header yes"),
+        (under("Region,2023,,2024,\n,Q1,Q2,Q1,Q2", figures), "two rows"),
+        (under("Bo Ray,TBD", |n| format!("Ann {},{n}", char::from(b'A' + n as u8))), "--header no"),
+        (under("id name n", |n| format!("{n} bo {n}")), "--delimiter ' '"),
+    ] {
+        assert_says(Folder::new().with("data", &text).refusal(&["data"]), flag);
+    }
+}
+
+#[test]
+fn odd_names_margins_and_dashes_for_units_give_the_table_that_was_meant() {
+    for (text, names) in [
+        (under(",16.5,17.25", |n| format!("{n},1,2")), &["/16.5", "/17.25", "/column1"][..]),
+        (
+            under("user,role", |n| format!("{},{}", ["user", "root"][n % 2], ["ab", "cd"][n / 6])),
+            &["/role", "/user"],
+        ),
+        (under(",,\n,Report,\n,,\n,id,n", |n| format!(",{n},5")), &["/id", "/n"]),
+        (under("| id | n |\n|----|---|", |n| format!("| {n} | 5 |")), &["/id", "/n"]),
+        (under("# id,n", |n| format!("{n},5")), &["/id", "/n"]),
+        (under("id,n\n-,-", |n| format!("{n},5")), &["/id", "/n"]),
+    ] {
+        let report = input(&text, &[]);
+        let mut found = Vec::from_iter(paths(&report).iter().map(|path| path.replace('"', "")));
+        found.sort();
+        assert_eq!(found, names);
+        assert_eq!(report.0["input"]["documents"], 12, "{text}");
+    }
+    let late = format!(",id,n\n{}x,1,5\n", ",1,5\n".repeat(300));
+    assert_says(Folder::new().with("data", late).refusal(&["data"]), "give that column a name");
+}
+
 #[test]
 fn a_row_of_data_that_could_pass_for_names_is_never_shown_when_redacting() {
     let rows: String = (0..40).map(|n| format!("Ann Lee{},{n},Rome\n", ["", "s"][n % 2])).collect();

@@ -1,11 +1,13 @@
 //! How one CSV file is written: its marks, where its table starts, and the names of its columns.
 
 use std::collections::HashSet;
+use std::iter::repeat_n;
+use std::ops::Range;
 
 use super::footers::Body;
 use super::header::FirstRow;
 use super::hidden_rows::Doubt;
-use super::sniff::{Trial, sniff};
+use super::sniff::{Trial, is_one_word, sniff};
 use super::syntax::{Field, Syntax};
 use super::top::Top;
 use crate::data::Path;
@@ -28,6 +30,8 @@ pub struct Dialect {
     pub syntax: Syntax,
     /// One for each field of a row. It is `None` for a column that is not data.
     pub columns: Vec<Option<Path>>,
+    /// How many empty columns stand to the left of the table.
+    pub(super) margin: usize,
     /// The header as it is written, to know it again where files were joined.
     pub header: Option<Vec<u8>>,
     /// The offset of the first row of data.
@@ -60,10 +64,12 @@ impl Dialect {
         let is_spaced = trial.width > 1
             && trial.syntax.delimiter != b' '
             && trial.fields(first)[1..].iter().all(follows_space);
+        let used = if top.has_header() { used_columns(&rows[top.titles..]) } else { 0..trial.width };
         Ok(Some(Self {
             syntax: trial.syntax,
+            margin: used.start,
             columns: match top.has_header() {
-                true => named(&rows[top.titles], &rows[top.titles + 1..]),
+                true => repeat_n(None, used.start).chain(named(&rows[top.titles][used])).collect(),
                 false => numbered(trial.width),
             },
             header: top.has_header().then(|| padded[first.text.clone()].to_vec()),
@@ -94,6 +100,7 @@ impl Dialect {
         if first.top.first_row >= FirstRow::LikelyNames && rest.iter().all(is_continued) {
             for other in rest {
                 other.columns.clone_from(&first.columns);
+                other.margin = first.margin;
                 other.has_names_of_first_file = true;
             }
         }
@@ -128,11 +135,13 @@ impl Dialect {
         let marks = list(marks.into_iter().flatten());
         let header = match self.top.first_row {
             FirstRow::Names | FirstRow::LikelyNames => "took the first row as names",
-            FirstRow::PerhapsNames => "guessed that the first row holds names, though nothing shows it",
+            FirstRow::PerhapsNames | FirstRow::Undecided => {
+                "guessed that the first row holds names, though nothing shows it"
+            }
             FirstRow::Data if self.has_names_of_first_file => "found no header row, so took the first file's",
             FirstRow::Data => "found no header row, so numbered the columns",
         };
-        let types = self.columns.iter().filter(|column| column.is_none()).count();
+        let types = self.columns[self.margin..].iter().filter(|column| column.is_none()).count();
         let title_rows = self.top.titles + usize::from(self.top.has_units);
         let left_out = [
             (title_rows > 0).then(|| format!("{} of titles or units", plural(title_rows as f64, "row"))),
@@ -198,13 +207,16 @@ fn numbered(width: usize) -> Vec<Option<Path>> {
     (1..=width).map(|number| Some(Path::top(&format!("column{number}")))).collect()
 }
 
-/// A delimiter at the end of each line makes no column.
-fn named(names: &[String], below: &[Vec<String>]) -> Vec<Option<Path>> {
-    let is_used = |&column: &usize| {
-        !names[column].is_empty()
-            || below.iter().any(|row| row.get(column).is_some_and(|cell| !cell.is_empty()))
-    };
-    let names = &names[..(0..names.len()).rfind(is_used).map_or(1, |last| last + 1)];
+/// A delimiter at the start or the end of each line makes no column. The first of `rows` is the header.
+fn used_columns(rows: &[Vec<String>]) -> Range<usize> {
+    let is_used =
+        |&column: &usize| rows.iter().any(|row| row.get(column).is_some_and(|cell| !cell.is_empty()));
+    let mut used = (0..rows[0].len()).filter(is_used);
+    let first = used.next().unwrap_or(0);
+    first..used.next_back().unwrap_or(first) + 1
+}
+
+fn named(names: &[String]) -> Vec<Option<Path>> {
     let all: HashSet<&str> = names.iter().map(String::as_str).collect();
     let mut taken = HashSet::new();
     let path = |(index, name): (usize, &String)| {
@@ -215,7 +227,12 @@ fn named(names: &[String], below: &[Vec<String>]) -> Vec<Option<Path>> {
         {
             return None;
         }
-        let name = if name.is_empty() { format!("column{}", index + 1) } else { name.clone() };
+        // NumPy writes its header as a comment.
+        let name = match name.strip_prefix("# ") {
+            Some(bare) if index == 0 && is_one_word(bare.as_bytes()) => bare.into(),
+            _ if name.is_empty() => format!("column{}", index + 1),
+            _ => name.clone(),
+        };
         let mut spellings = [name.clone()].into_iter().chain((2..).map(|copy| format!("{name}_{copy}")));
         Some(Path::top(&spellings.find(|spelling| taken.insert(spelling.clone())).expect("endless")))
     };

@@ -8,7 +8,7 @@ use super::cell::{Look, is_mark_for_missing, is_missing, is_null, letters, look}
 /// A column is of a kind if this share of its values are.
 const MOST: f64 = 0.8;
 /// With fewer values than this, a column cannot show that they repeat, or what style they have.
-const LEAST_VALUES: usize = 8;
+pub const LEAST_VALUES: usize = 8;
 /// The vote of a column of figures whose first cell is a word.
 const STRONG_VOTE: i32 = 3;
 /// A row of data can have words in place of a figure or two, but hardly of this many.
@@ -20,6 +20,8 @@ const LONG_SERIES: usize = 6;
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum FirstRow {
     Data,
+    /// It has a word such as `TBD` where the rows below have figures, and nothing else tells it from them.
+    Undecided,
     /// Nothing tells it from the rows below, or the signs disagree. Most files have a header.
     PerhapsNames,
     /// An odd value or two in a row of data would look the same.
@@ -32,6 +34,9 @@ pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
     // Where files were joined, the header comes again. In a lone column, that is far more likely a value.
     let below: Vec<&Vec<String>> = below.iter().filter(|row| *row != first || first.len() == 1).collect();
     let series = series(first, &below);
+    if series.is_empty() && is_over_an_index(first, &below) {
+        return FirstRow::PerhapsNames;
+    }
     let named =
         first.iter().enumerate().filter(|(column, name)| !name.is_empty() && !series.contains(column));
     let columns: Vec<(&str, Vec<&str>)> =
@@ -41,12 +46,16 @@ pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
 
     let strong_votes = votes.iter().filter(|&&vote| vote == STRONG_VOTE).count();
     let has_stand_in = columns.iter().any(|(name, _)| is_missing(name));
+    let stands_in_for_a_figure = |(name, values): &(&str, Vec<&str>)| {
+        is_missing(name) && are_most(values, |value| look(value) != Look::Words)
+    };
     let is_styled_as_a_value = |(name, values): &(&str, Vec<&str>)| {
         are_most(values, |value| look(value) == Look::Words)
             && values.iter().any(|value| style(value) == style(name))
     };
     match votes.iter().sum() {
         ..=-1 => FirstRow::Data,
+        _ if strong_votes == 0 && columns.iter().any(stands_in_for_a_figure) => FirstRow::Undecided,
         sum if sum == 0 || votes.iter().any(|&vote| vote < 0) || (has_stand_in && strong_votes == 0) => {
             FirstRow::PerhapsNames
         }
@@ -60,8 +69,8 @@ pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
 /// How many columns of numbers, dates or codes have a word in this row, other than one for a missing value.
 /// It is 0 unless the row could name every column.
 pub fn words_over_values(row: &[String], below: &[Vec<String>]) -> usize {
-    let could_name = row.iter().skip(1).all(|cell| !cell.is_empty() && !is_missing(cell))
-        && HashSet::<&String>::from_iter(row).len() == row.len();
+    let could_name =
+        row.iter().skip(1).all(|cell| !cell.is_empty() && !is_missing(cell)) && are_distinct(row);
     let is_over_values = |&(column, cell): &(usize, &String)| {
         !cell.is_empty() && look(cell) == Look::Words && holds_figures(column, below)
     };
@@ -117,7 +126,7 @@ fn vote(name: &str, values: &[&str]) -> i32 {
             -2
         }
         // One value may be a name by chance, as in a table that describes tables.
-        _ if values.iter().filter(|value| **value == name).count() > 1 => -2,
+        _ if values.iter().filter(|value| **value == name).count() > 1 => -1,
         _ if values.contains(&name) => 0,
         Look::Code => i32::from(are_most(values, |value| look(value) != Look::Code)),
         Look::Words if are_most(values, |value| look(value) != Look::Words) => STRONG_VOTE,
@@ -126,6 +135,23 @@ fn vote(name: &str, values: &[&str]) -> i32 {
             i32::from(nearly_all_repeat(values) || values.iter().all(|value| style(value) != style(name)))
         }
     }
+}
+
+/// pandas and R leave the index of the rows unnamed, and the names of the other columns may be any numbers.
+fn is_over_an_index(first: &[String], below: &[&Vec<String>]) -> bool {
+    let [corner, names @ ..] = first else { return false };
+    corner.is_empty()
+        && !names.is_empty()
+        && names.iter().all(|name| is_decimal(name))
+        && are_distinct(names)
+        && below.len() >= LEAST_VALUES
+        && below.iter().all(|row| !row[0].is_empty())
+        && are_distinct(below.iter().map(|row| &row[0]))
+}
+
+pub fn are_distinct<'a>(cells: impl IntoIterator<Item = &'a String>) -> bool {
+    let mut seen = HashSet::new();
+    cells.into_iter().all(|cell| seen.insert(cell))
 }
 
 /// The columns that are named for years in turn, or numbered, as hours are and as pandas does it.

@@ -13,6 +13,8 @@ use crate::ingest::block::PADDING;
 const DELIMITERS: [u8; 4] = [b'\t', b',', b';', b'|'];
 /// Hive's, and one that mainframes like. They are tried only if the usual ones make no table.
 const RARE_DELIMITERS: [u8; 2] = [1, b'~'];
+/// Lines of two words are far more often one column, such as of names.
+const LEAST_SPACED_COLUMNS: usize = 3;
 const ROWS_LOOKED_AT: usize = 2000;
 /// Text whose rows agree less than this on their width is not a table.
 const LEAST_AGREEMENT: f64 = 0.6;
@@ -54,6 +56,12 @@ pub fn sniff<'a>(padded: &'a [u8], is_whole: bool, options: &CsvOptions) -> Resu
         [] => {
             let fits_throughout = |trial: &Trial| trial.is_table() && trial.agreement() == 1.0;
             let rare = RARE_DELIMITERS.into_iter().map(read).find(fits_throughout);
+            let is_spaced = |trial: Trial| trial.width >= LEAST_SPACED_COLUMNS && fits_throughout(&trial);
+            if rare.is_none() && is_spaced(read(b' ')) {
+                let message = "the lines could be one column, or be divided at their spaces";
+                return Err(Error::new(ErrorKind::MalformedInput, message)
+                    .help("pass --delimiter ' ' to divide them, or --delimiter tab for one column"));
+            }
             Ok(rare.or_else(|| Some(read(b',')).filter(Trial::is_one_column)))
         }
         // Values often hold commas and semicolons, and hardly ever the same number of tabs.

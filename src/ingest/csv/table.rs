@@ -38,6 +38,7 @@ enum Flaw {
     MayHideRows,
     Quote,
     Width(usize),
+    InMargin,
     OtherHeader,
     OtherTable,
     Encoding,
@@ -178,6 +179,7 @@ impl Table {
                 Flaw::MayHideRows
             }
             None if !self.fields.get(width..).is_some_and(is_empty) => Flaw::Width(self.fields.len()),
+            None if !is_empty(&self.fields[..dialect.margin]) => Flaw::InMargin,
             None if is_as_long_as_header && self.is_other_header(padded, dialect) => Flaw::OtherHeader,
             None if !is_utf8 && str::from_utf8(text).is_err() => Flaw::Encoding,
             None => return None,
@@ -251,6 +253,10 @@ impl Flaw {
                 format!(
                     "mend the row, say how the file is written with --delimiter, --quote or --escape, {skip}"
                 ),
+            ),
+            Self::InMargin => (
+                "the row has a value in a column that has no name, and was empty until here".into(),
+                format!("give that column a name in the header, {skip}"),
             ),
             Self::OtherHeader => (
                 "the header comes again, with its columns in another order".into(),

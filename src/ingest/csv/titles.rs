@@ -1,7 +1,5 @@
 //! Finds the row at which a table starts, under any titles.
 
-use std::collections::HashSet;
-
 use super::cell::{self, Look, is_labelled, look};
 use super::header::{self, FirstRow};
 use super::sniff::Trial;
@@ -94,7 +92,7 @@ fn signs_of_a_title(trial: &Trial, place: usize, cells: &[String]) -> usize {
     let signs = [
         cells.len() != trial.width,
         cells.iter().skip(1).any(String::is_empty),
-        HashSet::<&String>::from_iter(cells).len() < cells.len(),
+        !header::are_distinct(cells),
         cells.iter().any(|cell| is_labelled(cell) || look(cell) == Look::Value),
         is_comment(cells),
         has_prose_comma,
@@ -109,9 +107,11 @@ pub fn count_over_data(rows: &[Vec<String>], sparse: usize, width: usize, is_sta
     let is_data =
         |row: &Vec<String>| row.len() == width && (is_stated || header::fits_under(row, &rows[sparse..]));
     let titles = rows[..sparse].iter().position(is_data).unwrap_or(sparse);
-    let Some(row) = rows[..titles].iter().find(|row| filled(row) > 1 && !is_comment(row)) else {
-        return Ok(titles);
-    };
+    let is_unexplained = |row: &&Vec<String>| filled(row) > 1 && !is_comment(row);
+    let may_be_names = |row: &&Vec<String>| !is_stated && has_gaps_of_its_own(row, &rows[sparse..]);
+    let odd_row =
+        rows[..titles].iter().find(is_unexplained).or(rows[titles..sparse].iter().find(may_be_names));
+    let Some(row) = odd_row else { return Ok(titles) };
     Err(if row.len() == width {
         Error::new(
             ErrorKind::MalformedInput,
@@ -125,6 +125,20 @@ pub fn count_over_data(rows: &[Vec<String>], sparse: usize, width: usize, is_sta
             "mend or remove that row, or say how the file is written with --delimiter, --quote or --escape",
         )
     })
+}
+
+/// Whether a row is empty in a column that all of many others fill.
+fn has_gaps_of_its_own(row: &[String], others: &[Vec<String>]) -> bool {
+    let is_always_filled =
+        |column| others.iter().all(|other| other.get(column).is_some_and(|cell: &String| !cell.is_empty()));
+    others.len() >= header::LEAST_VALUES
+        && row.iter().enumerate().any(|(column, cell)| cell.is_empty() && is_always_filled(column))
+}
+
+/// A spreadsheet saves a heading that is merged over several columns in the first of them, and the names in a second row.
+pub fn are_merged_headings(rows: &[Vec<String>]) -> bool {
+    let [headings, names, below @ ..] = rows else { return false };
+    has_gaps_of_its_own(headings, below) && header::judge(names, below) == FirstRow::Names
 }
 
 fn is_comment(cells: &[String]) -> bool {

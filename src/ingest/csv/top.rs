@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cell::{ends_a_sentence, filled, is_missing, is_number};
+use super::cell::{ends_a_sentence, is_missing, is_number};
 use super::header::{self, FirstRow};
 use super::sniff::{Trial, is_one_word};
 use super::titles;
@@ -48,6 +48,17 @@ impl Top {
             return Err(Error::new(ErrorKind::MalformedInput, message)
                 .help("for one column, pass --delimiter tab; for a title, say with --header whether names follow it"));
         }
+        if first_row == FirstRow::Undecided {
+            let message = "the first row could be names, or data with a word in place of a missing figure";
+            return Err(
+                Error::new(ErrorKind::MalformedInput, message).help("pass --header yes or --header no")
+            );
+        }
+        if options.header == Header::Auto && titles::are_merged_headings(&rows[titles..]) {
+            let message = "the names of the columns seem to be spread over two rows";
+            return Err(Error::new(ErrorKind::MalformedInput, message)
+                .help("put the names in one row; or pass --header yes if the second is data, or --header no if both are"));
+        }
         Ok(Some(if first_row == FirstRow::Data {
             let titles = titles::count_over_data(rows, titles, trial.width, options.header == Header::No)?;
             Self { titles, first_row, ruler: None, has_units: false }
@@ -85,14 +96,15 @@ fn is_prose(cells: &[String]) -> bool {
 
 /// Whether a row says something only over columns of numbers, and that is neither a number nor a missing one.
 pub fn is_units(cells: &[String], below: &[Vec<String>]) -> bool {
+    let is_unitless = |cell: &String| cell.is_empty() || cell == "-";
     let is_unit = |(column, cell): (usize, &String)| {
         let is_short = cell.chars().filter(|c| c.is_alphabetic()).count() <= LONGEST_UNIT
             || cell.starts_with(['(', '[']);
         let is_over_numbers = || below.iter().all(|row| row.get(column).is_some_and(|cell| is_number(cell)));
-        cell.is_empty() || (is_short && !is_number(cell) && !is_missing(cell) && is_over_numbers())
+        is_unitless(cell) || (is_short && !is_number(cell) && !is_missing(cell) && is_over_numbers())
     };
     // One word in capitals may as well be the size `XL` among sizes that are numbers.
-    let is_plain =
-        filled(cells).count() > 1 || filled(cells).all(|cell| !cell.starts_with(char::is_uppercase));
+    let mut units = cells.iter().filter(|cell| !is_unitless(cell));
+    let is_plain = units.clone().count() > 1 || units.all(|cell| !cell.starts_with(char::is_uppercase));
     below.len() >= LEAST_ROWS_UNDER_UNITS && is_plain && cells.iter().enumerate().all(is_unit)
 }
