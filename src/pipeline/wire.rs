@@ -9,7 +9,8 @@ use crate::error::{Error, ErrorKind, Result};
 const HEADER: &[u8] = concat!("pkadvise ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = postcard::to_extend(value, HEADER.to_vec()).expect("memory is writable");
+    let mut bytes = HEADER.to_vec();
+    postcard::to_extend(value, &mut bytes).expect("memory is writable");
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::CsvOptions;
 use crate::ingest::block::PADDING;
 
-const DELIMITERS: [u8; 4] = [b'\t', b',', b';', b'|'];
+const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// Hive's, and one that mainframes like. They are tried only if the usual ones make no table.
 const RARE_DELIMITERS: [u8; 2] = [1, b'~'];
 /// Lines of two words are far more often one column, such as of names.

@@ -1,6 +1,6 @@
 //! Charts in SVG. What is over a limit is hatched as well as coloured.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT, PHYSICAL_PARTITION_BYTES};
@@ -42,11 +42,11 @@ fn take_columns(chars: impl Iterator<Item = char>, columns: usize) -> Vec<char> 
     fitting.collect()
 }
 
-pub fn svg(height: f64, description: &str, content: Markup) -> Markup {
+pub fn svg(height: f64, description: &str, content: Html) -> Html {
     html! { svg viewBox={ "0 0 " (WIDTH) " " (at(height)) } role="img" aria-label=(shown(description)) { (content) } }
 }
 
-pub fn patterns() -> Markup {
+pub fn patterns() -> Html {
     html! {
         svg.definitions aria-hidden="true" { defs {
             pattern #over width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)" {
@@ -57,7 +57,7 @@ pub fn patterns() -> Markup {
     }
 }
 
-pub fn route(route: Route) -> Markup {
+pub fn route(route: Route) -> Html {
     let visited = match route {
         Route::Single => 1,
         Route::Prefix => 2,
@@ -76,7 +76,7 @@ fn bar_class(value: f64, limit: f64) -> &'static str {
     if value > limit { "bar hatched" } else { "bar" }
 }
 
-pub fn largest(key: &KeyAdvice) -> Markup {
+pub fn largest(key: &KeyAdvice) -> Html {
     const LABELS: f64 = 170.0;
     const ROW: f64 = 19.0;
     let values = &key.top[..key.top.len().min(7)];
@@ -112,14 +112,14 @@ pub fn largest(key: &KeyAdvice) -> Markup {
     )
 }
 
-fn limit_line(y: f64, label: &str) -> Markup {
+fn limit_line(y: f64, label: &str) -> Html {
     html! {
         line.limit x1="0" x2=(WIDTH) y1=(at(y)) y2=(at(y)) {}
         text.limit x=(WIDTH) y=(at(y - 5.0)) text-anchor="end" { (label) }
     }
 }
 
-fn axis(left: &str, right: &str) -> Markup {
+fn axis(left: &str, right: &str) -> Html {
     html! {
         line.axis x1="0" x2=(WIDTH) y1=(PLOT_BOTTOM) y2=(PLOT_BOTTOM) {}
         text.faint y=(PLOT_BOTTOM + 14.0) { (shown(left)) }
@@ -127,7 +127,7 @@ fn axis(left: &str, right: &str) -> Markup {
     }
 }
 
-fn columns(key: &KeyAdvice, values: &[f64], limit: f64, unit: impl Fn(f64) -> String) -> Markup {
+fn columns(key: &KeyAdvice, values: &[f64], limit: f64, unit: impl Fn(f64) -> String) -> Html {
     let peak = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     // Drawn to scale, a distant limit would flatten the bars that it is there to judge.
     let is_far = peak < limit / 6.0;
@@ -159,7 +159,7 @@ fn columns(key: &KeyAdvice, values: &[f64], limit: f64, unit: impl Fn(f64) -> St
     )
 }
 
-pub fn storage(key: &KeyAdvice) -> Markup {
+pub fn storage(key: &KeyAdvice) -> Html {
     columns(
         key,
         &key.charts.partitions.iter().map(|partition| partition.stored_bytes).collect::<Vec<_>>(),
@@ -168,7 +168,7 @@ pub fn storage(key: &KeyAdvice) -> Markup {
     )
 }
 
-pub fn throughput(key: &KeyAdvice, limit: f64) -> Markup {
+pub fn throughput(key: &KeyAdvice, limit: f64) -> Html {
     columns(
         key,
         &key.charts.partitions.iter().map(|partition| partition.ru).collect::<Vec<_>>(),
@@ -177,7 +177,7 @@ pub fn throughput(key: &KeyAdvice, limit: f64) -> Markup {
     )
 }
 
-pub fn heat(heat: &Heat) -> Markup {
+pub fn heat(heat: &Heat) -> Html {
     let width = WIDTH / heat.windows.len() as f64;
     let height = PLOT_HEIGHT / heat.windows.first().map_or(1, Vec::len) as f64;
     let peak = heat.windows.iter().flatten().copied().fold(0.0, f64::max);
@@ -198,7 +198,7 @@ pub fn heat(heat: &Heat) -> Markup {
     )
 }
 
-pub fn growth(sizes: &[f64], horizon_days: f64) -> Markup {
+pub fn growth(sizes: &[f64], horizon_days: f64) -> Html {
     // Far past the limit, only the crossing matters.
     let top = sizes
         .iter()

@@ -1,6 +1,6 @@
 //! Any two keys side by side. The page has no script, so they are chosen with radio buttons and CSS.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::parts::{badge, finding, name};
 use super::{charts, treemap};
@@ -19,7 +19,7 @@ pub fn style(keys: usize) -> String {
     css
 }
 
-pub fn section(report: &Report) -> Markup {
+pub fn section(report: &Report) -> Html {
     html! {
         section.compare {
             h2 { "Compare two keys" }
@@ -42,7 +42,7 @@ fn most_telling_rival(keys: &[KeyAdvice]) -> usize {
     rival.unwrap_or(0)
 }
 
-fn choices(report: &Report, side: &str, legend: &str, chosen: usize) -> Markup {
+fn choices(report: &Report, side: &str, legend: &str, chosen: usize) -> Html {
     html! {
         fieldset {
             legend { (legend) }
@@ -53,7 +53,7 @@ fn choices(report: &Report, side: &str, legend: &str, chosen: usize) -> Markup {
     }
 }
 
-fn panel(report: &Report, rank: usize, key: &KeyAdvice) -> Markup {
+fn panel(report: &Report, rank: usize, key: &KeyAdvice) -> Html {
     html! {
         article class={ "card panel key" (rank) } {
             div {
@@ -69,7 +69,7 @@ fn panel(report: &Report, rank: usize, key: &KeyAdvice) -> Markup {
 }
 
 /// The charts that are drawn from [`KeyAdvice::charts`].
-fn series(report: &Report, key: &KeyAdvice) -> Markup {
+fn series(report: &Report, key: &KeyAdvice) -> Html {
     if key.charts.partitions.is_empty() {
         return no_chart(
             "This report was saved without the series for the other charts. Run it again to see them.",
@@ -98,10 +98,10 @@ fn series(report: &Report, key: &KeyAdvice) -> Markup {
     }
 }
 
-fn figure(caption: &str, chart: Markup) -> Markup {
+fn figure(caption: &str, chart: Html) -> Html {
     html! { figure { figcaption { (caption) } (chart) } }
 }
 
-fn no_chart(why: &str) -> Markup {
+fn no_chart(why: &str) -> Html {
     html! { p.quiet { (why) } }
 }

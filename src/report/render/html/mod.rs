@@ -5,7 +5,7 @@ mod comparison;
 mod parts;
 mod treemap;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::cells::{self, LifeTable};
 use super::safe_text::shown;
@@ -13,7 +13,7 @@ use crate::report::{Audit, KeyAdvice, KeyKind, Language, LoadPlan, Report, Route
 use crate::units::{dollars, number};
 use parts::{badge, bullets, finding, name};
 
-const STYLE: &str = include_str!("style.css");
+const STYLE: Html = Html::from_already_escaped_const(include_str!("style.css"));
 const MATRIX_KEYS: usize = 6;
 
 pub fn render(report: &Report) -> String {
@@ -28,7 +28,7 @@ pub fn render(report: &Report) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
-                style { (PreEscaped(STYLE)) (PreEscaped(comparison::style(report.keys.len()))) }
+                style { (STYLE) (Html::from_already_escaped(comparison::style(report.keys.len()))) }
             }
             body { main {
                 (charts::patterns())
@@ -51,7 +51,7 @@ pub fn render(report: &Report) -> String {
     page.into_string() + "\n"
 }
 
-fn answer(report: &Report, best: Option<&KeyAdvice>) -> Markup {
+fn answer(report: &Report, best: Option<&KeyAdvice>) -> Html {
     let advice = &report.recommendation;
     let cautions =
         best.into_iter().flat_map(|best| &best.findings).filter(|found| found.severity != Severity::Note);
@@ -89,7 +89,7 @@ fn adjective(kind: KeyKind) -> &'static str {
     }
 }
 
-fn key_table(report: &Report, keys: &[&KeyAdvice]) -> Markup {
+fn key_table(report: &Report, keys: &[&KeyAdvice]) -> Html {
     let has_prices = !report.assumptions.workload_assumed;
     html! {
         div.scroll { table.ranking {
@@ -112,7 +112,7 @@ fn key_table(report: &Report, keys: &[&KeyAdvice]) -> Markup {
     }
 }
 
-fn ranking(report: &Report) -> Markup {
+fn ranking(report: &Report) -> Html {
     let listed = cells::listed(report);
     let others: Vec<&KeyAdvice> =
         report.keys.iter().filter(|key| listed.iter().all(|shown| shown.name != key.name)).collect();
@@ -130,7 +130,7 @@ fn ranking(report: &Report) -> Markup {
     }
 }
 
-fn life_table(table: &LifeTable) -> Markup {
+fn life_table(table: &LifeTable) -> Html {
     html! {
         section {
             h2 { (table.heading) }
@@ -145,7 +145,7 @@ fn life_table(table: &LifeTable) -> Markup {
     }
 }
 
-fn matrix(report: &Report) -> Markup {
+fn matrix(report: &Report) -> Html {
     let listed = cells::listed(report).into_iter().enumerate();
     let keys: Vec<&KeyAdvice> =
         listed.filter(|(rank, key)| *rank < MATRIX_KEYS || key.asked).map(|(_, key)| key).collect();
@@ -179,7 +179,7 @@ fn matrix(report: &Report) -> Markup {
     }
 }
 
-fn audit(report: &Report, audit: &Audit) -> Markup {
+fn audit(report: &Report, audit: &Audit) -> Html {
     html! {
         section {
             h2 { "Audit" }
@@ -195,7 +195,7 @@ fn audit(report: &Report, audit: &Audit) -> Markup {
     }
 }
 
-fn load_plan(report: &Report, plan: &LoadPlan) -> Markup {
+fn load_plan(report: &Report, plan: &LoadPlan) -> Html {
     let is_failing = report.keys.iter().any(|key| key.name == plan.key && key.verdict == Verdict::Fail);
     html! {
         section {

@@ -1,6 +1,6 @@
 //! A key's values as nested rectangles, with area for size.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::charts::{WIDTH, at, fitted, svg};
 use crate::report::Branch;
@@ -42,13 +42,13 @@ fn tile<'a>(branches: &'a [Branch], area: Area, tiles: &mut Vec<(&'a Branch, Are
     tile(&branches[cut..], second, tiles);
 }
 
-fn level(branches: &[Branch], area: Area, class: &str) -> Markup {
+fn level(branches: &[Branch], area: Area, class: &str) -> Html {
     let mut tiles = Vec::new();
     tile(branches, area, &mut tiles);
     html! { @for (branch, area) in tiles { (rectangle(branch, area, class)) } }
 }
 
-fn rectangle(branch: &Branch, Area { x, y, width, height }: Area, class: &str) -> Markup {
+fn rectangle(branch: &Branch, Area { x, y, width, height }: Area, class: &str) -> Html {
     let label = branch.label.as_deref().unwrap_or("smaller values");
     let class = if branch.label.is_some() { class } else { "tile rest" };
     let has_room_for_label = width > LEAST_LABELLED_WIDTH && height > CAPTION;
@@ -70,7 +70,7 @@ fn rectangle(branch: &Branch, Area { x, y, width, height }: Area, class: &str) -
     }
 }
 
-pub fn draw(branches: &[Branch]) -> Markup {
+pub fn draw(branches: &[Branch]) -> Html {
     if branches.iter().all(|branch| branch.label.is_none()) {
         return html! { p.quiet { "No value is large enough to stand out." } };
     }
