@@ -24,7 +24,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     write_lines("orders.jsonl", (0..3000).map(|number| order(rng, number)))?;
     let customers: String = (1..=CUSTOMERS).map(|number| customer(rng, number)).collect();
     std::fs::write(beside("customers.csv"), format!("id,name,email,country,joined,balance\n{customers}"))?;
-    write_readings(rng)
+    write_readings(rng)?;
+    Ok(write_lines("blog.jsonl", (0..2500).map(|number| blog_item(rng, number)))?)
 }
 
 fn beside(name: &str) -> String {
@@ -71,6 +72,23 @@ fn order(rng: &mut StdRng, number: u32) -> Value {
         "total": f64::from(rng.random_range(500..40_000)) / 100.0,
         "lines": (0..skewed(rng, 3)).map(|_| line(rng)).collect::<Vec<_>>(),
     })
+}
+
+/// A blog's users, posts, comments and likes, which share one container and no identifier.
+fn blog_item(rng: &mut StdRng, number: u32) -> Value {
+    let user = format!("user-{}", rng.random_range(0..150));
+    let post = format!("post-{}", rng.random_range(150..550));
+    let id = format!("{:016x}", rng.random::<u64>());
+    match number {
+        ..150 => json!({"id": format!("user-{number}"), "type": "user", "plan": "free"}),
+        150..550 => {
+            json!({"id": format!("post-{number}"), "type": "post", "authorId": user, "words": skewed(rng, 900)})
+        }
+        550..1250 => {
+            json!({"id": id, "type": "comment", "postId": post, "authorId": user, "words": skewed(rng, 90)})
+        }
+        _ => json!({"id": id, "type": "like", "postId": post, "userId": user}),
+    }
 }
 
 fn customer(rng: &mut StdRng, number: u32) -> String {

@@ -89,6 +89,12 @@ impl Sink for Checker {
                 "this input does not name its parts, so it cannot be audited",
             ));
         }
+        batch.with_filled(&self.paths.clone(), |batch| self.check(batch))
+    }
+}
+
+impl Checker {
+    fn check(&mut self, batch: &Batch) -> Result<()> {
         let places = batch.lines();
         let audited = AuditedBatch::new(batch, &self.key, &self.id_path);
         for (index, test) in self.plan.tests.iter().enumerate() {

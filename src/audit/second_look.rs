@@ -72,6 +72,13 @@ impl<'a> SecondLook<'a> {
 
 impl Sink for SecondLook<'_> {
     fn take(&mut self, batch: &Batch) -> Result<()> {
+        let suspects = self.suspects;
+        batch.with_filled(suspects.iter().map(|suspect| &suspect.path), |batch| self.check(batch))
+    }
+}
+
+impl SecondLook<'_> {
+    fn check(&mut self, batch: &Batch) -> Result<()> {
         let places = batch.lines();
         let mut has_odd_type = vec![false; places.len()];
         for suspect in self.suspects {

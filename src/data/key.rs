@@ -6,7 +6,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Grouping, Level, Path, Period, Value};
+use super::path::FILLED_BY;
+use super::{ByType, Grouping, Level, Path, Period, Value};
 use crate::cosmos::epk;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -31,7 +32,7 @@ const JOINER: &str = " + ";
 pub struct Key {
     levels: Vec<Level>,
     /// Its levels are joined into one string, so it has no prefixes.
-    is_synthetic: bool,
+    is_joined: bool,
 }
 
 /// How a key is made.
@@ -63,11 +64,11 @@ impl Key {
 
     /// The caller knows that the paths make a key.
     pub(crate) fn plain<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self { levels: paths.into_iter().cloned().map(Level::Path).collect(), is_synthetic: false }
+        Self { levels: paths.into_iter().cloned().map(Level::Path).collect(), is_joined: false }
     }
 
-    pub(crate) fn synthetic(levels: Vec<Level>) -> Self {
-        Self { levels, is_synthetic: true }
+    pub(crate) fn joined(levels: Vec<Level>) -> Self {
+        Self { levels, is_joined: true }
     }
 
     /// The path of each level, in order. In a name such as `/a + month`, the second is empty, because only the
@@ -78,7 +79,7 @@ impl Key {
 
     /// How it is made.
     pub fn kind(&self) -> KeyKind {
-        if self.is_synthetic {
+        if self.is_synthetic() {
             KeyKind::Synthetic
         } else if self.levels.len() == 1 {
             KeyKind::Single
@@ -91,8 +92,17 @@ impl Key {
         &self.levels
     }
 
+    pub(crate) fn is_joined(&self) -> bool {
+        self.is_joined
+    }
+
+    /// Whether it needs a property that the documents do not have.
     pub(crate) fn is_synthetic(&self) -> bool {
-        self.is_synthetic
+        self.is_joined || self.first_path().by_type().is_some()
+    }
+
+    pub(crate) fn is_hierarchical(&self) -> bool {
+        self.hashed_levels() > 1
     }
 
     pub(crate) fn first_path(&self) -> &Path {
@@ -105,12 +115,12 @@ impl Key {
 
     /// How many hashes the service computes for one value.
     pub(crate) fn hashed_levels(&self) -> usize {
-        if self.is_synthetic { 1 } else { self.levels.len() }
+        if self.is_joined { 1 } else { self.levels.len() }
     }
 
     /// The levels under the first of those hashes, which decide where a document goes in a new container.
     pub(crate) fn first_prefix(&self) -> &[Level] {
-        if self.is_synthetic { &self.levels } else { &self.levels[..1] }
+        if self.is_joined { &self.levels } else { &self.levels[..1] }
     }
 
     /// The levels under each of those hashes: the first, the first two, and so on.
@@ -125,7 +135,7 @@ impl Key {
 
     /// What the service hashes, given the values of some leading levels.
     pub(crate) fn hashed<'a>(&self, values: &[Value<'a>]) -> Vec<Value<'a>> {
-        if self.is_synthetic {
+        if self.is_joined {
             let parts: Vec<_> = values.iter().map(Value::text).collect();
             vec![Value::String(parts.join("-").into())]
         } else {
@@ -136,18 +146,6 @@ impl Key {
     /// Where those values fall in the hash space, from 0 to 1 at each hashed level.
     pub(crate) fn positions(&self, values: &[Value]) -> Vec<f64> {
         self.hashed(values).iter().map(|value| epk::position(value.key_component())).collect()
-    }
-
-    /// How to compute a synthetic key.
-    pub(crate) fn expression(&self) -> Option<String> {
-        let part = |level: &Level| match level {
-            Level::Path(path) => path.to_string(),
-            Level::Bucket(path, Period::Month) => format!("utc_date({path}, \"yyyy-MM\")"),
-            Level::Bucket(path, Period::Day) => format!("utc_date({path}, \"yyyy-MM-dd\")"),
-            Level::Suffix(path, count) => format!("(crc32({path}) % {count} + 1)"),
-        };
-        let parts: Vec<String> = self.levels.iter().map(part).collect();
-        self.is_synthetic.then(|| format!("{SYNTHETIC_PROPERTY} = {}", parts.join(" + \"-\" + ")))
     }
 }
 
@@ -161,15 +159,23 @@ impl KeyValue {
 impl FromStr for Key {
     type Err = Error;
 
-    /// Reads any name that a report prints: `/a`, `/a,/b,/c`, `/a + /b`, `/a + month`, `/a + day` or `/a + 1..50`.
+    /// Reads any name that a report prints: `/a`, `/a,/b,/c`, `/a + /b`, `/a + month`, `/a + day`, `/a + 1..50` or
+    /// `/partitionKey by /type`.
     fn from_str(text: &str) -> Result<Self> {
         let invalid = |problem| Error::new(ErrorKind::InvalidOptions, problem);
+        if let Some(rest) = text.trim().strip_prefix(&format!("/{SYNTHETIC_PROPERTY}{FILLED_BY}")) {
+            let mut paths = Path::parse_key(rest).map_err(invalid)?;
+            let discriminator = std::mem::take(&mut paths[0]);
+            paths[0] =
+                Path::filled(ByType { discriminator, sources: Vec::new(), otherwise: Path::default() });
+            return Ok(Self::plain(&paths));
+        }
         let mut cuts = text.match_indices(JOINER).map(|(at, _)| (&text[..at], &text[at + JOINER.len()..]));
         // A quoted name may hold the joiner too, and then what stands before it is not a path.
         match cuts.find_map(|(first, second)| Some((first.parse::<Path>().ok()?, second.trim()))) {
             Some((first, second)) => {
                 let second = second_part(&first, second).map_err(invalid)?;
-                Ok(Self::synthetic(vec![Level::Path(first), second]))
+                Ok(Self::joined(vec![Level::Path(first), second]))
             }
             None => Ok(Self::plain(&Path::parse_key(text).map_err(invalid)?)),
         }
@@ -207,6 +213,6 @@ impl fmt::Display for Key {
             Level::Suffix(_, count) => format!("1..{count}"),
         };
         let parts: Vec<String> = self.levels.iter().map(part).collect();
-        f.write_str(&parts.join(if self.is_synthetic { JOINER } else { "," }))
+        f.write_str(&parts.join(if self.is_joined { JOINER } else { "," }))
     }
 }

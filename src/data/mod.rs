@@ -1,6 +1,7 @@
 //! The nouns that every later step shares: paths, values, keys, and the batches that documents travel in.
 
 mod batch;
+mod by_type;
 mod grouping;
 mod hash;
 mod key;
@@ -13,6 +14,7 @@ pub mod time;
 mod value;
 
 pub use batch::{Batch, Cell, Column, Document, Places, Sink, Values};
+pub use by_type::ByType;
 pub use grouping::Grouping;
 pub use hash::{ValueHash, mix};
 pub use key::{Key, KeyKind, KeyValue, MOST_SUFFIXES, SYNTHETIC_PROPERTY};

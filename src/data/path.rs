@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rapidhash::v3::rapidhash_v3;
 use serde::{Deserialize, Serialize};
 
-use super::mix;
+use super::{ByType, SYNTHETIC_PROPERTY, mix};
 use crate::cosmos::limits::{KEY_LEVELS, SYSTEM_PROPERTIES};
 
 /// A path is offered as a correction if up to three letters in ten differ. One with the same name under another
@@ -15,11 +15,16 @@ use crate::cosmos::limits::{KEY_LEVELS, SYSTEM_PROPERTIES};
 const LEAST_LIKENESS: f64 = 0.7;
 const MOVED_LIKENESS: f64 = 0.9;
 
+/// What stands between a filled property and its discriminator in a key's name.
+pub(super) const FILLED_BY: &str = " by ";
+
 /// A property outside arrays, such as `/address/city` or `/"first name"`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Path {
     names: Arc<[Arc<str>]>,
     id: u64,
+    /// The documents do not have this property, and would be given it so.
+    by_type: Option<Arc<ByType>>,
 }
 
 impl Path {
@@ -31,7 +36,29 @@ impl Path {
     /// The path of a property of the object at this path.
     pub fn child(&self, name: &str) -> Self {
         let names = self.names.iter().cloned().chain([name.into()]).collect();
-        Self { names, id: Self::child_id(self.id, name.as_bytes()) }
+        Self { names, id: Self::child_id(self.id, name.as_bytes()), by_type: None }
+    }
+
+    /// The path of a new property. Its id depends on how it is filled, so it is never taken for one of the data's own.
+    pub(crate) fn filled(by_type: ByType) -> Self {
+        let names = by_type.sources.iter().map(|&(name, _)| name);
+        let plain = Self::top(SYNTHETIC_PROPERTY);
+        let id = by_type.inputs().map(Self::id).chain(names).fold(plain.id, |id, next| mix(id) ^ next);
+        Self { id, by_type: Some(Arc::new(by_type)), ..plain }
+    }
+
+    pub(crate) fn by_type(&self) -> Option<&ByType> {
+        self.by_type.as_deref()
+    }
+
+    /// The paths that the documents have to hold for this one to have a value.
+    pub(crate) fn inputs(&self) -> Vec<&Path> {
+        self.by_type().map_or(vec![self], |by_type| by_type.inputs().collect())
+    }
+
+    /// The path as a container definition writes it, with no word of how it is filled.
+    pub(crate) fn stored(&self) -> Self {
+        Self { by_type: None, ..self.clone() }
     }
 
     pub(crate) fn child_id(parent: u64, name: &[u8]) -> u64 {
@@ -178,7 +205,8 @@ impl fmt::Display for Path {
         self.names.iter().try_for_each(|name| match Self::is_plain(name) {
             true => write!(f, "/{name}"),
             false => write!(f, "/\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")),
-        })
+        })?;
+        self.by_type().map_or(Ok(()), |by_type| write!(f, "{FILLED_BY}{}", by_type.discriminator))
     }
 }
 

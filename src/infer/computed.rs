@@ -12,6 +12,10 @@ impl Inferences {
     /// This is `None` if the data has no path to compute the key from.
     pub fn complete_key(&self, key: &Key) -> Option<Key> {
         let first = key.first_path();
+        if let Some(by_type) = first.by_type() {
+            let filled = self.filled_by(&by_type.discriminator).filter(|_| !key.is_joined())?;
+            return Some(Key::plain([filled].into_iter().chain(key.paths().into_iter().skip(1))));
+        }
         let computed = match *key.levels() {
             [_, Level::Bucket(_, period)] => {
                 let timeline = self.timeline.as_ref().filter(|timeline| timeline.is_unambiguous)?;
@@ -20,7 +24,7 @@ impl Inferences {
             [_, Level::Suffix(_, count)] => Level::Suffix(self.suffix_source(first, count)?.clone(), count),
             _ => return Some(key.clone()),
         };
-        Some(Key::synthetic(vec![Level::Path(first.clone()), computed]))
+        Some(Key::joined(vec![Level::Path(first.clone()), computed]))
     }
 
     /// The top of the range for the largest share of the data that one value of a path has, divided among the

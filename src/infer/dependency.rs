@@ -20,7 +20,10 @@ impl Inferences {
         if !cause.is_repeated_identifier() || related.iter().all(|path| path.path() != cause.path()) {
             return Vec::new();
         }
-        let others = related.iter().filter(|other| other.values() > 1).map(InferredPath::path);
+        let others = related
+            .iter()
+            .filter(|other| other.values() > 1 && other.path().by_type().is_none())
+            .map(InferredPath::path);
         let mut effects: Vec<&Path> =
             others.filter(|&other| other != cause.path() && self.determines(cause.path(), other)).collect();
         effects.sort_by_cached_key(|path| path.to_string());

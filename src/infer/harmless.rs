@@ -30,6 +30,12 @@ const JOINS: [char; 5] = ['#', '|', '_', '/', ':'];
 
 impl Inferences {
     pub fn is_harmless(&self, path: &Path, value: &Value) -> bool {
+        // The value does not say which type it came from.
+        if let Some(property) = self.mixture.as_ref().and_then(|mixture| mixture.property(path))
+            && path.by_type().is_some()
+        {
+            return property.sources.iter().all(|source| self.is_harmless(source, value));
+        }
         let Some(found) = self.path(path) else { return false };
         let is_timeline = self.timeline.as_ref().is_some_and(|timeline| timeline.path == *path);
         let is_harmless_time =

@@ -78,6 +78,14 @@ pub const ACTORS: Words = Words(
 /// Things that gather what several people write.
 pub const THREADS: Words =
     Words("chat conversation dialog dialogue discussion issue post thread conversacion hilo unterhaltung");
+/// The kind of a document, and what is said to be of that kind in a name such as `entityType`.
+pub const TYPES: Words = Words(
+    "class collection discriminator doctype entity entitytype kind label model t table type typename tipo typ",
+);
+pub const TYPED: Words =
+    Words("data doc document event item message name object record resource row documento");
+/// How far along something is, which changes.
+pub const STATUSES: Words = Words("phase stage state status step estado etat statut zustand");
 /// A stretch of the calendar.
 pub const PERIODS: Words =
     Words("bucket date day hour month period quarter season sprint week weekday year dia mes");

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Hint, Inferences, InferredPath, Role, Shape, names};
-use crate::data::{Grouping, Level};
+use crate::data::{Grouping, Level, Path};
 
 /// No more are guessed once there are this many. Those that the user states are all looked up.
 const MOST_LOOKUPS: usize = 4;
@@ -27,7 +27,7 @@ impl Inferences {
     pub fn lookups(&self) -> Vec<&InferredPath> {
         let candidates = self.grouping_identifiers();
         let mut asked_by: Vec<&InferredPath> =
-            candidates.iter().copied().filter(|path| is_asked_by(path)).collect();
+            candidates.iter().copied().filter(|path| path.is_asked_by()).collect();
         // A clerk takes an order, and it is the customer's.
         if asked_by.iter().any(|path| !names::says_actor(path.path())) {
             asked_by.retain(|path| path.is_stated() || !names::says_actor(path.path()));
@@ -46,6 +46,12 @@ impl Inferences {
         }
         lookups.sort_by_key(|path| path.values());
         lookups
+    }
+
+    /// Whether callers probably ask by one of the paths that pass this test, and not only for want of a better.
+    pub(super) fn has_lookup_where(&self, test: impl Fn(&Path) -> bool) -> bool {
+        let mut candidates = self.grouping_identifiers().into_iter().filter(|path| !self.is_id(path.path()));
+        candidates.any(|path| path.is_asked_by() && !names::says_actor(path.path()) && test(path.path()))
     }
 
     /// A small table may have one document for each customer, and the customer is still how they are asked for. Failing
@@ -87,9 +93,14 @@ impl Inferences {
             .iter()
             .filter(|path| path.is_repeated_identifier() && path.values() > 1)
             .filter(|path| path.facts.filled_share() >= LEAST_FILLED_SHARE)
+            .filter(|path| {
+                path.is_stated() || self.mixture.as_ref().is_none_or(|mixture| mixture.all_have(path.path()))
+            })
             .collect();
         // Where identifiers are named as such, an unnamed code is more likely an attribute.
-        if paths.iter().any(|path| path.hint.is_identifier() && !self.is_id(path.path()) && is_asked_by(path))
+        if paths
+            .iter()
+            .any(|path| path.hint.is_identifier() && !self.is_id(path.path()) && path.is_asked_by())
         {
             paths.retain(|path| path.hint.is_identifier() || path.is_leading || path.is_stated());
         }
@@ -103,11 +114,12 @@ impl Inferences {
     }
 }
 
-fn is_asked_by(path: &InferredPath) -> bool {
-    let values = path.values();
-    let top_share = path.facts.top_share;
-    let is_uneven = values >= LEAST_UNEVEN_VALUES && top_share * values as f64 > UNEVEN_MULTIPLE;
-    let stands_out = path.is_leading
-        || (values >= LEAST_TRAILING_VALUES && (path.hint.is_identifier() || top_share > GIANT_SHARE));
-    path.is_stated() || path.hint.is_owner() || values >= MANY_VALUES || (is_uneven && stands_out)
+impl InferredPath {
+    pub(super) fn is_asked_by(&self) -> bool {
+        let (values, top_share) = (self.values(), self.facts.top_share);
+        let is_uneven = values >= LEAST_UNEVEN_VALUES && top_share * values as f64 > UNEVEN_MULTIPLE;
+        let stands_out = self.is_leading
+            || (values >= LEAST_TRAILING_VALUES && (self.hint.is_identifier() || top_share > GIANT_SHARE));
+        self.is_stated() || self.hint.is_owner() || values >= MANY_VALUES || (is_uneven && stands_out)
+    }
 }

@@ -6,6 +6,7 @@
 //! | Which path tells documents apart | `id.rs` | `--id` |
 //! | Which path says when a document was written | `timeline.rs` | `--time` |
 //! | How the input was drawn from the whole | `sampling.rs` | `--sampling`, `--sampled-by` |
+//! | Which types of document there are, and what would key each | `mixed/` | `--query`, `--workload` |
 //! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
 //!
 //! The rest are estimated from the row sample, given those:
@@ -42,6 +43,7 @@ mod lexicon;
 mod lifetime;
 mod lookups;
 mod map_keys;
+mod mixed;
 mod moment;
 mod names;
 mod role;
@@ -62,6 +64,7 @@ pub use id::{IdEvidence, IdPath};
 pub use leaders::{Lead, Leader};
 pub use lifetime::{Lifetime, Lifetimes};
 pub use map_keys::Withholding;
+pub use mixed::{Mixture, SharedProperty};
 pub use names::Hint;
 pub use role::{InferredPath, Role, RoleEvidence};
 pub use sampling::{SHORT_HISTORY_DAYS, Sampling, SortedHead};
@@ -92,6 +95,10 @@ pub struct Inferences {
     pub withheld_paths: usize,
     pub id: Option<IdPath>,
     pub timeline: Option<Timeline>,
+    /// The types of document, if there are several that differ in their identifiers.
+    pub mixture: Option<Mixture>,
+    /// This is empty unless the files hold different tables.
+    pub tables: Vec<mixed::Table>,
     /// The rows that the guesses are made from.
     pub sample: Arc<Sample>,
     /// How many documents those rows were drawn from.
@@ -129,6 +136,8 @@ impl Inferences {
             id: id::find(&paths, stated.id_path),
             timeline: Timeline::find(&paths, &profile.sample, stated.time_path),
             paths,
+            mixture: None,
+            tables: Vec::new(),
             sample: profile.sample.clone(),
             documents: profile.totals.weight.documents,
             is_wary: false,
@@ -137,6 +146,7 @@ impl Inferences {
             let path = &inferences.paths[place];
             inferences.paths[place].is_unique = path.is_unique && !inferences.is_unique_by_luck(path.path());
         }
+        inferences.tables = inferences.different_tables();
         inferences
     }
 
@@ -164,8 +174,10 @@ impl Inferences {
 
     /// Whether this path looks personal, or the user has said that it is, or that an object around it is.
     pub fn is_personal(&self, path: &Path) -> bool {
-        self.path(path).is_some_and(|path| path.looks_personal)
-            || self.stated_personal.iter().any(|personal| path.is_within(personal))
+        path.inputs().into_iter().any(|input| {
+            self.path(input).is_some_and(|input| input.looks_personal)
+                || self.stated_personal.iter().any(|personal| input.is_within(personal))
+        })
     }
 
     /// The path that tells documents apart, and would serve as their `id`.

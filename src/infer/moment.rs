@@ -1,7 +1,7 @@
 //! Heat that moves: a key value that takes most of the writes of its moment, as today's date does.
 
 use super::{Inferences, TimedRow, Timeline};
-use crate::data::{Grouping, Key, KeyKind, Level};
+use crate::data::{Grouping, Key, Level};
 use crate::sketch::{ByHash, poisson};
 use crate::workload::Busy;
 
@@ -31,7 +31,7 @@ impl Inferences {
     /// The same for a whole value of a hierarchical key, which no split divides. It counts only if a level is a
     /// calendar or the values take turns, because a window of a few visits would make any fine level look hot.
     pub fn undivided_moment_share(&self, key: &Key, busy: &[Busy]) -> Option<f64> {
-        let may_be_hot = key.kind() == KeyKind::Hierarchical && !self.has_unique_level(key.levels());
+        let may_be_hot = key.is_hierarchical() && !self.has_unique_level(key.levels());
         may_be_hot.then(|| self.share_of_a_moment(key.levels(), true, busy))?
     }
 

@@ -118,6 +118,26 @@ pub fn says_thread(path: &Path) -> bool {
     lexicon::THREADS.has_any(&words_with_parent(path))
 }
 
+/// Whether it is named as what tells the types of document apart, as `type`, `docType` and `__typename` are.
+pub fn says_type(path: &Path) -> bool {
+    let words = words(path.name());
+    words.iter().all(|word| lexicon::TYPES.has(word) || lexicon::TYPED.has(word))
+        && lexicon::TYPES.has_any(&words)
+}
+
+pub fn says_status(path: &Path) -> bool {
+    lexicon::STATUSES.has_any(&words(path.name()))
+}
+
+/// Whether it is named as the id of this kind of thing, as `postId` is for a post and for a `BlogPost`.
+pub fn is_id_of(path: &Path, kind: &str) -> bool {
+    let mut nouns = words_with_parent(path);
+    nouns.retain(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::LABELS.has(word));
+    let kind = words(kind).concat();
+    !nouns.is_empty()
+        && [&kind[..], kind.trim_end_matches('s')].iter().any(|kind| kind.ends_with(&nouns.concat()))
+}
+
 pub fn says_round(path: &Path) -> bool {
     lexicon::ROUNDS.has_any(&words_with_parent(path))
 }

@@ -14,10 +14,20 @@ const OWNER_RATE: f64 = 3.0 * DEFAULT_RATE;
 impl Inferences {
     /// The stated workload, with assumed operations if it has none.
     pub fn complete_workload(&self, stated: &Workload) -> Workload {
-        if !stated.operations.is_empty() {
-            return stated.clone();
+        let mut workload = stated.clone();
+        if workload.operations.is_empty() {
+            (workload.operations, workload.is_assumed) = (self.assumed_operations(), true);
         }
-        let lookups = self.lookups();
+        self.pin_shared_properties(&mut workload);
+        workload
+    }
+
+    fn assumed_operations(&self) -> Vec<Operation> {
+        let mut lookups = self.lookups();
+        // A caller asks for a post or for a user, and not for the property that holds either.
+        lookups.retain(|lookup| {
+            self.mixture.as_ref().is_none_or(|mixture| mixture.property(lookup.path()).is_none())
+        });
         let mut operations = vec![Operation::new("write".into(), OperationKind::Create, DEFAULT_RATE)];
         for lookup in &lookups {
             let known = self.with_parents(lookup.path(), &lookups);
@@ -29,6 +39,7 @@ impl Inferences {
                 known,
             ));
         }
+        operations.extend(self.mixture.iter().flat_map(|mixture| mixture.assumed_lists(OWNER_RATE)));
         if let Some(id) = self.id_path().filter(|id| self.is_unique(id)) {
             let known = self.with_parents(id, &lookups);
             operations.push(Operation::knowing(
@@ -38,7 +49,7 @@ impl Inferences {
                 known,
             ));
         }
-        Workload { operations, is_assumed: true, ..stated.clone() }
+        operations
     }
 
     fn with_parents(&self, child: &Path, lookups: &[&InferredPath]) -> Vec<Path> {

@@ -5,7 +5,7 @@ use super::placement::partitions_holding;
 use super::{Conditions, Projection, Simulation};
 use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
-use crate::data::{Key, KeyKind};
+use crate::data::Key;
 
 /// Each is `None` if the key has no such limit.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +58,7 @@ impl Ceilings {
         let is_serverless = conditions.workload.account.capacity == Capacity::Serverless;
         let share_when_new =
             if is_serverless { 1.0 } else { first_level.top_share.max(moment_share).max(named_when_new) };
-        let is_hierarchical = key.kind() == KeyKind::Hierarchical;
+        let is_hierarchical = key.is_hierarchical();
         Self {
             container_bytes: full_key.grows_with_container.then(|| {
                 conditions.scale.bytes * LOGICAL_PARTITION_BYTES / full_key.largest_stored_bytes.value as f64

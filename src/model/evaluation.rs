@@ -13,7 +13,7 @@ use super::routing::RoutedOperation;
 use super::throughput::{ContainerLoad, HotSpot, Layout};
 use super::{Conditions, Pace, Projection, Route, Simulation, ValueTree};
 use crate::cosmos::limits::LOGICAL_PARTITION_BYTES;
-use crate::data::{Key, KeyKind, KeyValue};
+use crate::data::{Key, KeyValue};
 use crate::infer::BusyKeyValue;
 use crate::sketch::{Estimate, Point};
 
@@ -155,7 +155,7 @@ impl Evaluation {
     /// Whether a hierarchical key has too few first-level values to spread the load of a new container.
     pub fn has_few_first_level_values(&self, limit_ru: f64) -> bool {
         let partitions_needed = self.demand.routed_ru() / limit_ru;
-        self.key.kind() == KeyKind::Hierarchical
+        self.key.is_hierarchical()
             && partitions_needed > 1.0
             && (self.first_level().distinct.value as f64) < VALUES_FOR_EACH_PARTITION * partitions_needed
     }
@@ -165,7 +165,7 @@ impl Evaluation {
         let values = self.first_level().distinct.value as f64;
         let has_few =
             PARTITIONS_FOR_EACH_OF_FEW_VALUES * values < self.simulation.when_loaded.partitions as f64;
-        self.key.kind() == KeyKind::Hierarchical
+        self.key.is_hierarchical()
             && creation::is_staged(self.first_level(), conditions)
             && (has_few || self.simulation.bulk_load.is_long())
     }
@@ -216,7 +216,7 @@ impl Evaluation {
 
     /// Whether more data would relieve the key, by splitting its first-level values over partitions.
     pub fn is_relieved_by_splits(&self, limit_ru: f64) -> bool {
-        self.key.kind() == KeyKind::Hierarchical && self.simulation.hot_spot.ru <= limit_ru
+        self.key.is_hierarchical() && self.simulation.hot_spot.ru <= limit_ru
     }
 }
 

@@ -121,7 +121,7 @@ fn route(key: &Key, lookups: Option<&[Lookup]>) -> Route {
     let Some(lookups) = lookups else { return Route::FanOut };
     if lookups.iter().all(|lookup| lookup.len() == key.levels().len()) {
         Route::Single
-    } else if key.is_synthetic() {
+    } else if key.is_joined() {
         Route::FanOut
     } else {
         Route::Prefix
@@ -152,7 +152,7 @@ fn leading_literals(key: &Key, lookup: &Lookup) -> Vec<Value<'static>> {
         })
         .collect();
     let is_computed = key.levels().iter().any(|level| level.plain_path().is_none());
-    let cannot_be_hashed = key.is_synthetic() && (is_computed || literals.len() < key.levels().len());
+    let cannot_be_hashed = key.is_joined() && (is_computed || literals.len() < key.levels().len());
     if cannot_be_hashed { Vec::new() } else { literals }
 }
 

@@ -47,6 +47,7 @@ impl<'a> Advisor<'a> {
     pub fn starter_workload(&self) -> Result<String> {
         let read = self.pool.install(|| reading::read(&*self.source, self.options))?;
         conclusion::check_statements(&read.measured, self.options)?;
-        Ok(report::starter_workload(&read.measured.inferences, self.options.scenario.stated()))
+        let masking = report::Masking::new(&read.measured.inferences, self.options.scenario.disclosure, &[]);
+        Ok(report::starter_workload(&masking, self.options.scenario.stated()))
     }
 }

@@ -15,7 +15,8 @@ use crate::rules::{self, Finding, Rule, Subject};
 pub fn advise(source: &dyn Source, options: &Options) -> Result<Report> {
     let Read { measured, reading, early_audit } = reading::read(source, options)?;
     let ranking = measured.rank(options);
-    let mut outcome = outcome(&measured, &ranking, reading.notes.clone(), source.names(), options);
+    let mut outcome =
+        outcome(&measured, &ranking, reading.notes.clone(), source.names(), &source.parts(), options);
     outcome.skipped_records = reading.skipped_records();
     if let (Some(audit_options), Some(planned)) = (&options.audit, outcome.planned) {
         let counts = reading::audit(source, &planned.evaluation.key, early_audit, options)?;
@@ -32,7 +33,7 @@ pub fn advise(source: &dyn Source, options: &Options) -> Result<Report> {
 /// The end of a run whose passes another program made. There is no source to audit, or to have notes on.
 pub fn conclude(measured: &Measured, options: &Options) -> Report {
     let ranking = measured.rank(options);
-    outcome(measured, &ranking, Vec::new(), Vec::new(), options).into_report()
+    outcome(measured, &ranking, Vec::new(), Vec::new(), &[], options).into_report()
 }
 
 fn outcome<'a>(
@@ -40,12 +41,14 @@ fn outcome<'a>(
     ranking: &'a Ranking,
     notes: Vec<Note>,
     inputs: Vec<String>,
+    parts: &[&str],
     options: &Options,
 ) -> Outcome<'a> {
     let Measured { inferences, conditions, .. } = measured;
     let input = rules::Input {
         best: ranking.keys.first().map(|best| &best.evaluation),
         rival: ranking.rival().map(|rival| &rival.evaluation),
+        parts,
         ..unranked_input(measured, options)
     };
     let planned = match options.scenario.only_key() {
@@ -86,6 +89,7 @@ fn unranked_input<'a>(measured: &'a Measured, options: &'a Options) -> rules::In
         stated: options.scenario.stated(),
         inferences: &measured.inferences,
         conditions: &measured.conditions,
+        parts: &[],
         best: None,
         rival: None,
     }

@@ -17,6 +17,11 @@ pub fn check(measured: &Measured, options: &Options) -> Result<()> {
     let mut listed = options.scenario.listed_keys().into_iter();
     let Some(key) = listed.find(|key| measured.inferences.complete_key(key).is_none()) else { return Ok(()) };
     Err(match key.levels() {
+        [first, ..] if let Some(by_type) = first.source().by_type() => {
+            let discriminator = &by_type.discriminator;
+            invalid(format!("{key} needs types in {discriminator} that no one path of the data would serve"))
+                .help("run without it, and name a key that the ranking prints")
+        }
         [_, Level::Bucket(..)] => {
             invalid(format!("{key} needs a path of times that can be read one way only"))
                 .help("name it with --time")

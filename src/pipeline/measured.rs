@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::Options;
 use crate::data::{Grouping, Key};
+use crate::error::Result;
 use crate::infer::{Inferences, Withholding};
 use crate::model::{Conditions, Evaluation, KeyMeasurements, Observed, Outlook, Projection, Reach, Scale};
-use crate::profile::Profile;
+use crate::profile::{Partial, Profile};
 use crate::rank::{self, JudgedKey, Ranking};
 use crate::report::Disclosure;
 use crate::rules;
@@ -23,17 +24,29 @@ pub struct Measured {
 }
 
 impl Measured {
-    pub fn new(profile: Profile, reach: Reach, options: &Options) -> Self {
+    pub fn new(mut profile: Profile, reach: Reach, options: &Options) -> Self {
         let named = &options.named_paths();
         let withholding = match options.scenario.disclosure {
             Disclosure::All => Withholding::Nothing,
             Disclosure::Impersonal => Withholding::Personal { named },
             Disclosure::Nothing => Withholding::AllData { named },
         };
-        let inferences = Inferences::new(&profile, options.scenario.stated(), withholding);
+        let mut inferences = Inferences::new(&profile, options.scenario.stated(), withholding);
+        if let Some(mixture) = inferences.find_mixture(&options.workload) {
+            let offered = mixture.offered().and_then(|property| profile.fill(&property.path));
+            inferences.sample = profile.sample.clone();
+            inferences.add_mixture(mixture, offered.as_ref());
+        }
         let conditions = conditions(&profile, &inferences, reach, options);
         let shortlist = shortlist(&inferences, &conditions, options);
         Self { profile, inferences, conditions, shortlist }
+    }
+
+    /// Adds a pass that measured only groupings. If it filled a property by type, that is now counted and not guessed.
+    pub fn refined(mut self, partial: Partial, options: &Options) -> Result<Self> {
+        self.profile.extend(partial)?;
+        let reach = self.conditions.scale.reach;
+        Ok(if self.inferences.mixture.is_some() { Self::new(self.profile, reach, options) } else { self })
     }
 
     /// The keys that would be worth measuring if a survey has been misled by seeing only a short stretch.

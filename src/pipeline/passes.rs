@@ -85,10 +85,7 @@ impl Passes {
                     .help("check that the export finished, and that this is its data"));
             }
             Stage::Measure => Measured::new(Profile::new(partial, &self.plan), extent.reach(), options),
-            Stage::Refine(mut measured) => {
-                measured.profile.extend(partial)?;
-                *measured
-            }
+            Stage::Refine(measured) => measured.refined(partial, options)?,
             Stage::Done => {
                 return Err(Error::new(
                     ErrorKind::InvalidPartial,

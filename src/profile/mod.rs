@@ -29,6 +29,7 @@ pub use totals::Totals;
 use crate::data::{Grouping, Path};
 use crate::error::{Error, ErrorKind, Result};
 use partial::GroupingCounter;
+use path_counters::PathCounters;
 
 pub struct Profile {
     pub totals: Totals,
@@ -43,12 +44,14 @@ pub struct Profile {
     /// was dropped or the sample ran short, and the pass has to be made again.
     pub is_settled: bool,
     partitions: BTreeMap<Grouping, Arc<LogicalPartitions>>,
+    /// The properties that a pass has filled by type.
+    filled_paths: Vec<PathProfile>,
 }
 
 impl Profile {
     /// `partial` must have followed `plan`, and must hold a document.
     pub fn new(partial: Partial, plan: &Plan) -> Self {
-        let Partial { totals, paths, sample, groupings, .. } = partial;
+        let Partial { totals, paths, filled_paths, sample, groupings, .. } = partial;
         let is_crowded = paths.is_crowded();
         let paths = paths.finish(totals.weight.documents);
         let may_have_lost_counts =
@@ -73,7 +76,9 @@ impl Profile {
             sample: Arc::new(sample),
             is_settled,
             partitions: BTreeMap::new(),
+            filled_paths: Vec::new(),
         };
+        profile.add_filled_paths(filled_paths);
         profile.add_partitions(groupings);
         profile
     }
@@ -84,8 +89,29 @@ impl Profile {
             return Err(Error::new(ErrorKind::InputChanged, "the input changed between two readings")
                 .help("run again when nothing writes to it"));
         }
+        self.add_filled_paths(partial.filled_paths);
         self.add_partitions(partial.groupings);
         Ok(())
+    }
+
+    fn add_filled_paths(&mut self, counters: PathCounters) {
+        for mut facts in counters.finish(self.totals.weight.documents) {
+            Arc::make_mut(&mut self.sample).fill(&facts.path);
+            facts.measure_repeats(&self.sample);
+            self.filled_paths.push(facts);
+        }
+    }
+
+    /// Gives the sample a column for a property that is filled by type. Until a pass has counted it, its facts are
+    /// those of the sample alone, which serve to plan that pass.
+    pub fn fill(&mut self, path: &Path) -> Option<PathProfile> {
+        if let Some(counted) = self.filled_paths.iter().find(|facts| facts.path == *path) {
+            return Some(counted.clone());
+        }
+        Arc::make_mut(&mut self.sample).fill(path);
+        let mut facts = PathCounters::of_sample(self.sample.column(path)?, self.sample.rows());
+        facts.measure_repeats(&self.sample);
+        Some(facts)
     }
 
     fn add_partitions(&mut self, counters: Vec<GroupingCounter>) {

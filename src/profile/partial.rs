@@ -9,7 +9,7 @@ use super::path_counters::PathCounters;
 use super::plan::PlannedGrouping;
 use super::row_sample::RowSample;
 use super::{Plan, Totals};
-use crate::data::{Batch, Column, Grouping, Level, Sink};
+use crate::data::{Batch, Column, Grouping, Level, Path, Sink};
 use crate::error::Result;
 use crate::sketch::Tally;
 
@@ -21,6 +21,8 @@ const EXACT_VALUES: usize = 28_000;
 pub struct Partial {
     pub(super) totals: Totals,
     pub(super) paths: PathCounters,
+    /// These count the levels that are filled by type, on every pass.
+    pub(super) filled_paths: PathCounters,
     pub(super) sample: RowSample,
     pub(super) groupings: Vec<GroupingCounter>,
     is_for_groupings_only: bool,
@@ -53,6 +55,7 @@ impl Partial {
         Self {
             totals: Totals::default(),
             paths: PathCounters::new(plan.kept_paths.clone()),
+            filled_paths: PathCounters::new(BTreeSet::new()),
             sample: RowSample::new(plan.sample_ceiling),
             groupings: plan.groupings.iter().map(|planned| GroupingCounter::new(planned, &levels)).collect(),
             is_for_groupings_only: plan.is_for_groupings_only,
@@ -88,6 +91,7 @@ impl Partial {
             },
             || {
                 self.paths.merge(other.paths);
+                self.filled_paths.merge(other.filled_paths);
                 self.sample.merge(other.sample);
             },
         );
@@ -101,7 +105,21 @@ impl Sink for Partial {
             let document_hashes = self.paths.add(batch);
             self.sample.add(batch, &document_hashes);
         }
+        let sources = self.levels.iter().map(|hashed| hashed.level.source());
+        let filled: Vec<Path> = sources.filter(|path| path.by_type().is_some()).cloned().collect();
+        batch.with_filled(&filled, |whole| {
+            if !filled.is_empty() {
+                self.filled_paths
+                    .add(&Batch { columns: whole.columns[batch.columns.len()..].into(), ..*whole });
+            }
+            self.add_to_groupings(whole);
+        });
+        Ok(())
+    }
+}
 
+impl Partial {
+    fn add_to_groupings(&mut self, batch: &Batch) {
         let sizes: Vec<u32> = batch.documents.iter().map(|document| document.bytes).collect();
         let columns: Vec<_> = self.levels.iter().map(|hashed| batch.column(hashed.level.source())).collect();
         for (hashed, &column) in self.levels.iter_mut().zip(&columns) {
@@ -115,7 +133,6 @@ impl Sink for Partial {
             }
             counter.add(&hashes, &sizes, &columns);
         }
-        Ok(())
     }
 }
 

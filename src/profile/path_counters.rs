@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use serde::{Deserialize, Serialize};
 
 use super::PathProfile;
-use crate::data::{Batch, Cell, KindCounts, Path, ValueKind};
+use crate::data::{Batch, Cell, Column, KindCounts, Path, ValueKind};
 use crate::machine::vectorised;
 use crate::sketch::{ByHash, Distinct};
 
@@ -25,6 +25,10 @@ struct Counter {
 }
 
 impl Counter {
+    fn new(path: &Path) -> Self {
+        Self { path: path.clone(), kinds: KindCounts::default(), distinct: Distinct::default(), standing: 0 }
+    }
+
     #[inline(always)]
     fn add(&mut self, cells: &[Cell], document_hashes: &mut [u64]) {
         let salt = self.path.id() | 1;
@@ -70,16 +74,18 @@ impl PathCounters {
         Self { counters: ByHash::default(), kept, has_evicted: false }
     }
 
+    /// A column's profile, as if these rows were all the documents.
+    pub fn of_sample(column: Column, rows: usize) -> PathProfile {
+        let mut counter = Counter::new(column.path);
+        counter.add(column.cells, &mut vec![0; rows]);
+        counter.finish(rows as u64)
+    }
+
     /// Returns a hash of each document that ignores the order of its properties.
     pub fn add(&mut self, batch: &Batch) -> Vec<u64> {
         let mut documents = vec![0u64; batch.documents.len()];
         for column in &batch.columns {
-            let counter = self.counters.entry(column.path.id()).or_insert_with(|| Counter {
-                path: column.path.clone(),
-                kinds: KindCounts::default(),
-                distinct: Distinct::default(),
-                standing: 0,
-            });
+            let counter = self.counters.entry(column.path.id()).or_insert_with(|| Counter::new(column.path));
             vectorised(
                 #[inline(always)]
                 || counter.add(column.cells, &mut documents),

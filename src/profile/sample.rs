@@ -13,6 +13,7 @@ const CELL_HEADER_BYTES: usize = 16;
 const PAIRS_OF_A_VALUE: usize = 24;
 
 /// The rows are in the order of their hashes, so any run of them is itself a fair sample.
+#[derive(Clone)]
 pub struct Sample {
     pub weights: Vec<Weight>,
     /// Each row's place in the input.
@@ -23,6 +24,7 @@ pub struct Sample {
     rate: f64,
 }
 
+#[derive(Clone)]
 struct SampleColumn {
     path: Path,
     cells: Vec<Cell>,
@@ -32,7 +34,7 @@ struct SampleColumn {
 }
 
 /// How a path's scalars repeat in the sample.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Repeats {
     /// Pairs of rows that share a value.
     pub pairs: Vec<(u32, u32)>,
@@ -86,6 +88,13 @@ impl Sample {
             at += Value::packed_length(value);
             position += 1;
         }
+    }
+
+    /// Adds the column of a property that is filled by type. It has no values of its own, and points to its sources'.
+    pub(super) fn fill(&mut self, path: &Path) {
+        let picks = path.by_type().map(|by_type| by_type.picks(self.rows(), |source| self.column(source)));
+        let cells = picks.into_iter().flatten().map(|pick| pick.cell).collect();
+        self.columns.insert(path.id(), SampleColumn { cells, ..SampleColumn::new(path) });
     }
 
     pub fn rows(&self) -> usize {

@@ -67,10 +67,10 @@ impl Ranking {
     }
 
     fn synthetic_key(&self, best: &JudgedKey) -> Option<Remedy> {
-        let is_wanted = best.evaluation.key.is_synthetic()
+        let is_wanted = best.evaluation.key.is_joined()
             || best.evaluation.share_routed(Route::FanOut) > 0.0
             || self.keys.iter().any(|key| key.is_asked && key.fails());
-        let synthetic = self.keys.iter().find(|key| key.evaluation.key.is_synthetic() && !key.fails())?;
+        let synthetic = self.keys.iter().find(|key| key.evaluation.key.is_joined() && !key.fails())?;
         is_wanted.then(|| Remedy::SyntheticKey(synthetic.evaluation.key.clone()))
     }
 

@@ -2,7 +2,7 @@
 
 use super::candidates::dividers;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, WARNING_SHARE};
-use crate::data::{KeyKind, Level};
+use crate::data::Level;
 use crate::infer::{Inferences, Role};
 use crate::model::{Conditions, Evaluation, Route};
 
@@ -120,13 +120,12 @@ impl Contender<'_> {
             workload.rate_pinning(&paths[..=place]) == 0.0
                 && !dividers::after(&paths[..place], self.inferences).contains(&paths[place])
         };
-        key.kind() == KeyKind::Hierarchical && (1..paths.len()).any(is_idle)
+        key.is_hierarchical() && (1..paths.len()).any(is_idle)
     }
 
     fn has_unique_level(&self) -> bool {
         let key = &self.evaluation.key;
-        key.kind() == KeyKind::Hierarchical
-            && key.paths().into_iter().any(|path| self.inferences.is_unique(path))
+        key.is_hierarchical() && key.paths().into_iter().any(|path| self.inferences.is_unique(path))
     }
 
     /// The doubt about its worst path. Not being an identifier counts for more than being a second id.

@@ -2,8 +2,9 @@
 
 use askama::Template;
 
+use super::Masking;
 use crate::data::Path;
-use crate::infer::{Inferences, InferredPath, Role, Stated};
+use crate::infer::{InferredPath, Role, Stated};
 use crate::workload::{Operation, OperationKind, VERSION, Workload};
 
 /// Every field that comes from the data is already TOML.
@@ -13,14 +14,19 @@ struct Starter {
     version: u32,
     /// The user overruled a guess.
     has_statements: bool,
-    operations: Vec<Operation>,
+    /// Each has its SQL, which only a query uses.
+    operations: Vec<(Operation, String)>,
     /// Paths to show in the commented examples.
     category: String,
     group: String,
     personal: String,
 }
 
-pub fn starter_workload(inferences: &Inferences, stated: Stated) -> String {
+pub fn starter_workload(masking: &Masking, stated: Stated) -> String {
+    let inferences = masking.inferences;
+    let operations = inferences.complete_workload(&Workload::default()).operations.into_iter();
+    let group =
+        inferences.lookups().into_iter().map(InferredPath::path).find(|path| path.by_type().is_none());
     let placeholder = Path::top("property");
     let with_role = |role| {
         inferences
@@ -32,9 +38,9 @@ pub fn starter_workload(inferences: &Inferences, stated: Stated) -> String {
     let starter = Starter {
         version: VERSION,
         has_statements: stated.paths().next().is_some(),
-        operations: inferences.complete_workload(&Workload::default()).operations,
+        operations: operations.map(|operation| (operation.clone(), query(&operation, masking))).collect(),
         category: quoted(with_role(Role::Category)),
-        group: quoted(inferences.lookups().first().map_or(with_role(Role::Identifier), |path| path.path())),
+        group: quoted(group.unwrap_or(with_role(Role::Identifier))),
         personal: quoted(with_role(Role::Personal)),
     };
     format!("{starter}\n")
@@ -50,19 +56,27 @@ fn quoted_list(paths: &[Path]) -> String {
     paths.iter().map(quoted).collect::<Vec<_>>().join(", ")
 }
 
-/// A query that pins each of these paths to a parameter.
-fn query(paths: &[Path]) -> String {
-    let conditions: Vec<String> = (1..).zip(paths).map(|(number, path)| condition(path, number)).collect();
-    format!("SELECT * FROM c WHERE {}", conditions.join(" AND "))
+/// A query that pins each path that the operation mentions to a parameter, and names the types that it is for.
+fn query(operation: &Operation, masking: &Masking) -> String {
+    let pins = (1..).zip(&operation.mentions).map(|(number, path)| {
+        let parameter = if is_word(path.name()) { path.name().to_string() } else { format!("p{number}") };
+        format!("{} = @{parameter}", property(path))
+    });
+    let types = masking.inferences.mixture.as_ref().and_then(|mixture| {
+        let path = &mixture.discriminator;
+        let names =
+            Vec::from_iter(operation.filter.literals(path).map(|name| masking.json(path, name).to_string()));
+        (!names.is_empty()).then(|| format!("{} IN ({})", property(path), names.join(", ")))
+    });
+    format!("SELECT * FROM c WHERE {}", Vec::from_iter(pins.chain(types)).join(" AND "))
 }
 
-fn condition(path: &Path, number: usize) -> String {
+fn property(path: &Path) -> String {
     let steps = path
         .names()
         .iter()
         .map(|name| if is_word(name) { format!(".{name}") } else { format!("[{}]", quoted(name)) });
-    let parameter = if is_word(path.name()) { path.name().to_string() } else { format!("p{number}") };
-    format!("c{} = @{parameter}", steps.collect::<String>())
+    format!("c{}", steps.collect::<String>())
 }
 
 fn is_word(name: &str) -> bool {

@@ -104,6 +104,8 @@ pub struct Input<'a> {
     pub stated: Stated<'a>,
     pub inferences: &'a Inferences,
     pub conditions: &'a Conditions,
+    /// The names of the input's files, or of its other parts.
+    pub parts: &'a [&'a str],
     /// The key that ranks first.
     pub best: Option<&'a Evaluation>,
     /// The key that another sample could put first.

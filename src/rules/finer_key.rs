@@ -20,7 +20,7 @@ impl FinerKey {
         let key = &container.evaluation.key;
         if largest.values.iter().any(|value| matches!(value, Value::Absent | Value::Null)) {
             Self::FillGaps
-        } else if key.levels().len() == KEY_LEVELS || key.is_synthetic() {
+        } else if key.levels().len() == KEY_LEVELS || key.is_joined() {
             Self::ReplaceLastLevel
         } else if let Some(id) = container.id_path.filter(|id| !key.paths().contains(id)) {
             Self::AddLevelOrId(id.clone())

@@ -15,7 +15,7 @@ pub enum Term {
     Parameter(String),
 }
 
-type Branch = BTreeMap<Path, Vec<Term>>;
+pub type Branch = BTreeMap<Path, Vec<Term>>;
 
 /// An OR of branches, each of which holds some paths to a list of values.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,15 +67,26 @@ impl Filter {
         if self.0.len() > MOST_LOOKUPS { Self::any() } else { self }
     }
 
+    pub fn branches(&self) -> impl Iterator<Item = &Branch> {
+        self.0.iter()
+    }
+
+    /// Holds a path to the values that follow from each branch, if any do and the branch names none itself.
+    pub fn pin(&mut self, path: &Path, values: impl Fn(&Branch) -> Option<Vec<Term>>) {
+        for branch in self.0.iter_mut().filter(|branch| !branch.contains_key(path)) {
+            branch.extend(values(branch).map(|terms| (path.clone(), terms)));
+        }
+    }
+
     /// Whether every branch names values of this path.
     pub fn pins(&self, path: &Path) -> bool {
         self.0.iter().all(|branch| branch.contains_key(path))
     }
 
-    /// Whether some value that it names for this path is the same in every request.
-    pub fn has_literal(&self, path: &Path) -> bool {
-        let mut terms = self.0.iter().filter_map(|branch| branch.get(path)).flatten();
-        terms.any(|term| matches!(term, Term::Literal(_)))
+    /// The values that it names for this path and that are the same in every request.
+    pub fn literals(&self, path: &Path) -> impl Iterator<Item = &Value<'static>> {
+        let terms = self.0.iter().filter_map(move |branch| branch.get(path)).flatten();
+        terms.filter_map(|term| if let Term::Literal(value) = term { Some(value) } else { None })
     }
 
     /// The most values that it names for one path.

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use file::VERSION;
-pub(crate) use filter::{Filter, Lookup, Term};
+pub(crate) use filter::{Branch, Filter, Lookup, Term};
 
 use crate::cosmos::account::Account;
 use crate::cosmos::price::Prices;
@@ -108,9 +108,9 @@ impl Operation {
         }
     }
 
-    /// Whether it changes this path, or an object that holds it.
+    /// Whether it changes this path, an object that holds it, or what it is filled from.
     pub fn changes(&self, path: &Path) -> bool {
-        self.changes.iter().any(|changed| path.is_within(changed))
+        self.changes.iter().any(|changed| path.inputs().iter().any(|input| input.is_within(changed)))
     }
 
     /// Whether each request names a value of this path.

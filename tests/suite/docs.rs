@@ -50,7 +50,7 @@ fn rerun(page: &str) -> String {
 
 #[test]
 fn the_commands_in_the_docs_print_what_is_shown() {
-    for page in ["README.md", "docs/choosing-a-key.md", "docs/audit.md"] {
+    for page in ["README.md", "docs/choosing-a-key.md", "docs/audit.md", "docs/mixed-containers.md"] {
         check(page, rerun);
     }
 }

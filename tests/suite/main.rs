@@ -17,6 +17,7 @@ mod layout;
 mod library;
 mod life;
 mod measurement;
+mod mixed;
 mod naming;
 mod no_flags;
 mod one_story;

@@ -82,6 +82,8 @@ pub enum RoleEvidence {
     HasChildren,
     /// Its integers count up from a round number, and nothing else groups the documents.
     CountsUp,
+    /// Each type of document fills it from an identifier of its own.
+    FilledByType,
     /// Its values are names, and each document is a person.
     DescribesPerson,
     /// Nothing marks it as an identifier, so its values' shape decides.
@@ -178,6 +180,18 @@ impl InferredPath {
             is_far_from_dates: false,
         };
         Self::new(&clues, Role::Category.because(RoleEvidence::Values(Shape::Empty)), false)
+    }
+
+    pub(super) fn of_filled(facts: &PathProfile, sample: &Sample) -> Self {
+        Self::new(&Clues::new(facts, sample), Role::Identifier.because(RoleEvidence::FilledByType), false)
+    }
+
+    /// A property that is filled from identifiers is one, and is there to be asked by.
+    pub(super) fn take_for_shared_property(&mut self) {
+        if !self.is_stated() {
+            (self.role, self.evidence, self.hint) =
+                (Role::Identifier, RoleEvidence::FilledByType, Hint::Owner);
+        }
     }
 
     fn obey(&mut self, stated: Stated) {

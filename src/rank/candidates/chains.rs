@@ -35,11 +35,15 @@ pub fn that_route<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<Ch
 
 /// The paths that requests pin and that nothing changes, the most often pinned first.
 fn pinned_paths<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<&'a Path> {
+    let only_tells_sources_apart = |path: &Path| {
+        let mixture = inferences.mixture.as_ref();
+        mixture.is_some_and(|mixture| mixture.discriminator == *path && !mixture.properties.is_empty())
+    };
     let mut pinned: Vec<&Path> = inferences
         .paths
         .iter()
         .map(InferredPath::path)
-        .filter(|path| workload.rate_pinning(&[path]) > 0.0)
+        .filter(|path| workload.rate_pinning(&[path]) > 0.0 && !only_tells_sources_apart(path))
         .filter(|path| !workload.operations.iter().any(|operation| operation.changes(path)))
         .collect();
     sort_by_falling(&mut pinned, |path| workload.rate_pinning(&[path]));
@@ -55,7 +59,7 @@ fn extensions<'a>(
 ) -> Vec<Chain<'a>> {
     let longer = pinned
         .iter()
-        .filter(|next| divides(next, chain, inferences))
+        .filter(|next| next.by_type().is_none() && divides(next, chain, inferences))
         .map(|&next| [&chain[..], &[next]].concat());
     longer.filter(|longer| workload.rate_pinning(longer) > 0.0).collect()
 }

@@ -7,7 +7,9 @@ use crate::infer::{Hint, Inferences, InferredPath, Role};
 /// The next finer identifier under a chain, and the path that best tells documents apart.
 pub fn after<'a>(chain: &[&Path], inferences: &'a Inferences) -> Vec<&'a Path> {
     let child = inferences.lookups().into_iter().map(InferredPath::path).find(|path| {
-        divides(path, chain, inferences) && chain.iter().all(|parent| is_parent(parent, path, inferences))
+        path.by_type().is_none()
+            && divides(path, chain, inferences)
+            && chain.iter().all(|parent| is_parent(parent, path, inferences))
     });
     child.into_iter().chain(finest(inferences)).filter(|last| !chain.contains(last)).collect()
 }

@@ -32,6 +32,9 @@ type Chain<'a> = Vec<&'a Path>;
 
 /// The keys worth measuring on every document. They depend on the row sample, and not on earlier measurements.
 pub fn shortlist(listed: &[Key], inferences: &Inferences, conditions: &Conditions) -> Vec<Key> {
+    if !inferences.tables.is_empty() {
+        return without_repeats(listed.to_vec());
+    }
     let workload = &conditions.workload;
     let chains = chains::that_route(inferences, workload);
 

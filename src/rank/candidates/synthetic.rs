@@ -38,9 +38,7 @@ pub fn keys(path: &Path, chains: &[Chain], inferences: &Inferences, conditions: 
     second_parts
         .into_iter()
         .flatten()
-        .filter_map(|second| {
-            inferences.complete_key(&Key::synthetic(vec![Level::Path(path.clone()), second]))
-        })
+        .filter_map(|second| inferences.complete_key(&Key::joined(vec![Level::Path(path.clone()), second])))
         .collect()
 }
 

@@ -45,7 +45,7 @@ fn operation(operation: &Operation) -> OperationSummary {
     let pins: BTreeSet<_> = operation.mentions.iter().filter(|path| operation.pins(path)).collect();
     let detail = OperationDetail {
         kind: operation.kind,
-        literal_pins: texts(pins.iter().filter(|path| operation.filter.has_literal(path))),
+        literal_pins: texts(pins.iter().filter(|path| operation.filter.literals(path).next().is_some())),
         pins: texts(pins),
         changes: texts(&operation.changes),
         documents: operation.documents,

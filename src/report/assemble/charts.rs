@@ -1,6 +1,5 @@
 //! The series that the HTML report draws for a key, cut down to what a chart can show.
 
-use crate::data::KeyKind;
 use crate::model::{Conditions, Evaluation, Pace, ValueTree};
 use crate::report::wording::Masking;
 use crate::report::{Branch, Charts, Heat, PhysicalPartition};
@@ -63,7 +62,7 @@ fn heat(evaluation: &Evaluation, masking: &Masking) -> Option<Heat> {
 /// The largest values under a node, and one branch for all the rest. A hierarchy shows its first two levels.
 fn branches(evaluation: &Evaluation, parent: usize, masking: &Masking) -> Vec<Branch> {
     let nodes = &evaluation.values.nodes;
-    let is_hierarchical = evaluation.key.kind() == KeyKind::Hierarchical;
+    let is_hierarchical = evaluation.key.is_hierarchical();
     let mut children = nodes[parent].children.clone();
     children.sort_by(|&a, &b| nodes[b].contents.stored_bytes.total_cmp(&nodes[a].contents.stored_bytes));
 

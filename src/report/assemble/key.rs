@@ -1,12 +1,15 @@
 //! One key's entry in the report.
 
+use std::collections::BTreeSet;
+
 use super::{charts, finding, load_plan, nearest_integer, significant_digits, texts};
+use crate::data::{Key, Path};
 use crate::model::{self, Conditions, Evaluation, Route};
 use crate::profile::Totals;
 use crate::rank::{JudgedKey, Reason};
-use crate::report::wording::{Masking, reasons};
+use crate::report::wording::{Masking, computed, reasons};
 use crate::report::{
-    AtHorizon, Ceilings, Filling, KeyAdvice, LogicalPartition, Projected, Sizes, Throttling,
+    AtHorizon, Ceilings, Filling, KeyAdvice, KeyByType, LogicalPartition, Projected, Sizes, Throttling,
 };
 use crate::rules::ValueNames;
 use crate::sketch::Estimate;
@@ -29,9 +32,10 @@ pub fn assemble(
         conditions.workload.operations.iter().map(|operation| &operation.name).zip(&evaluation.operations);
     KeyAdvice {
         name: evaluation.key.to_string(),
-        paths: texts(evaluation.key.paths()),
+        paths: source_paths(&evaluation.key, masking),
         kind: evaluation.key.kind(),
-        expression: evaluation.key.expression(),
+        expression: computed::expression(&evaluation.key, masking),
+        by_type: by_type(&evaluation.key, masking),
         verdict: judged.verdict(),
         asked: judged.is_listed,
         why: reasons::why(judged, reason, best, conditions, masking),
@@ -88,6 +92,30 @@ pub fn assemble(
         findings: judged.findings.iter().map(|found| finding(found, masking)).collect(),
         charts: charts::assemble(evaluation, conditions, masking),
     }
+}
+
+/// A property that is filled by type is no path of the data, so its sources stand for it.
+fn source_paths(key: &Key, masking: &Masking) -> Vec<String> {
+    let offered = computed::shared_property(key, masking).filter(|_| key.is_synthetic());
+    let own = key.paths().into_iter().filter(|path| path.by_type().is_none());
+    let mut paths: Vec<&Path> =
+        offered.into_iter().flat_map(|(_, property)| &property.sources).chain(own).collect();
+    let mut seen = BTreeSet::new();
+    paths.retain(|path| offered.is_none() || seen.insert(*path));
+    texts(paths)
+}
+
+fn by_type(key: &Key, masking: &Masking) -> Option<KeyByType> {
+    let (mixture, property) = computed::shared_property(key, masking)?;
+    let names = (1..)
+        .zip(&mixture.types)
+        .map(|(number, one)| masking.numbered(&mixture.discriminator, &one.name, number));
+    Some(KeyByType {
+        path: mixture.discriminator.to_string(),
+        sources: names.clone().zip(texts(&property.sources)).collect(),
+        shares: names.zip(mixture.types.iter().map(|one| significant_digits(one.share))).collect(),
+        otherwise: property.path.by_type().map(|by_type| by_type.otherwise.to_string()),
+    })
 }
 
 /// `index` is among the listed partitions.

@@ -2,7 +2,7 @@
 
 use super::texts;
 use crate::cosmos::account::Capacity;
-use crate::data::SYNTHETIC_PROPERTY;
+use crate::data::{Path, SYNTHETIC_PROPERTY};
 use crate::model::{BulkLoad, Conditions, Evaluation};
 use crate::report::wording::{self, Masking};
 use crate::report::{LoadCost, LoadPlan};
@@ -24,12 +24,12 @@ pub fn assemble(
     let is_provisioned = capacity != Capacity::Serverless;
     LoadPlan {
         key: key.to_string(),
-        key_paths: if key.is_synthetic() {
+        key_paths: if key.is_joined() {
             vec![format!("/{SYNTHETIC_PROPERTY}")]
         } else {
-            texts(key.paths())
+            texts(key.paths().into_iter().map(Path::stored))
         },
-        expression: key.expression(),
+        expression: wording::computed::expression(key, masking),
         capacity,
         // The service takes a positive 32-bit integer.
         ttl_seconds: conditions
@@ -47,7 +47,7 @@ pub fn assemble(
         shuffle,
         deadline: wording::reasons::deadline(evaluation, conditions, masking),
         steps: wording::load_plan::steps(evaluation, shuffle, conditions, masking),
-        notes: wording::load_plan::notes(evaluation, conditions),
+        notes: wording::load_plan::notes(evaluation, conditions, masking),
     }
 }
 

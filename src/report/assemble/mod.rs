@@ -58,7 +58,7 @@ impl Outcome<'_> {
                     key::assemble(key, reason, &ranking.keys[0].evaluation, conditions, masking)
                 })
                 .collect(),
-            remedies: self.remedies.iter().map(|each| remedy(each, &conditions.workload)).collect(),
+            remedies: self.remedies.iter().map(|each| remedy(each, &conditions.workload, masking)).collect(),
             load_plan: planned.map(|planned| load_plan::assemble(planned, clustering, conditions, masking)),
             audit: planned.zip(self.audit).map(|(planned, audit)| audit.assemble(&planned.key, masking)),
             paths: paths::assemble(inferences),
@@ -104,7 +104,7 @@ fn finding(finding: &rules::Finding, masking: &Masking) -> Finding {
     }
 }
 
-fn remedy(remedy: &rank::Remedy, workload: &Workload) -> Remedy {
+fn remedy(remedy: &rank::Remedy, workload: &Workload, masking: &Masking) -> Remedy {
     let (kind, key, copy) = match remedy {
         rank::Remedy::SyntheticKey(key) => (RemedyKind::SyntheticKey, Some(key), None),
         rank::Remedy::Provision => (RemedyKind::Provision, None, None),
@@ -117,7 +117,7 @@ fn remedy(remedy: &rank::Remedy, workload: &Workload) -> Remedy {
     };
     Remedy {
         kind,
-        message: wording::remedies::message(remedy, workload),
+        message: wording::remedies::message(remedy, workload, masking),
         key: key.map(ToString::to_string),
         saves_ru: copy.map(|copy| nearest_integer(copy.saves_ru)),
         costs_ru: copy.map(|copy| nearest_integer(copy.costs_ru)),

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::safe_text::shown;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT};
+use crate::data::SYNTHETIC_PROPERTY;
 use crate::report::{
     AtHorizon, Audit, AuditFinding, Estimate, Filling, KeyAdvice, Report, Role, Route, Severity, Verdict,
 };
@@ -109,16 +110,18 @@ pub fn legend(report: &Report) -> String {
     )
 }
 
-/// A second table of keys, with what the load takes and what the container comes to.
-pub struct LifeTable {
+/// A table of plain text.
+pub struct Table {
     pub heading: String,
     pub columns: Vec<&'static str>,
-    /// Each row starts with a key's name.
+    /// Each row starts with a name, and its other cells are set to the right.
     pub rows: Vec<Vec<String>>,
 }
 
+/// What the load takes under each key, and what the container comes to.
+///
 /// This is `None` when only the input is loaded, which says nothing of a migration. Keys that fail are left out.
-pub fn life_table(report: &Report, keys: &[&KeyAdvice]) -> Option<LifeTable> {
+pub fn life_table(report: &Report, keys: &[&KeyAdvice]) -> Option<Table> {
     let keys: Vec<&KeyAdvice> = keys.iter().copied().filter(|key| key.verdict != Verdict::Fail).collect();
     if report.assumptions.size_assumed || report.assumptions.size_implied || keys.is_empty() {
         return None;
@@ -132,7 +135,7 @@ pub fn life_table(report: &Report, keys: &[&KeyAdvice]) -> Option<LifeTable> {
         Some(loading.into_iter().chain(later.into_iter().filter(|_| horizon_days.is_some())).collect())
     };
     let later = ["Partitions then", "RU/s then"].into_iter().filter(|_| horizon_days.is_some());
-    Some(LifeTable {
+    Some(Table {
         heading: horizon_days.map_or("The load".into(), |days| format!("The load, and {} on", period(days))),
         columns: ["Key", "Load takes", "Load costs"].into_iter().chain(later).collect(),
         rows: keys.iter().map(row).collect::<Option<_>>()?,
@@ -260,4 +263,20 @@ pub fn examples(found: &AuditFinding) -> Option<String> {
     });
     let more = if found.count > found.examples.len() as u64 { ", …" } else { "" };
     (!found.examples.is_empty()).then(|| format!("At {}{more}", by_file.collect::<Vec<_>>().join("; ")))
+}
+
+/// This is `None` unless each type of document fills the key from a path of its own.
+pub fn types_table(key: &KeyAdvice) -> Option<Table> {
+    let by_type = key.by_type.as_ref()?;
+    let known = by_type
+        .types()
+        .into_iter()
+        .map(|(name, share, source)| vec![name.into(), percent(share), source.into()]);
+    let other =
+        by_type.otherwise.iter().map(|source| vec!["any other".into(), String::new(), source.clone()]);
+    let heading = match by_type.otherwise {
+        Some(_) => format!("Add /{SYNTHETIC_PROPERTY} to every document, according to its {}", by_type.path),
+        None => format!("The documents already fill the key according to their {}", by_type.path),
+    };
+    Some(Table { heading, columns: vec!["Type", "Share", "Filled from"], rows: known.chain(other).collect() })
 }

@@ -1,6 +1,6 @@
 //! A short report, for a pull-request comment or a job summary.
 
-use super::cells::{self, LifeTable};
+use super::cells::{self, Table};
 use super::safe_text::shown;
 use crate::report::{AuditFinding, Finding, KeyAdvice, Report, Severity};
 
@@ -60,12 +60,12 @@ fn ranking(report: &Report, keys: &[&KeyAdvice]) -> String {
     table + &format!("\n{}\n", cells::legend(report))
 }
 
-fn life_table(table: LifeTable) -> String {
+fn plain_table(table: Table) -> String {
     let rows = table.rows.iter().map(|row| format!("| {} |\n", Vec::from_iter(texts(row)).join(" | ")));
     let rule = "--:|".repeat(table.columns.len() - 1);
     format!(
         "\n### {}\n\n| {} |\n|---|{rule}\n{}",
-        table.heading,
+        text(&table.heading),
         table.columns.join(" | "),
         String::from_iter(rows)
     )
@@ -97,11 +97,13 @@ pub fn render(report: &Report) -> String {
         findings.into_iter().filter(|found| found.severity != Severity::Note).map(finding),
     );
 
+    page.extend(report.planned().and_then(cells::types_table).map(plain_table));
+
     let listed = cells::listed(report);
     if !listed.is_empty() {
         page += &ranking(report, &listed);
     }
-    page.extend(cells::life_table(report, &listed).map(life_table));
+    page.extend(cells::life_table(report, &listed).map(plain_table));
     let losers = listed.iter().filter(|key| !report.recommends(key));
     page += &section("Why the others lost", losers.map(|key| text(&format!("{}: {}", key.name, key.why))));
     page += &section("Remedies", texts(report.remedies.iter().map(|remedy| &remedy.message)));

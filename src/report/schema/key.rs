@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Charts, Finding};
+use super::{Charts, Finding, KeyByType};
 use crate::data::KeyKind;
 use crate::model::Route;
 use crate::rules::{Rule, Verdict};
@@ -23,6 +23,8 @@ pub struct KeyAdvice {
     pub kind: KeyKind,
     /// How to compute a synthetic key.
     pub expression: Option<String>,
+    /// Null unless each type of document fills one of its levels from a path of its own.
+    pub by_type: Option<KeyByType>,
     /// The worst of its findings.
     pub verdict: Verdict,
     /// The user named it.

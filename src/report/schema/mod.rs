@@ -12,6 +12,7 @@ mod load_plan;
 mod path;
 mod remedy;
 mod run;
+mod types;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,7 @@ pub use load_plan::LoadPlan;
 pub use path::PathAdvice;
 pub use remedy::{Remedy, RemedyKind};
 pub use run::{Disclosure, Run, RunOptions, SamplingKind};
+pub use types::KeyByType;
 
 /// The `schema_version` that this release writes and reads.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -94,6 +96,11 @@ impl Report {
     /// The first key, unless it fails.
     pub fn recommended(&self) -> Option<&KeyAdvice> {
         self.keys.first().filter(|key| self.recommends(key))
+    }
+
+    /// The key that the load plan is for.
+    pub(crate) fn planned(&self) -> Option<&KeyAdvice> {
+        Some(&self.keys[self.rank_of(&self.load_plan.as_ref()?.key)?])
     }
 
     pub(crate) fn recommends(&self, key: &KeyAdvice) -> bool {

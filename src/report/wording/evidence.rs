@@ -23,6 +23,7 @@ pub fn of_role(evidence: RoleEvidence) -> String {
         RoleEvidence::CountsUp => {
             "Its integers count up from a round number, and no other path looks as if it groups the documents.".into()
         }
+        RoleEvidence::FilledByType => "Each type of document fills it from an identifier of its own.".into(),
         RoleEvidence::DescribesPerson => {
             "Its values are names, and each document seems to be a person.".into()
         }

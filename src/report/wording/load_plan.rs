@@ -3,7 +3,6 @@
 use super::Masking;
 use crate::cosmos::account::Capacity;
 use crate::cosmos::limits::{CONTAINER_RU, LOGICAL_PARTITION_TEXT, PARTITION_RU};
-use crate::data::KeyKind;
 use crate::model::{Bottleneck, BulkLoad, Conditions, Evaluation};
 use crate::rules::ValueNames;
 use crate::sketch::Point;
@@ -131,17 +130,17 @@ fn shuffle(needs_shuffle: bool, load: &BulkLoad) -> &'static str {
 }
 
 /// What else applies to this key.
-pub fn notes(evaluation: &Evaluation, conditions: &Conditions) -> Vec<String> {
+pub fn notes(evaluation: &Evaluation, conditions: &Conditions, masking: &Masking) -> Vec<String> {
     let Evaluation { key, simulation, .. } = evaluation;
     let mut notes = vec![
         "A container's key cannot be changed: data that is already in one needs a copy job to a new \
          container."
             .to_string(),
     ];
-    if let Some(expression) = key.expression() {
+    if let Some(expression) = super::computed::expression(key, masking) {
         notes.push(format!("The loader and the application must both write {expression}."));
     }
-    if key.kind() == KeyKind::Hierarchical {
+    if key.is_hierarchical() {
         notes.push(
             "Hierarchical keys are for the NoSQL API only, and need SDK versions .NET 3.33, Java 4.42, \
              JavaScript 4.0 or Python 4.6. Data Factory has gaps in its support for them, and a permission \

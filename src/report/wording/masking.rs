@@ -80,6 +80,11 @@ impl<'a> Masking<'a> {
         }
     }
 
+    /// A value's own text, or a mask with a number that tells it from the others.
+    pub fn numbered(&self, path: &Path, value: &Value, number: usize) -> String {
+        if self.is_masked(path, value) { format!("{MASK} {number}") } else { value.text().into_owned() }
+    }
+
     /// A masked name tells no file from another, so it is given the file's place in the order of reading.
     pub fn numbered_file(&self, name: &str, index: usize) -> String {
         let shown = self.file(name);

@@ -1,5 +1,6 @@
 //! What to do beyond choosing a plain key, and what it costs.
 
+use super::{Masking, computed};
 use crate::cosmos::limits::LOGICAL_PARTITION_TEXT;
 use crate::data::Key;
 use crate::model::SecondCopy;
@@ -9,12 +10,12 @@ use crate::workload::Workload;
 
 const OPERATIONS_NAMED: usize = 3;
 
-pub fn message(remedy: &Remedy, workload: &Workload) -> String {
+pub fn message(remedy: &Remedy, workload: &Workload, masking: &Masking) -> String {
     match remedy {
         Remedy::SyntheticKey(key) => format!(
             "A synthetic key spreads the load: write {} on every document. Only requests that can compute it \
              are routed.",
-            key.expression().unwrap_or_default()
+            computed::expression(key, masking).unwrap_or_default()
         ),
         Remedy::AddId => "No property tells documents apart. Give each a unique id during the load: /id, \
             alone or as a last level, never fills."

@@ -116,6 +116,7 @@ rules! {
     files_passed_over::FilesPassedOver,
     skipped_records::SkippedRecords,
     partial_read::PartialRead,
+    several_tables::SeveralTables,
     no_scalar_path::NoScalarPath,
     too_many_paths::TooManyPaths,
     withheld_paths::WithheldPaths,

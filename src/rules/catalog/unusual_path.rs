@@ -16,7 +16,7 @@ impl Check for UnusualPath {
 
     fn check_level(level: &KeyLevel) -> Option<Finding> {
         // A synthetic key is written to a property of its own, with a plain name.
-        let is_in_definition = level.found.is_some() && !level.key.is_synthetic();
+        let is_in_definition = level.found.is_some() && !level.key.is_joined();
         let is_plain = level.path.names().iter().all(|name| Path::is_plain(name));
         (is_in_definition && !is_plain).then(|| Finding::warning(Self { path: level.path.clone() }))
     }

@@ -7,7 +7,7 @@ mod treemap;
 
 use maud::{DOCTYPE, Html, html};
 
-use super::cells::{self, LifeTable};
+use super::cells::{self, Table};
 use super::safe_text::shown;
 use crate::report::{Audit, KeyAdvice, KeyKind, Language, LoadPlan, Report, Route, Severity, Verdict};
 use crate::units::{dollars, number};
@@ -69,6 +69,7 @@ fn answer(report: &Report, best: Option<&KeyAdvice>) -> Html {
             div.lead { (bullets(&advice.reasons)) }
             @for found in cautions.chain(&report.findings) { (finding(found, None)) }
         }
+        @if let Some(table) = report.planned().and_then(cells::types_table) { (plain_table(&table)) }
         div.pair {
             section.card { h2 { "Assuming" } (bullets(&advice.assumptions)) }
             @if !advice.would_change.is_empty() {
@@ -126,19 +127,19 @@ fn ranking(report: &Report) -> Html {
             p.quiet { (cells::legend(report)) }
             @if let Some(line) = cells::passed_over(report) { p.quiet { (shown(&line)) } }
         }
-        @if let Some(table) = cells::life_table(report, &listed) { (life_table(&table)) }
+        @if let Some(table) = cells::life_table(report, &listed) { (plain_table(&table)) }
     }
 }
 
-fn life_table(table: &LifeTable) -> Html {
+fn plain_table(table: &Table) -> Html {
     html! {
         section {
-            h2 { (table.heading) }
+            h2 { (shown(&table.heading)) }
             div.scroll { table.ranking {
                 thead { tr { @for column in &table.columns { th scope="col" { (column) } } } }
                 @for row in &table.rows { tbody { tr {
                     th scope="row" { (name(&row[0])) }
-                    @for cell in &row[1..] { td { (cell) } }
+                    @for cell in &row[1..] { td { (shown(cell)) } }
                 } } }
             } }
         }

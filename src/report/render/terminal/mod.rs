@@ -4,7 +4,7 @@ mod page;
 mod tables;
 
 use super::cells;
-use crate::report::{Audit, KeyKind, Report, Severity, Style, Verdict};
+use crate::report::{Audit, KeyAdvice, KeyKind, Report, Severity, Style, Verdict};
 use page::Page;
 
 const LARGEST_VALUES_SHOWN: usize = 5;
@@ -43,6 +43,7 @@ fn ranking(page: &mut Page, report: &Report) {
     }
     opening(page, "From", report);
     page.section("Why", &recommendation.reasons);
+    types(page, report.recommended());
 
     let findings = report.recommended().into_iter().flat_map(|best| &best.findings).chain(&report.findings);
     let (notes, serious): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.severity == Severity::Note);
@@ -56,12 +57,18 @@ fn ranking(page: &mut Page, report: &Report) {
     page.aside("", "Next: --why KEY for one key's full account; pkadvise audit before you load.");
 }
 
+fn types(page: &mut Page, key: Option<&KeyAdvice>) {
+    if let Some(table) = key.and_then(cells::types_table) {
+        tables::plain(page, table);
+    }
+}
+
 fn keys(page: &mut Page, report: &Report) {
     let Some(first) = report.keys.first() else { return };
     let listed = cells::listed(report);
     tables::ranking(page, report, &listed);
     if let Some(table) = cells::life_table(report, &listed) {
-        tables::life(page, table);
+        tables::plain(page, table);
     }
     for key in listed.iter().filter(|key| report.recommends(key) || key.asked) {
         tables::largest_values(page, key, LARGEST_VALUES_SHOWN);
@@ -88,6 +95,7 @@ fn account(page: &mut Page, report: &Report, rank: usize) {
     }
     page.paragraph("  ", &key.why);
     page.findings("Findings", key.findings.iter().chain(&report.findings));
+    types(page, Some(key));
     tables::facts(page, report, key);
     tables::largest_values(page, key, usize::MAX);
     tables::operations(page, report, key, usize::MAX);
@@ -110,6 +118,7 @@ fn audit(page: &mut Page, report: &Report, audit: &Audit) {
         };
         page.heading("The key");
         page.paragraph("  ", &(standing + &report.keys[rank].why));
+        types(page, Some(&report.keys[rank]));
     }
     if let Some(plan) = &report.load_plan {
         page.heading("Load plan");

@@ -3,7 +3,7 @@
 use comfy_table::{Cell, Color};
 
 use super::page::Page;
-use crate::report::render::cells::{self, LifeTable};
+use crate::report::render::cells::{self, Table};
 use crate::report::render::safe_text::shown;
 use crate::report::{KeyAdvice, Report, Verdict};
 use crate::units::{bytes, count, dollars, number, percent};
@@ -47,7 +47,7 @@ fn ranking_row(report: &Report, key: &KeyAdvice, has_prices: bool) -> Vec<Cell> 
     cells
 }
 
-pub fn life(page: &mut Page, table: LifeTable) {
+pub fn plain(page: &mut Page, table: Table) {
     page.heading(&table.heading);
     let rows = table.rows.into_iter().map(|cells| row(cells.iter().map(|cell| cell.replace(",/", ", /"))));
     page.table(&table.columns, rows.collect(), 1..table.columns.len());
