@@ -55,7 +55,8 @@ impl Withholding<'_> {
                 && if object.is_empty() {
                     rare >= LEAST_RARE_AT_TOP_LEVEL
                 } else {
-                    rare > 1 && rare * 2 >= members.len()
+                    let are_all_optional = members.iter().all(|facts| facts.kinds.total() * 10 < objects * 9);
+                    (rare > 1 && rare * 2 >= members.len()) || (members.len() > 1 && are_all_optional)
                 };
             let inner_names = |facts: &PathProfile| {
                 let inner = members_of.get(facts.path.names())?;

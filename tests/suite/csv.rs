@@ -252,6 +252,8 @@ fn a_top_that_can_be_read_two_ways_stops_the_run_and_names_its_flag() {
         (under("land,,,,", figures), "--header yes"),
         (under("Region,2023,,2024,\n,Q1,Q2,Q1,Q2", figures), "two rows"),
         (under("Bo Ray,TBD", |n| format!("Ann {},{n}", char::from(b'A' + n as u8))), "--header no"),
+        (under(",qty,qty,sum,sum\n,low,top,low,top\nwho,,,,", figures), "two rows"),
+        (under("who,a,b,c,d\nString,UInt32,Float64,UInt8,UInt8", figures), "two rows"),
         (under("id name n", |n| format!("{n} bo {n}")), "--delimiter ' '"),
     ] {
         assert_says(Folder::new().with("data", &text).refusal(&["data"]), flag);
@@ -451,4 +453,35 @@ fn a_first_row_of_values_is_no_header_and_a_doubtful_one_is_said_to_be() {
     assert_says(Folder::new().with("data", words).refusal(&["data", "--redact"]), "--header");
     assert_eq!(input("full name\nAnn 1\nBob 2\nCyd 3\n", &[]).0["input"]["documents"], 3);
     assert_eq!(input("id,log\n1,\"\n{\"\"a\"\":1}\n{\"\"b\"\":2}\"\n2,x\n", &[]).0["input"]["documents"], 2);
+}
+
+#[test]
+fn a_header_comes_again_however_it_is_quoted_and_totals_in_any_language_are_left_out() {
+    let rows = |n| format!("{n},{n}");
+    let joined = under("id,n", rows) + &under("\"id\",\"n\"", rows);
+    assert_eq!(input(joined, &[]).0["input"]["documents"], 24);
+    for label in ["All", "Total general", "Итого", "合計"] {
+        assert_eq!(
+            input(format!("{}{label},66\n", under("id,n", rows)), &[]).0["input"]["documents"],
+            12,
+            "{label}"
+        );
+    }
+}
+
+#[test]
+fn a_last_part_of_one_row_is_data_like_the_parts_before_it() {
+    let row = |n: usize| format!("{},{}", ["Ann", "Bo"][n % 2], ["North", "South"][n / 6]);
+    let folder = Folder::new()
+        .with("parts/xaa", under("customer,region", row))
+        .with("parts/xab", under("Ann,North", row))
+        .with("parts/xac", "Bo,South\n");
+    let report = folder.report(&["parts"]);
+    assert_eq!((paths(&report), &report.0["input"]["documents"]), (vec!["/customer", "/region"], &json!(26)));
+}
+
+#[test]
+fn a_label_and_a_name_over_data_are_not_shown_when_redacting() {
+    let text = under("Customer:,Jon Quist", |n| format!("2027-01-{},{n}.5", 10 + n));
+    assert_says(Folder::new().with("data", text).refusal(&["data", "--redact"]), "--header");
 }

@@ -231,3 +231,24 @@ fn a_table_in_one_object_and_a_page_with_two_lists_name_their_remedy() {
     let with_errors = Folder::of(&[json!({"data": documents(30), "errors": documents(25)})]);
     assert_says(&with_errors.report(&["data"]).0["findings"], "25 objects in other lists");
 }
+
+#[test]
+fn replies_of_mongodb_oracle_laravel_and_fhir_give_their_records() {
+    let records = Vec::from_iter((0..5).map(|n| json!({"resourceType": "Patient", "id": format!("p{n}")})));
+    let entries =
+        Vec::from_iter(records.iter().map(|record| json!({"fullUrl": "urn:x", "resource": record})));
+    let bundle = |kind: &str| json!({"resourceType": "Bundle", "id": "b", "type": kind, "entry": entries});
+    for (reply, documents) in [
+        (json!({"cursor": {"firstBatch": records, "id": 0, "ns": "a.b"}, "ok": 1}), 5),
+        (json!({"results": [{"columns": [{"name": "ID", "type": "NUMBER"}], "items": records}]}), 5),
+        (
+            json!({"current_page": 1, "data": records, "first_page_url": "/?page=1", "per_page": 5, "last_page_url": null}),
+            5,
+        ),
+        (bundle("searchset"), 5),
+        (bundle("document"), 1),
+    ] {
+        let report = Folder::new().with("data", reply.to_string()).report(&["data"]);
+        assert_eq!(report.0["input"]["documents"], documents, "{reply}");
+    }
+}

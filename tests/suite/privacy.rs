@@ -142,3 +142,16 @@ fn names_that_are_data_are_left_out() {
     let named = format!("/roles/{}/shopId", name(3));
     assert_eq!(folder.report(&["in", "--skip-invalid", "--redact", "--key", &named]).path(&named)["null"], 0);
 }
+
+#[test]
+fn a_small_map_whose_keys_are_each_in_most_documents_is_left_out_when_redacting() {
+    let votes = |n: usize| {
+        let voters = ["quist", "okafor", "lindqvist", "mbeki"]
+            .into_iter()
+            .enumerate()
+            .filter(|(place, _)| *place != n % 4);
+        serde_json::Map::from_iter(voters.map(|(_, name)| (name.to_string(), json!(1))))
+    };
+    let documents = Vec::from_iter((0..100).map(|n| json!({"id": n.to_string(), "votes": votes(n)})));
+    assert!(!advise(&documents, &["--redact"]).0.to_string().contains("okafor"));
+}

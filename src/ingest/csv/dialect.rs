@@ -45,6 +45,8 @@ pub struct Dialect {
     /// The titles as they are written, to know them again where files were joined.
     pub(super) titles: Vec<Vec<u8>>,
     top: Top,
+    /// Where the header starts, or the data if there is none.
+    start_of_table: usize,
     has_names_of_first_file: bool,
 }
 
@@ -86,6 +88,7 @@ impl Dialect {
                 .iter()
                 .map(|title| padded[title.text.clone()].to_vec())
                 .collect(),
+            start_of_table: first.text.start,
             top,
             has_names_of_first_file: false,
         }))
@@ -94,16 +97,27 @@ impl Dialect {
     /// Where a table was cut into files, only the first has the header.
     pub fn agree(mut dialects: Vec<&mut Self>) {
         let Some((first, rest)) = dialects.split_first_mut() else { return };
+        let (width, header) = (first.columns.len(), &first.header);
+        let is_data = |other: &&mut Self| other.top.first_row == FirstRow::Data;
+        // A short last part may have too few rows to show that it starts with data, as the others do.
         let is_continued = |other: &&mut Self| {
-            other.top.first_row == FirstRow::Data && other.columns.len() == first.columns.len()
+            other.columns.len() == width && other.top.first_row < FirstRow::Names && other.header != *header
         };
-        if first.top.first_row >= FirstRow::LikelyNames && rest.iter().all(is_continued) {
+        if first.top.first_row >= FirstRow::LikelyNames
+            && rest.iter().any(is_data)
+            && rest.iter().all(is_continued)
+        {
             for other in rest {
-                other.columns.clone_from(&first.columns);
-                other.margin = first.margin;
-                other.has_names_of_first_file = true;
+                other.continue_from(first);
             }
         }
+    }
+
+    fn continue_from(&mut self, first: &Self) {
+        self.columns.clone_from(&first.columns);
+        (self.margin, self.header, self.start) = (first.margin, None, self.start_of_table);
+        (self.top.first_row, self.top.has_units) = (FirstRow::Data, false);
+        self.has_names_of_first_file = true;
     }
 
     /// Whether the names of the columns may really be a row of data.

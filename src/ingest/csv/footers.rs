@@ -11,19 +11,11 @@ const LEAST_ROWS: usize = 2;
 /// A sum with no label has to be this many times any figure in the first rows, and leave this many columns empty.
 const LEAST_MULTIPLE_IF_UNLABELLED: f64 = 10.0;
 const LEAST_GAPS_IF_UNLABELLED: usize = 2;
-const SUMS: [&str; 10] = [
-    "total",
-    "totals",
-    "grand total",
-    "subtotal",
-    "sum",
-    "summe",
-    "zwischensumme",
-    "gesamt",
-    "totales",
-    "total général",
-];
-const OTHER_SUMMARIES: [&str; 7] = ["average", "avg", "count", "max", "mean", "median", "min"];
+/// What spreadsheets call a row of sums, in the commonest languages.
+const SUMS: &str = "total,totals,grand total,subtotal,sum,summe,zwischensumme,gesamt,gesamtsumme,gesamtergebnis,totales,\
+    total general,total général,total geral,totale,totale complessivo,totaal,eindtotaal,totalt,totalsumma,suma,razem,\
+    итого,всего,общий итог,合計,総計,合计,总计,합계,총합계";
+const OTHER_SUMMARIES: &str = "all,average,avg,count,max,mean,median,min";
 /// A film's title has a colon too, but none of these before it.
 const NOTE_LABELS: [&str; 7] = ["fuente", "nota", "note", "notes", "quelle", "source", "sources"];
 
@@ -112,7 +104,7 @@ impl Body {
         };
         let may_be_sum =
             |(cell, column): (&String, &Column)| size(cell).is_none() || size(cell) >= column.largest;
-        let is_sum = is_one_of(&SUMS, label.trim_end_matches(':')) && (gaps > 0 || numbers.any(may_be_sum));
+        let is_sum = is_labelled_as(SUMS, label) && (gaps > 0 || numbers.any(may_be_sum));
         Some(if is_sum || its_column.starts_with_digits { Footer::Totals } else { Footer::PerhapsTotals })
     }
 
@@ -167,7 +159,14 @@ impl Column {
 }
 
 fn is_summary(cell: &str) -> bool {
-    [&SUMS[..], &OTHER_SUMMARIES].iter().any(|labels| is_one_of(labels, cell.trim_end_matches(':')))
+    is_labelled_as(SUMS, cell) || is_labelled_as(OTHER_SUMMARIES, cell)
+}
+
+fn is_labelled_as(labels: &str, cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic) && {
+        let label = cell.trim_end_matches(':').to_lowercase();
+        labels.split(',').any(|known| known == label)
+    }
 }
 
 /// A comma may mark thousands or decimals, so a number with one has no size to compare.

@@ -56,6 +56,10 @@ pub fn judge(first: &[String], below: &[Vec<String>]) -> FirstRow {
     match votes.iter().sum() {
         ..=-1 => FirstRow::Data,
         _ if strong_votes == 0 && columns.iter().any(stands_in_for_a_figure) => FirstRow::Undecided,
+        // A statement starts with a label and whose it is.
+        _ if matches!(first, [label, value, ..] if label.ends_with(':') && !value.ends_with(':')) => {
+            FirstRow::PerhapsNames
+        }
         sum if sum == 0 || votes.iter().any(|&vote| vote < 0) || (has_stand_in && strong_votes == 0) => {
             FirstRow::PerhapsNames
         }

@@ -135,7 +135,9 @@ impl Table {
         }
         // Where files were joined, each may bring its byte-order mark.
         let unmarked = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
-        if dialect.header.iter().chain(&dialect.titles).any(|top| top == unmarked) {
+        if dialect.header.iter().chain(&dialect.titles).any(|top| top == unmarked)
+            || self.spells_header(padded, dialect)
+        {
             return Some(Step::LeftOutRepeatedHeaders);
         }
         if (self.fields.len() == 1 && is_footer(text))
@@ -154,16 +156,26 @@ impl Table {
         (may_be_subtotal && is_totals()).then_some(Step::LeftOutTotals)
     }
 
+    /// Whether the row holds the names of the columns in their order, however they are quoted.
+    #[inline]
+    fn spells_header(&self, padded: &[u8], dialect: &Dialect) -> bool {
+        let is_in_place = |(field, path): (&Field, &Option<Path>)| {
+            path.as_ref().is_none_or(|path| path.name().as_bytes() == &padded[field.range()])
+        };
+        let width = dialect.columns.len();
+        dialect.header.is_some()
+            && width > 1
+            && self.fields.len() >= width
+            && self.fields.iter().zip(&dialect.columns).all(is_in_place)
+    }
+
     /// Whether the row holds the names of the columns, in another order than the header.
     #[inline]
     fn is_other_header(&self, padded: &[u8], dialect: &Dialect) -> bool {
         let is_name = |field: &Field| {
             dialect.columns.iter().flatten().any(|path| path.name().as_bytes() == &padded[field.range()])
         };
-        let is_in_place = |(field, path): (&Field, &Option<Path>)| {
-            path.as_ref().is_some_and(|path| path.name().as_bytes() == &padded[field.range()])
-        };
-        self.fields.iter().all(is_name) && !self.fields.iter().zip(&dialect.columns).all(is_in_place)
+        self.fields.len() > 1 && self.fields.iter().all(is_name)
     }
 
     #[inline]

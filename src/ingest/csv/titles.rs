@@ -10,6 +10,7 @@ use crate::ingest::Header;
 const MOST_FULL_TITLES: usize = 4;
 /// A row of data may have a word in place of one number, but hardly in place of this many.
 const COLUMNS_THAT_SHOW_NAMES: usize = 2;
+const MOST_MORE_NAME_ROWS: usize = 2;
 
 /// `rows` are the cells of the trial's first rows. This is `None` if they are all titles.
 pub fn count(trial: &Trial, rows: &[Vec<String>], header: Header) -> Result<Option<usize>> {
@@ -135,10 +136,23 @@ fn has_gaps_of_its_own(row: &[String], others: &[Vec<String>]) -> bool {
         && row.iter().enumerate().any(|(column, cell)| cell.is_empty() && is_always_filled(column))
 }
 
-/// A spreadsheet saves a heading that is merged over several columns in the first of them, and the names in a second row.
-pub fn are_merged_headings(rows: &[Vec<String>]) -> bool {
-    let [headings, names, below @ ..] = rows else { return false };
-    has_gaps_of_its_own(headings, below) && header::judge(names, below) == FirstRow::Names
+/// Whether the second of these rows is a part of the header too. A spreadsheet leaves gaps in a row of merged headings,
+/// and other tools stack more names or the types over columns of numbers.
+pub fn has_stacked_names(rows: &[Vec<String>]) -> bool {
+    let [first, second, below @ ..] = rows else { return false };
+    // A third row may belong to the header as well.
+    let data = below.get(MOST_MORE_NAME_ROWS..).unwrap_or_default();
+    let holds_numbers = |&column: &usize| {
+        let mut values = data.iter().filter_map(|row| row.get(column)).filter(|cell| !cell.is_empty());
+        values.clone().count() > 1 && values.all(|cell| cell::is_number(cell))
+    };
+    let is_name = |column: usize| !cell::is_missing(&second[column]) && look(&second[column]) != Look::Value;
+    let names_over_numbers =
+        || (0..second.len()).filter(|&column| is_name(column)).filter(holds_numbers).count();
+    (has_gaps_of_its_own(first, below) && header::judge(second, below) == FirstRow::Names)
+        || (first != second
+            && names_over_numbers() >= COLUMNS_THAT_SHOW_NAMES
+            && !super::top::is_units(second, below))
 }
 
 fn is_comment(cells: &[String]) -> bool {

@@ -54,8 +54,8 @@ impl Top {
                 Error::new(ErrorKind::MalformedInput, message).help("pass --header yes or --header no")
             );
         }
-        if options.header == Header::Auto && titles::are_merged_headings(&rows[titles..]) {
-            let message = "the names of the columns seem to be spread over two rows";
+        if options.header == Header::Auto && titles::has_stacked_names(&rows[titles..]) {
+            let message = "the header seems to be spread over two rows or more";
             return Err(Error::new(ErrorKind::MalformedInput, message)
                 .help("put the names in one row; or pass --header yes if the second is data, or --header no if both are"));
         }

@@ -134,6 +134,26 @@ const SIGNATURES: &[Signature] = &[
     signature("results", "last_seq", "pending"),
     entry("doc", "id key value", ""),
     Signature { tombstone: Some("deleted"), ..entry("doc", "id changes", "seq deleted") },
+    // A MongoDB command's reply.
+    response("cursor", "ok", "$clusterTime operationTime"),
+    signature("firstBatch", "id ns", "postBatchResumeToken atClusterTime"),
+    signature("nextBatch", "id ns", "postBatchResumeToken atClusterTime"),
+    // Oracle's SQL Developer and SQLcl.
+    Signature {
+        fits: |object| object["columns"][0].get("type").is_some(),
+        ..signature("items", "columns", "")
+    },
+    // Laravel.
+    signature("data", "current_page per_page first_page_url", "*"),
+    // FHIR. Other kinds of bundle are stored whole.
+    Signature {
+        fits: |object| object["resourceType"] == "Bundle" && object["type"] == "searchset",
+        ..signature("entry", "resourceType type", "*")
+    },
+    Signature {
+        fits: |object| object["resource"].get("resourceType").is_some(),
+        ..signature("resource", "", "fullUrl search link")
+    },
     // Slack.
     signature("messages", "ok has_more", "*"),
     // GeoJSON.
