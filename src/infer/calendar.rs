@@ -24,6 +24,8 @@ const ROWS_FOR_EACH_LATE_ARRIVAL: usize = 20;
 const LEAST_SHARE_IN_STEP: f64 = 0.5;
 /// A label needs this many sampled rows on average. With fewer, it may be an order with its lines.
 const LEAST_ROWS_OF_A_LABEL: usize = 8;
+/// The label of the moment may never end once it has lasted this many times as long as any before it.
+const OUTLASTING_MULTIPLE: f64 = 1.5;
 /// An hour, a weekday, a week, a month or a day of the year is no greater, and comes round again.
 const MOST_RECURRING_NUMBER: f64 = 366.0;
 
@@ -247,6 +249,8 @@ pub(super) fn period_of_runs(rows: &[TimedRow], hashes: &[u64], span_days: f64) 
     let mut spans: Vec<(f64, usize)> =
         times.values().map(|times| (inner_span(times) / DAY_SECONDS, times.len())).collect();
     spans.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    let current_days = inner_span(&times[&hashes[rows[rows.len() - 1].row]]) / DAY_SECONDS;
+    let may_be_longer = values == 2 || current_days > OUTLASTING_MULTIPLE * spans[1].0;
     let covered_share = spans.iter().map(|(days, _)| days).sum::<f64>() / span_days;
     // The very longest is mostly sampling luck, so the labels of a quarter of the rows may be longer.
     let mut rows_in_longer = 0;
@@ -254,7 +258,7 @@ pub(super) fn period_of_runs(rows: &[TimedRow], hashes: &[u64], span_days: f64) 
         rows_in_longer += own_rows;
         rows_in_longer * 4 > rows.len()
     })?;
-    ((0.5..1.5).contains(&covered_share) && days > 0.0).then_some(Period { days, may_be_longer: values == 2 })
+    ((0.5..1.5).contains(&covered_share) && days > 0.0).then_some(Period { days, may_be_longer })
 }
 
 /// A window shorter than the period shows one value, so its spelling has to tell.

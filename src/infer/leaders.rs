@@ -3,13 +3,14 @@
 use super::spans::Span;
 use super::{Inferences, Lifetime, Lifetimes, TimedRow, Timeline};
 use crate::cosmos::limits::SYSTEM_PROPERTY_BYTES;
-use crate::data::{Grouping, KeyValue, Level};
+use crate::data::{Cell, Grouping, KeyValue, Level, Path, Value};
 use crate::sketch::ByHash;
 use crate::sketch::poisson::{self, CAUTIOUS_Z};
+use crate::units::DAY_SECONDS;
 use crate::workload::Busy;
 
 /// The timeline is cut into this many stretches, and the last one is compared with the rest.
-const STRETCHES: [usize; 4] = [4, 16, 64, 256];
+const STRETCHES: [usize; 5] = [4, 8, 16, 64, 256];
 const LEAST_STRETCH_ROWS: usize = 24;
 /// A share of the latest stretch is news only at this multiple of the value's share of the whole, and only if no
 /// value has more of the whole than that.
@@ -38,6 +39,8 @@ pub enum Lead {
     Lately,
     /// The workload says that it is busy.
     Declared,
+    /// It has the most documents whose own `ttl` outlasts the container's, and the share is of those alone.
+    Unexpiring,
 }
 
 /// The commonest value of one stretch of time.
@@ -101,6 +104,25 @@ impl Inferences {
             .map(|(hash, rows)| leader(hash, rows, Lead::Lately));
         leaders.extend(lately.max_by(|a, b| a.share.total_cmp(&b.share)));
         leaders
+    }
+
+    /// A document's own `ttl`, in seconds or -1 for never, overrules the container's. One that is longer is taken not to end.
+    pub fn unexpiring_leader(&self, grouping: &Grouping, ttl_days: f64) -> Option<Leader> {
+        let column =
+            self.sample.column(&Path::top("ttl")).filter(|_| !self.has_unique_level(grouping.levels()))?;
+        let outlasts = |cell: &&Cell| matches!(column.value(cell), Value::Number(seconds) if seconds == -1.0 || seconds > ttl_days * DAY_SECONDS);
+        let rows = column.cells.iter().filter(outlasts).map(|cell| cell.row as usize);
+        let commonest =
+            self.sample.commonest_among(&self.sample.hashes(grouping), rows).into_iter().next()?;
+        let all_bytes: u64 = self.sample.weights.iter().map(|weight| weight.bytes).sum();
+        let (levels, share) = (grouping.levels().to_vec(), commonest.weight.bytes as f64 / all_bytes as f64);
+        Some(Leader {
+            value: KeyValue { values: self.sample.values(&levels, commonest.row), levels },
+            lead: Lead::Unexpiring,
+            share,
+            past_share: share,
+            documents: Some(commonest.weight.documents as f64),
+        })
     }
 
     /// A new tenant stands out though none of its users or suffixes has the rows to. Its largest part then leads.

@@ -13,9 +13,12 @@ const LEAST_MOVING_SHARE: f64 = 0.1;
 const MOVING_Z: f64 = 4.0;
 /// Visits that start at random fill under half of the time without another between their rows, however many there are.
 const LEAST_SHARE_IN_TURN: f64 = 0.6;
-/// Visits that fill even this much of the time overlap far more often than once in this many changes of value.
-const LEAST_SHARE_IF_NEVER_MINGLED: f64 = 0.25;
-const CHANGES_FOR_EACH_MINGLING: usize = 100;
+/// Visits that start at random overlap about as often as the share of the time that they fill. Values take turns if
+/// that would make this many overlaps, and there are this many times fewer.
+const LEAST_EXPECTED_MINGLINGS: f64 = 8.0;
+const FEWER_MINGLINGS_BY: f64 = 25.0;
+/// One till writes its orders in turn too, but more writes come from more tills. A job that runs this long is no order.
+const LEAST_SECONDS_OF_AN_EPISODES_TURN: f64 = 600.0;
 /// Dates alone give too few steps to judge by.
 const LEAST_STEPS: usize = 200;
 /// This is about the one-sided 97.5% point of the normal distribution.
@@ -67,9 +70,9 @@ impl Inferences {
         let declared_share = declared.map_or(0.0, |busiest| busiest.share);
         let in_windows =
             || (has_clock || !needs_clock).then(|| moving_share(timeline, &hashes, all_time_share))?;
-        // One till writes its orders in turn too, but more writes come from more tills.
-        let may_take_turns = !self.is_of_episodes(&Grouping::new(&other_levels));
-        let in_turn = may_take_turns.then(|| share_in_turn(timeline, &hashes, all_time_share)).flatten();
+        let is_of_episodes = self.is_of_episodes(&Grouping::new(&other_levels));
+        let least_seconds = if is_of_episodes { LEAST_SECONDS_OF_AN_EPISODES_TURN } else { 0.0 };
+        let in_turn = share_in_turn(timeline, &hashes, all_time_share, least_seconds);
         if let Some(share) = in_turn.or_else(in_windows) {
             return Some(share.max(declared_share) / dilution);
         }
@@ -81,8 +84,14 @@ impl Inferences {
 }
 
 /// Stores that each upload in their own half hour take turns faster than a window can show. The time from one row to
-/// the next then mostly passes within one value, where it passes between orders and between visits.
-fn share_in_turn(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Option<f64> {
+/// the next then mostly passes within one value, where it passes between orders and between visits. Turns
+/// that are under `least_seconds` on average do not count.
+fn share_in_turn(
+    timeline: &Timeline,
+    hashes: &[u64],
+    all_time_share: f64,
+    least_seconds: f64,
+) -> Option<f64> {
     let rows = &timeline.rows;
     let (mut steps, mut all_seconds, mut seconds_within) = (0, 0.0, 0.0);
     for pair in rows.windows(2).filter(|pair| pair[1].seconds > pair[0].seconds) {
@@ -94,19 +103,21 @@ fn share_in_turn(timeline: &Timeline, hashes: &[u64], all_time_share: f64) -> Op
         }
     }
     let share = seconds_within / all_seconds;
-    if steps < LEAST_STEPS || share < LEAST_SHARE_IF_NEVER_MINGLED.max(all_time_share) {
-        return None;
-    }
-    // A thin sample shows less of each turn, but still shows that no value breaks into another's.
     let value = |timed: &TimedRow| hashes[timed.row];
     let changes = rows.windows(2).filter(|pair| value(&pair[0]) != value(&pair[1])).count();
+    if steps < LEAST_STEPS || seconds_within < least_seconds * changes as f64 {
+        return None;
+    }
+    // A thin sample shows less of each turn, and nightly turns leave the day empty. Both still show that no value
+    // breaks into another's.
     let mingles =
         |rows: &&[TimedRow]| value(&rows[0]) == value(&rows[2]) && value(&rows[0]) != value(&rows[1]);
-    let never_mingle = rows.windows(3).filter(mingles).count() * CHANGES_FOR_EACH_MINGLING < changes;
-    if never_mingle && changes >= LEAST_STEPS {
+    let expected = share * changes as f64;
+    let never_mingle = || (rows.windows(3).filter(mingles).count() as f64) * FEWER_MINGLINGS_BY < expected;
+    if expected >= LEAST_EXPECTED_MINGLINGS && never_mingle() {
         Some(1.0)
     } else {
-        (share >= LEAST_SHARE_IN_TURN).then_some(share)
+        (share >= LEAST_SHARE_IN_TURN.max(all_time_share)).then_some(share)
     }
 }
 

@@ -75,6 +75,7 @@ fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
     let month_name = date.strftime("%B").to_string().to_lowercase();
     let names_month = label.take_word(|word| word.len() >= 3 && month_name.starts_with(word));
     let quarter = label.take_counted(&["q", "quarter"], |number| (1..=4).contains(&number));
+    let half = label.numbers.len() == 2 && label.take_counted(&["h"], |number| (1..=2).contains(&number));
     // Weeks are counted from different days, so that they differ by one, and by a year's worth at New Year.
     let own_week = i32::from(date.iso_week_date().week());
     let week = label.take_counted(&["cw", "kw", "w", "week", "wk"], |number| {
@@ -83,7 +84,7 @@ fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
 
     let year = i32::from(date.year());
     let years = if is_fiscal || week { year - 1..=year + 1 } else { year..=year };
-    let may_be_short = is_fiscal || names_month || quarter || week;
+    let may_be_short = is_fiscal || names_month || half || quarter || week;
     let is_year = |number| years.clone().any(|year| number == year || (may_be_short && number == year % 100));
     let Some(place) = label.numbers.iter().position(|number| is_year(number.value)) else {
         return Some((label.take_bucket(date)?, label));
@@ -103,6 +104,8 @@ fn read(label: &str, date: Date, least_days: f64) -> Option<(f64, Label<'_>)> {
         LONGEST_MONTH_DAYS
     } else if quarter {
         LONGEST_QUARTER_DAYS
+    } else if half {
+        2.0 * LONGEST_QUARTER_DAYS
     } else {
         LONGEST_YEAR_DAYS
     };
@@ -229,6 +232,7 @@ mod tests {
             ("sprint-2027-4", Some((366.0, Rest::Numbers))),
             ("acme:695", Some((30.0, Rest::Words))),
             ("2980", Some((7.0, Rest::Words))),
+            ("2027-h1", Some((184.0, Rest::Nothing))),
             ("2019-q1", None),
             ("sprint-27", None),
         ];

@@ -186,8 +186,19 @@ impl Course {
             .min(1.0)
     }
 
+    /// The container's life as this value's documents see it.
+    fn own_life(&self, life: &Life) -> Life {
+        if self.lead == Lead::Unexpiring { life.without_expiry() } else { *life }
+    }
+
+    /// The most that it stores before the horizon.
+    pub fn peak_stored_bytes(&self, point: Point, pace: Pace, life: &Life) -> f64 {
+        self.stored_bytes(point, pace, self.own_life(life).peak_day(), life)
+    }
+
     /// For a calendar, this is the value whose period ends on that day.
     pub fn stored_bytes(&self, point: Point, pace: Pace, day: f64, life: &Life) -> f64 {
+        let life = self.own_life(life);
         let written_bytes = match self.period_days {
             Some(period_days) => life.recent_bytes(pace, day, period_days),
             None => life.added_bytes(pace, day),
@@ -199,7 +210,7 @@ impl Course {
     /// A value never shrinks while the container grows, so the day can be found by halving.
     pub(super) fn days_to_reach(&self, stored_bytes: f64, pace: Pace, life: &Life) -> Option<f64> {
         let is_reached = |day| self.stored_bytes(Point::Value, pace, day, life) >= stored_bytes;
-        let mut days = 0.0..life.last_day_of_growth().min(MOST_DAYS);
+        let mut days = 0.0..self.own_life(life).last_day_of_growth().min(MOST_DAYS);
         if is_reached(days.start) {
             return Some(0.0);
         }

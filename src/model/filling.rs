@@ -47,7 +47,7 @@ pub(super) fn largest_stored_bytes(
         Estimate::exact(full_key.top_stored_bytes_in_input(scale) as u64)
     };
     let worst = |point: Point, pace| {
-        let grown = courses.iter().map(|course| course.stored_bytes(point, pace, life.peak_day(), life));
+        let grown = courses.iter().map(|course| course.peak_stored_bytes(point, pace, life));
         grown.fold(point.of(at_rest), f64::max)
     };
     // A sample that wrongs the value and writes that never let up are two long shots, so they are not combined.
@@ -67,7 +67,7 @@ impl Filling {
             let ordered = courses.map(|course| {
                 let days =
                     course.days_to_reach(LOGICAL_PARTITION_BYTES, Pace::Most, life).unwrap_or(f64::INFINITY);
-                (days, course.stored_bytes(Point::Value, Pace::Most, life.peak_day(), life), course)
+                (days, course.peak_stored_bytes(Point::Value, Pace::Most, life), course)
             });
             let (_, _, first) = ordered.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))?;
             Some(Forecast::new(first, full_key, life, conditions))
@@ -114,7 +114,7 @@ impl Forecast {
 }
 
 fn values_that_fill(first: &Course, full_key: &Projection, life: &Life, conditions: &Conditions) -> f64 {
-    let largest_bytes = first.stored_bytes(Point::Value, Pace::Likely, life.peak_day(), life);
+    let largest_bytes = first.peak_stored_bytes(Point::Value, Pace::Likely, life);
     if largest_bytes < LOGICAL_PARTITION_BYTES {
         return 0.0;
     }

@@ -27,6 +27,10 @@ impl Life {
         }
     }
 
+    pub(super) fn without_expiry(self) -> Self {
+        Self { ttl_days: None, ..self }
+    }
+
     /// The day after which the container stops growing. Loaded documents start their time to live afresh, so
     /// none expires before it. A percentage is taken as the growth that is left after expiry, and never stops.
     pub(super) fn last_day_of_growth(&self) -> f64 {

@@ -12,6 +12,8 @@ use crate::workload::{Lookup, Operation, OperationKind, Term};
 
 /// An update that does not say what it changes is taken to change this many indexed values.
 const ASSUMED_CHANGES: f64 = 2.0;
+/// More suffixes than this reach every partition, and are not placed one by one.
+const MOST_NAMED_VALUES: usize = 1000;
 
 /// Where a request goes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -98,6 +100,17 @@ impl Target {
         Self { visits: Visits { fixed_levels, values }, literals: Vec::new(), is_all_literal: false }
     }
 
+    /// Every request for a literal goes to the same few values, so a suffix does not cool it.
+    fn of_each_suffix(lookup: &Lookup, suffixes: u32) -> Option<Vec<Self>> {
+        let Term::Literal(first) = lookup[0] else { return None };
+        let target = |suffix: u32| Self {
+            literals: vec![first.clone(), Value::Number(suffix.into())],
+            is_all_literal: true,
+            ..Self::varying(1, 1)
+        };
+        Some((1..=suffixes).map(target).collect())
+    }
+
     fn of_lookup(key: &Key, lookup: &Lookup) -> Self {
         let literals = leading_literals(key, lookup);
         Self {
@@ -137,7 +150,12 @@ fn query_targets(key: &Key, route: Route, lookups: &[Lookup]) -> Vec<Target> {
         && !lookups.is_empty()
         && lookups.iter().all(|lookup| lookup.len() + 1 >= key.levels().len())
     {
-        return vec![Target::varying(key.hashed_levels(), lookups.len() * suffixes as usize)];
+        let values = lookups.len() * suffixes as usize;
+        let named = lookups.iter().map(|lookup| Target::of_each_suffix(lookup, suffixes));
+        let named = (values <= MOST_NAMED_VALUES).then(|| named.collect::<Option<Vec<_>>>()).flatten();
+        return named.map_or(vec![Target::varying(key.hashed_levels(), values)], |named| {
+            named.into_iter().flatten().collect()
+        });
     }
     vec![Target::varying(0, 1)]
 }

@@ -79,11 +79,14 @@ impl Measured {
     }
 
     fn project(&self, grouping: &Grouping) -> Option<Projection> {
-        let Conditions { input, scale, sampling, workload, .. } = &self.conditions;
+        let Conditions { input, scale, sampling, workload, outlook, .. } = &self.conditions;
         let partitions = self.profile.partitions(grouping)?;
         let lifetimes = self.inferences.lifetimes(partitions);
+        let mut leaders = self.inferences.leaders(grouping, &lifetimes, &workload.busy);
+        let ttl_days = outlook.ttl_days.filter(|_| !lifetimes.overall.ends());
+        leaders.extend(ttl_days.and_then(|days| self.inferences.unexpiring_leader(grouping, days)));
         let observed = Observed {
-            leaders: self.inferences.leaders(grouping, &lifetimes, &workload.busy),
+            leaders,
             clump_documents: self.inferences.clump_documents(partitions, lifetimes.overall, sampling),
             sampled_groups: sampling
                 .sampled_by()

@@ -231,3 +231,23 @@ fn a_weeks_number_is_a_calendar_beside_its_year() {
     let report = run(&documents, "--sampling window --growth 1GB/day -k /tenantId,/year,/week");
     assert_near(&worst_gb(report.key("/tenantId,/year,/week")), 0.1 * 7.0 * STORED, 0.15);
 }
+
+#[test]
+fn nightly_jobs_that_never_overlap_each_take_all_the_writes() {
+    for name in ["batchId", "jobId"] {
+        let documents = generate(1, 9000, |_, number| {
+            let (night, step) = (i64::from(number / 30), i64::from(number % 30));
+            json!({"id": format!("d{}", number * 7), name: format!("x{night}"), "createdAt": time(night * DAY + step * 240)})
+        });
+        let report = run(&documents, &format!("--size 100GB --writes 2500 --growth 300MB/day -k /{name}"));
+        assert_eq!(finding(report.key(&format!("/{name}")), "hot-partition")["severity"], "error", "{name}");
+    }
+}
+
+#[test]
+fn a_period_that_may_go_on_is_never_larger_than_the_container() {
+    let report =
+        run(&labelled(96, "TENANT_%Y"), "--size 100GB --sampling window --growth 10GB/day -k /label");
+    let worst = &report.key("/label")["at_horizon"];
+    assert!(number(&worst["largest_stored_bytes"]["high"]) < 0.2 * number(&worst["stored_bytes"]));
+}

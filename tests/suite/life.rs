@@ -403,3 +403,54 @@ fn values_that_turn_over_within_a_window_do_not_fail_for_lasting() {
     let report = run(&documents, "--sampling window --growth 2GB/day --horizon 3y -k /projectId");
     assert_eq!(finding(report.key("/projectId"), "partition-fills")["severity"], "warning");
 }
+
+#[test]
+fn a_label_that_has_outlasted_all_before_it_may_never_end() {
+    let fills = |last_release: i64| {
+        let mut documents = tenants(360);
+        for (number, document) in (0..).zip(&mut documents) {
+            document["releaseId"] = json!(format!("rel-{}", (number * 360 / 10_000 / 14).min(last_release)));
+        }
+        finding(run(&documents, "--size 15GB -k /releaseId").key("/releaseId"), "partition-fills")["severity"]
+            .clone()
+    };
+    assert_eq!([fills(13), fills(100)], [json!("warning"), Value::Null]);
+}
+
+#[test]
+fn a_tenant_whose_traffic_has_stepped_up_keeps_its_new_share() {
+    let documents = history(730, 16_000, |rng, done| {
+        if rng.random_bool(if done > 0.877 { 0.037 } else { 0.009 }) { 1 } else { rng.random_range(2..400) }
+    });
+    assert_says(
+        finding(run(&documents, "--size 500GB -k /tenantId").key("/tenantId"), "partition-fills"),
+        "latest writes",
+    );
+}
+
+#[test]
+fn documents_whose_own_ttl_is_longer_go_on_piling_up() {
+    for (ttl, is_warned) in [(-1, true), (3600, false)] {
+        let mut documents = tenants(30);
+        documents
+            .iter_mut()
+            .filter(|document| document["tenantId"] == "t1")
+            .for_each(|own| own["ttl"] = json!(ttl));
+        let report = run(&documents, "--size 20GB --ttl 30d -k /tenantId");
+        let key = report.key("/tenantId");
+        assert_eq!(finding(key, "partition-fills")["message"].to_string().contains("own ttl"), is_warned);
+        assert_near(&worst_gb(key), 2.0 * STORED * (1.0 + if is_warned { 36.5 } else { 1.0 }), 0.1);
+    }
+}
+
+#[test]
+fn a_key_that_nothing_serves_has_no_ru_to_settle_to_and_a_suffix_does_not_cool_a_literal() {
+    let report = run(&tenants(30), "--size 100GB --writes 2500 -k /day");
+    assert!(report.key("/day")["required_ru"].is_null() && report.0["load_plan"]["settle_ru"].is_null());
+    let flags =
+        "--size 100GB -q \"SELECT * FROM c WHERE c.tenantId = 't5'\" --rate 4500 -k \"/tenantId + 1..2\"";
+    assert_eq!(
+        finding(run(&tenants(30), flags).key("/tenantId + 1..2"), "hot-partition")["severity"],
+        "error"
+    );
+}

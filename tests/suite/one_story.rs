@@ -150,13 +150,14 @@ fn the_plan_creates_the_container_that_was_scored(report: &Report, key: &KeyAdvi
     let load = key.load.as_ref().unwrap();
     assert_eq!((&plan.key, plan.hours, plan.usd), (&key.name, load.hours, load.usd));
     assert!(plan.physical_partitions <= key.physical_partitions);
-    let Some(((create_ru, load_ru), settle_ru)) = plan.create_ru.zip(plan.load_ru).zip(plan.settle_ru) else {
+    let Some((create_ru, load_ru)) = plan.create_ru.zip(plan.load_ru) else {
         return assert_eq!(plan.physical_partitions, 1);
     };
+    assert_eq!(plan.settle_ru, key.required_ru);
+    let settle_ru = plan.settle_ru.or(plan.least_ru).unwrap();
     let (each_ru, share_kept) = if plan.capacity == Capacity::Manual { (6000, 100) } else { (10_000, 10) };
     assert_eq!(plan.physical_partitions, create_ru.div_ceil(each_ru));
     assert!(create_ru <= load_ru && create_ru <= 1_000_000 && settle_ru >= load_ru / share_kept);
-    assert_eq!(settle_ru, key.required_ru.unwrap_or(plan.least_ru.unwrap()));
     assert!(settle_ru <= key.physical_partitions * 10_000 || fills(key), "{plan:?}");
 }
 

@@ -123,7 +123,11 @@ impl Projection {
                 &listed,
                 LastingValue { index: top, stored_bytes: largest_stored_bytes },
             ),
-            stored_bytes_if_lasting: stored_bytes_if_lasting(&estimator, listed[top], largest_stored_bytes),
+            stored_bytes_if_lasting: stored_bytes_if_lasting(
+                &estimator,
+                top_value.weight,
+                largest_stored_bytes,
+            ),
             top,
             listed,
             observed,
@@ -223,16 +227,16 @@ fn lasting_value(estimator: &Estimator, listed: &[FullSize], top: LastingValue) 
 
 fn stored_bytes_if_lasting(
     estimator: &Estimator,
-    top: FullSize,
+    top: Weight,
     largest_stored_bytes: Estimate,
 ) -> Option<f64> {
+    let scale = estimator.scale;
     let Observed { lifetimes, includes_id, .. } = estimator.observed;
-    let may_be_unique_by_luck =
-        estimator.is_unique && !lifetimes.overall.ends() && estimator.scale.factor > 1.0;
+    let may_be_unique_by_luck = estimator.is_unique && !lifetimes.overall.ends() && scale.factor > 1.0;
     let may_last = !includes_id && (lifetimes.may_last || may_be_unique_by_luck);
     // Only a window has left such values as it found them.
     may_last.then_some(match estimator.sampling {
-        Sampling::Window => top.stored_bytes * estimator.scale.factor,
+        Sampling::Window => scale.stored(top.bytes as f64, top.documents as f64) * scale.factor,
         Sampling::Random | Sampling::Groups(_) => largest_stored_bytes.high as f64,
     })
 }

@@ -40,7 +40,7 @@ pub fn assemble(
         physical_partitions: load.partitions as u64,
         create_ru: is_provisioned.then_some(load.create_ru as u64),
         load_ru: is_provisioned.then_some(load.load_ru as u64),
-        settle_ru: is_provisioned.then_some(simulation.full.required_ru.unwrap_or(least_ru) as u64),
+        settle_ru: simulation.full.required_ru.filter(|_| is_provisioned).map(|ru| ru as u64),
         least_ru: is_provisioned.then_some(least_ru as u64),
         hours,
         usd,

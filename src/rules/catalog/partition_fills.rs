@@ -129,7 +129,7 @@ impl Dated {
         let course = &forecast.course;
         let pace = if forecast.days == Some(days) { Pace::Likely } else { Pace::Most };
         let is_at_pace_of_history = life.rate.is_history_faster && forecast.days != Some(days);
-        let period_bytes = course.stored_bytes(Point::Value, pace, life.peak_day(), life);
+        let period_bytes = course.peak_stored_bytes(Point::Value, pace, life);
         Some(Self {
             value: course.value.clone(),
             lead: course.lead,
@@ -154,7 +154,7 @@ impl Dated {
                 let whose =
                     if self.value.values.is_empty() { String::new() } else { format!(" with {value}") };
                 format!(
-                    "A value{whose} takes writes for {}. That comes to {}, so it {when}",
+                    "A value{whose} takes the writes of {}. That comes to {}, so it {when}",
                     period(period_days),
                     bytes(stored_bytes)
                 )
@@ -170,6 +170,7 @@ impl Dated {
             (self.lead == Lead::Lately).then(|| format!("it keeps its {share} of the latest writes")),
             (self.lead == Lead::Declared)
                 .then(|| format!("its {share} of the requests holds for writes too")),
+            (self.lead == Lead::Unexpiring).then(|| "its documents keep their own ttl".to_string()),
             self.is_at_pace_of_history.then(|| "the data goes on growing as its own times show".to_string()),
             self.is_at_peak.then(|| "writes run at their peak all day".to_string()),
         ];
