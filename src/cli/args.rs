@@ -172,10 +172,9 @@ pub struct InputArgs {
     pub threads: Option<u16>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum SamplingArg {
     /// Rows drawn at random from the whole
-    #[default]
     Random,
     /// Everything from one stretch of a longer history
     Window,
@@ -190,9 +189,9 @@ pub struct ScaleArgs {
     /// Its number of documents, such as 4000000000 or 250M
     #[arg(long, value_name = "N", value_parser = units::parse_count, conflicts_with = "size")]
     pub documents: Option<f64>,
-    /// How the input was drawn from it
-    #[arg(long, value_enum, default_value_t)]
-    pub sampling: SamplingArg,
+    /// How the input was drawn from it [default: random, unless it looks like a whole table]
+    #[arg(long, value_enum)]
+    pub sampling: Option<SamplingArg>,
     /// The input has every document of some values of this path, such as whole tenants
     #[arg(long, value_name = "PATH", conflicts_with = "sampling")]
     pub sampled_by: Option<Path>,

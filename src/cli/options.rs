@@ -79,9 +79,10 @@ impl Run {
             size: scale.size.map(Size::Bytes).or(scale.documents.map(Size::Documents)),
             sampling: match (&scale.sampled_by, scale.sampling) {
                 (Some(path), _) => Sampling::Groups(path.clone()),
-                (None, SamplingArg::Random) => Sampling::Random,
-                (None, SamplingArg::Window) => Sampling::Window,
+                (None, None | Some(SamplingArg::Random)) => Sampling::Random,
+                (None, Some(SamplingArg::Window)) => Sampling::Window,
             },
+            is_surely_sampled: matches!(scale.sampling, Some(SamplingArg::Random)),
             growth: scale.growth,
             ttl_days: scale.ttl,
             horizon_days: scale.horizon,

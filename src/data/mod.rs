@@ -10,6 +10,7 @@ mod level;
 pub mod looks;
 mod path;
 mod place;
+mod role;
 pub mod time;
 mod value;
 
@@ -22,4 +23,5 @@ pub use kind::{KindCounts, ScalarType, ValueKind};
 pub use level::{Level, Period};
 pub use path::Path;
 pub use place::{Place, newlines};
+pub use role::Role;
 pub use value::Value;

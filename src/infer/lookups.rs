@@ -1,14 +1,12 @@
 //! The identifiers that callers probably ask for documents by.
 
-use std::collections::HashSet;
-
-use super::{Hint, Inferences, InferredPath, Role, Shape, names};
-use crate::data::{Grouping, Level, Path};
+use super::{Inferences, InferredPath, Role, Sign, names};
+use crate::data::Path;
 
 /// No more are guessed once there are this many. Those that the user states are all looked up.
 const MOST_LOOKUPS: usize = 4;
 /// A caller could not rely on a path that more than a fifth of the documents lack.
-const LEAST_FILLED_SHARE: f64 = 0.8;
+pub(super) const LEAST_FILLED_SHARE: f64 = 0.8;
 /// An identifier with fewer values than this, all of a size, is a site or a district: a way to sort
 /// documents into groups, and rarely how a caller asks for them.
 const MANY_VALUES: u64 = 50;
@@ -19,8 +17,8 @@ const UNEVEN_MULTIPLE: f64 = 2.0;
 /// An uneven path that does not lead the document needs this many values, and a name or a giant among them.
 const LEAST_TRAILING_VALUES: u64 = 15;
 const GIANT_SHARE: f64 = 0.25;
-/// A clock that counts whole seconds gives some readings of one source the same time.
-const LEAST_DISTINCT_READINGS: f64 = 0.9;
+/// A path does not divide the documents if one value has more of them than this.
+const MOST_TOP_SHARE: f64 = 0.8;
 
 impl Inferences {
     /// The identifiers that group documents and that callers probably ask by, coarsest first.
@@ -33,7 +31,7 @@ impl Inferences {
             asked_by.retain(|path| path.is_stated() || !names::says_actor(path.path()));
         }
         if asked_by.is_empty() {
-            asked_by.extend(self.last_resort(&candidates).or_else(|| self.source_of_series()));
+            asked_by.extend(self.last_resort(&candidates).or_else(|| self.day_of_a_log()));
         }
 
         let mut lookups: Vec<&InferredPath> = Vec::new();
@@ -68,30 +66,15 @@ impl Inferences {
         plausible.max_by_key(|path| path.values())
     }
 
-    /// Readings with no id are told apart by their time and by a label for what took them, such as a station's name.
-    fn source_of_series(&self) -> Option<&InferredPath> {
-        let timeline = self.timeline.as_ref().filter(|_| self.id.is_none())?;
-        let tells_apart = |source: &InferredPath| {
-            let levels = [source.path(), &timeline.path].map(|path| Level::Path(path.clone()));
-            let pairs = HashSet::<u64>::from_iter(self.sample.hashes(&Grouping::new(&levels)));
-            pairs.len() as f64 >= LEAST_DISTINCT_READINGS * self.sample.rows() as f64
-        };
-        let labels = self.paths.iter().filter(|path| {
-            path.role == Role::Category
-                && !path.is_unique
-                && matches!(path.hint, Hint::None | Hint::Text)
-                && matches!(path.shape, Shape::Code | Shape::Handle | Shape::Name)
-                && path.facts.filled_share() >= LEAST_FILLED_SHARE
-        });
-        labels.take(MOST_LOOKUPS).find(|label| tells_apart(label))
-    }
-
     /// Those that the user stated come first, and then those whose names are the most telling.
     fn grouping_identifiers(&self) -> Vec<&InferredPath> {
         let mut paths: Vec<&InferredPath> = self
             .paths
             .iter()
-            .filter(|path| path.is_repeated_identifier() && path.values() > 1)
+            .filter(|path| {
+                path.is_repeated_identifier()
+                    && (path.values() > 1 || path.signs.contains(&Sign::NamesASeries))
+            })
             .filter(|path| path.facts.filled_share() >= LEAST_FILLED_SHARE)
             .filter(|path| {
                 path.is_stated() || self.mixture.as_ref().is_none_or(|mixture| mixture.all_have(path.path()))
@@ -102,9 +85,18 @@ impl Inferences {
             .iter()
             .any(|path| path.hint.is_identifier() && !self.is_id(path.path()) && path.is_asked_by())
         {
-            paths.retain(|path| path.hint.is_identifier() || path.is_leading || path.is_stated());
+            paths.retain(|path| {
+                path.hint.is_identifier()
+                    || names::says_episode(path.path())
+                    || path.is_leading
+                    || path.is_stated()
+            });
         }
-        paths.sort_by_key(|path| (!path.is_stated(), path.hint, path.path().names().len()));
+        // Of paths that are named alike, the name itself decides, so that the order of properties does not.
+        paths.sort_by_key(|&path| {
+            let name = path.hint.is_identifier().then(|| (!names::says_id(path.path()), path.path()));
+            (!path.is_stated(), path.hint, path.path().names().len(), name)
+        });
         paths
     }
 
@@ -115,11 +107,20 @@ impl Inferences {
 }
 
 impl InferredPath {
+    /// Whether no one value has nearly all of the documents.
+    pub fn divides_documents(&self) -> bool {
+        self.values() > 1 && self.facts.top_share <= MOST_TOP_SHARE
+    }
+
     pub(super) fn is_asked_by(&self) -> bool {
         let (values, top_share) = (self.values(), self.facts.top_share);
         let is_uneven = values >= LEAST_UNEVEN_VALUES && top_share * values as f64 > UNEVEN_MULTIPLE;
-        let stands_out = self.is_leading
+        let stands_out = (self.is_leading && !self.hint.is_identifier())
             || (values >= LEAST_TRAILING_VALUES && (self.hint.is_identifier() || top_share > GIANT_SHARE));
-        self.is_stated() || self.hint.is_owner() || values >= MANY_VALUES || (is_uneven && stands_out)
+        self.is_stated()
+            || self.signs.contains(&Sign::NamesASeries)
+            || self.hint.is_owner()
+            || values >= MANY_VALUES
+            || (is_uneven && stands_out)
     }
 }

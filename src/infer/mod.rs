@@ -2,12 +2,12 @@
 //!
 //! | Guess | Made in | Overruled by |
 //! |---|---|---|
-//! | What each path is for | `role/` | `--role` |
+//! | What each path is for | `role/` | `--role`, or `[roles]` in the workload |
 //! | Which path tells documents apart | `id.rs` | `--id` |
 //! | Which path says when a document was written | `timeline.rs` | `--time` |
-//! | How the input was drawn from the whole | `sampling.rs` | `--sampling`, `--sampled-by` |
+//! | How the input was drawn from the whole | `sampling.rs`, `completeness.rs` | `--sampling`, `--sampled-by` |
 //! | Which types of document there are, and what would key each | `mixed/` | `--query`, `--workload` |
-//! | What the application does | `lookups.rs`, `workload.rs` | `--query`, `--workload` |
+//! | What the application does | `lookups.rs`, `series.rs`, `workload.rs` | `--query`, `--workload` |
 //!
 //! The rest are estimated from the row sample, given those:
 //!
@@ -30,6 +30,7 @@
 mod busy;
 mod calendar;
 mod clumps;
+mod completeness;
 mod computed;
 mod date_parts;
 mod dependency;
@@ -48,6 +49,7 @@ mod moment;
 mod names;
 mod role;
 mod sampling;
+mod series;
 mod shape;
 mod spans;
 mod spelt_period;
@@ -59,6 +61,7 @@ mod workload;
 use std::sync::Arc;
 
 pub use busy::BusyKeyValue;
+pub use completeness::Completeness;
 pub use harmless::is_personal_file_name;
 pub use id::{IdEvidence, IdPath};
 pub use leaders::{Lead, Leader};
@@ -66,11 +69,12 @@ pub use lifetime::{Lifetime, Lifetimes};
 pub use map_keys::Withholding;
 pub use mixed::{Mixture, SharedProperty};
 pub use names::Hint;
-pub use role::{InferredPath, Role, RoleEvidence};
+pub use role::{InferredPath, Sign};
 pub use sampling::{SHORT_HISTORY_DAYS, Sampling, SortedHead};
 pub use shape::Shape;
 pub use timeline::{TimeEvidence, TimedRow, Timeline};
 
+pub use crate::data::Role;
 use crate::data::{Level, Path};
 use crate::profile::{PathProfile, Profile, Sample};
 
@@ -78,6 +82,8 @@ use crate::profile::{PathProfile, Profile, Sample};
 #[derive(Clone, Copy, Default)]
 pub struct Stated<'a> {
     pub roles: &'a [(Path, Role)],
+    /// Those of the workload file, which `roles` overrule.
+    pub workload_roles: &'a [(Path, Role)],
     pub id_path: Option<&'a Path>,
     pub time_path: Option<&'a Path>,
 }
@@ -108,12 +114,19 @@ pub struct Inferences {
 
 impl<'a> Stated<'a> {
     pub fn role_of(self, path: &Path) -> Option<Role> {
-        self.roles.iter().find(|(stated, _)| stated == path).map(|&(_, role)| role)
+        self.all_roles().find(|(stated, _)| stated == path).map(|&(_, role)| role)
     }
 
     /// Every path that something is stated about.
     pub fn paths(self) -> impl Iterator<Item = &'a Path> {
-        self.roles.iter().map(|(path, _)| path).chain(self.id_path).chain(self.time_path)
+        self.all_roles().map(|(path, _)| path).chain(self.id_path).chain(self.time_path)
+    }
+
+    /// Each path once, with the role that counts.
+    pub fn all_roles(self) -> impl Iterator<Item = &'a (Path, Role)> {
+        let is_not_overruled =
+            move |(path, _): &&(Path, Role)| self.roles.iter().all(|(other, _)| other != path);
+        self.roles.iter().chain(self.workload_roles.iter().filter(is_not_overruled))
     }
 }
 
@@ -123,7 +136,7 @@ impl Inferences {
         let is_kept = |facts: &&PathProfile| !withheld.contains(&facts.path.id());
         let paths =
             role::assign(&Vec::from_iter(profile.paths.iter().filter(is_kept)), &profile.sample, stated);
-        let stated_personal = stated.roles.iter().filter(|(_, role)| *role == Role::Personal);
+        let stated_personal = stated.all_roles().filter(|(_, role)| *role == Role::Personal);
         let mut inferences = Self {
             non_scalar_paths: profile
                 .non_scalar_paths
@@ -146,6 +159,7 @@ impl Inferences {
             let path = &inferences.paths[place];
             inferences.paths[place].is_unique = path.is_unique && !inferences.is_unique_by_luck(path.path());
         }
+        inferences.mark_source_of_series();
         inferences.tables = inferences.different_tables();
         inferences
     }

@@ -125,6 +125,11 @@ pub fn says_type(path: &Path) -> bool {
         && lexicon::TYPES.has_any(&words)
 }
 
+/// Whether it is named as an id, and not only as a code or a number.
+pub fn says_id(path: &Path) -> bool {
+    words(path.name()).iter().any(|word| word == "id")
+}
+
 pub fn says_status(path: &Path) -> bool {
     lexicon::STATUSES.has_any(&words(path.name()))
 }

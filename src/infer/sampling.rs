@@ -73,7 +73,7 @@ impl Inferences {
         if input_order.len() < LEAST_ROWS {
             return None;
         }
-        let serials = self.serial_numbers(&input_order);
+        let serials = self.id_path().and_then(|id| self.serial_numbers(id, input_order.iter().copied()));
         let density = serials.as_deref().map(|serials| self.density(serials));
         if density.is_some_and(|density| density < SPARSE_SERIALS) && serials.as_deref().is_some_and(rises) {
             return None;
@@ -114,15 +114,15 @@ impl Inferences {
             .then(|| SortedHead::ByTime { path: timeline.path.clone(), days })
     }
 
-    /// The digits that end each of these rows' id, if every id ends in some.
-    fn serial_numbers(&self, rows: &[usize]) -> Option<Vec<f64>> {
-        let ids = self.sample.column(self.id_path()?)?;
-        let serial = |&row: &usize| {
+    /// The digits that end each of these rows' value, if every one ends in some.
+    pub(super) fn serial_numbers(&self, path: &Path, rows: impl Iterator<Item = usize>) -> Option<Vec<f64>> {
+        let column = self.sample.column(path)?;
+        let serial = |row: usize| {
             let digits =
-                ids.value_in(row).text().trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<u64>();
+                column.value_in(row).text().trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<u64>();
             digits.ok().map(|serial| serial as f64)
         };
-        rows.iter().map(serial).collect()
+        rows.map(serial).collect()
     }
 
     /// The share of the numbers between the least and the greatest of these that are in the input.

@@ -3,7 +3,7 @@
 use super::{GrowthRate, Life, Outlook, Pace, Scale};
 use crate::cosmos::account::Capacity;
 use crate::cosmos::charge::Charges;
-use crate::infer::Sampling;
+use crate::infer::{Completeness, Sampling};
 use crate::profile::Totals;
 use crate::workload::Workload;
 
@@ -13,6 +13,8 @@ pub struct Conditions {
     pub input: Totals,
     pub scale: Scale,
     pub sampling: Sampling,
+    /// Why the input is taken for a whole table, though nothing was said of how it was drawn.
+    pub completeness: Option<Completeness>,
     pub workload: Workload,
     /// What each kind of request costs on an average document.
     pub charges: Charges,
@@ -45,6 +47,7 @@ impl Conditions {
             life,
             input,
             sampling,
+            completeness: None,
             workload,
         }
     }

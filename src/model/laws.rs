@@ -101,6 +101,7 @@ impl Population {
             leaders: Vec::new(),
             partitions: Arc::new(partitions),
             includes_id: levels.iter().any(|level| level.source().is_id()),
+            is_whole_table: false,
             has_whole_values: false,
             sampled_groups: None,
             clump_documents: 1.0,

@@ -48,6 +48,6 @@ impl<'a> Advisor<'a> {
         let read = self.pool.install(|| reading::read(&*self.source, self.options))?;
         conclusion::check_statements(&read.measured, self.options)?;
         let masking = report::Masking::new(&read.measured.inferences, self.options.scenario.disclosure, &[]);
-        Ok(report::starter_workload(&masking, self.options.scenario.stated()))
+        Ok(report::starter_workload(&masking, self.options.stated()))
     }
 }

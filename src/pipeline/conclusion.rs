@@ -48,6 +48,7 @@ fn outcome<'a>(
     let input = rules::Input {
         best: ranking.keys.first().map(|best| &best.evaluation),
         rival: ranking.rival().map(|rival| &rival.evaluation),
+        toss_up: ranking.toss_up().map(|other| &other.evaluation),
         parts,
         ..unranked_input(measured, options)
     };
@@ -70,7 +71,7 @@ fn outcome<'a>(
 
 /// For an output that has no room for findings, a stated role, id or time path that cannot be used is an error.
 pub fn check_statements(measured: &Measured, options: &Options) -> Result<()> {
-    let stated = options.scenario.stated();
+    let stated = options.stated();
     let is_about_statement = |finding: &&Finding| {
         finding.rule() == Rule::UnknownPath
             && matches!(&finding.subject, Subject::Path(path) if stated.paths().any(|named| named == path))
@@ -86,12 +87,13 @@ fn unranked_input<'a>(measured: &'a Measured, options: &'a Options) -> rules::In
         is_crowded: measured.profile.is_crowded,
         is_audited: options.audit.is_some(),
         has_named_keys: !options.scenario.asked_keys().is_empty(),
-        stated: options.scenario.stated(),
+        stated: options.stated(),
         inferences: &measured.inferences,
         conditions: &measured.conditions,
         parts: &[],
         best: None,
         rival: None,
+        toss_up: None,
     }
 }
 

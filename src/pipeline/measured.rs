@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Options;
 use crate::data::{Grouping, Key};
 use crate::error::Result;
-use crate::infer::{Inferences, Withholding};
+use crate::infer::{Inferences, Sampling, Withholding};
 use crate::model::{Conditions, Evaluation, KeyMeasurements, Observed, Outlook, Projection, Reach, Scale};
 use crate::profile::{Partial, Profile};
 use crate::rank::{self, JudgedKey, Ranking};
@@ -31,7 +31,7 @@ impl Measured {
             Disclosure::Impersonal => Withholding::Personal { named },
             Disclosure::Nothing => Withholding::AllData { named },
         };
-        let mut inferences = Inferences::new(&profile, options.scenario.stated(), withholding);
+        let mut inferences = Inferences::new(&profile, options.stated(), withholding);
         if let Some(mixture) = inferences.find_mixture(&options.workload) {
             let offered = mixture.offered().and_then(|property| profile.fill(&property.path));
             inferences.sample = profile.sample.clone();
@@ -79,9 +79,12 @@ impl Measured {
     }
 
     fn project(&self, grouping: &Grouping) -> Option<Projection> {
-        let Conditions { input, scale, sampling, workload, outlook, .. } = &self.conditions;
+        let Conditions { input, scale, sampling, completeness, workload, outlook, .. } = &self.conditions;
         let partitions = self.profile.partitions(grouping)?;
-        let lifetimes = self.inferences.lifetimes(partitions);
+        let mut lifetimes = self.inferences.lifetimes(partitions);
+        if completeness.is_some() {
+            self.inferences.end_episodes(grouping, &mut lifetimes);
+        }
         let mut leaders = self.inferences.leaders(grouping, &lifetimes, &workload.busy);
         let ttl_days = outlook.ttl_days.filter(|_| !lifetimes.overall.ends());
         leaders.extend(ttl_days.and_then(|days| self.inferences.unexpiring_leader(grouping, days)));
@@ -93,6 +96,7 @@ impl Measured {
                 .and_then(|by| Some(self.inferences.path(by)?.values() as f64)),
             lifetimes,
             includes_id: grouping.plain_paths().any(|path| self.inferences.is_id(path)),
+            is_whole_table: completeness.is_some(),
             has_whole_values: self.inferences.has_whole_values(grouping, sampling),
             most_share_with_suffix: self
                 .inferences
@@ -141,5 +145,10 @@ fn conditions(profile: &Profile, inferences: &Inferences, reach: Reach, options:
             .map(|timeline| timeline.days_at_latest_pace(&inferences.sample)),
     };
     let workload = inferences.complete_workload(&options.workload);
-    Conditions::new(profile.totals.clone(), scale, scenario.sampling.clone(), workload, outlook)
+    let may_be_whole =
+        scenario.sampling == Sampling::Random && !scenario.is_surely_sampled && !scale.is_read_in_blocks();
+    Conditions {
+        completeness: may_be_whole.then(|| inferences.completeness()).flatten(),
+        ..Conditions::new(profile.totals.clone(), scale, scenario.sampling.clone(), workload, outlook)
+    }
 }

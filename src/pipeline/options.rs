@@ -44,6 +44,8 @@ pub struct Scenario {
     pub size: Option<Size>,
     /// How the input was drawn from the whole.
     pub sampling: Sampling,
+    /// The rows were drawn at random even if they look like a whole table, as they do once they are numbered afresh.
+    pub is_surely_sampled: bool,
     /// With none, it comes from the workload's writes or the data's own times.
     pub growth: Option<Growth>,
     /// How many days a document is kept.
@@ -76,9 +78,13 @@ impl Options {
         let in_flags = keys
             .iter()
             .flat_map(Key::paths)
-            .chain(scenario.stated().paths())
+            .chain(self.stated().paths())
             .chain(scenario.sampling.sampled_by());
         in_flags.chain(self.workload.mentions()).cloned().collect()
+    }
+
+    pub(super) fn stated(&self) -> Stated<'_> {
+        Stated { workload_roles: &self.workload.roles, ..self.scenario.stated() }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -172,8 +178,13 @@ impl Scenario {
         <[Key; 1]>::try_from(self.asked_keys()).ok().map(|[only]| only)
     }
 
-    pub(super) fn stated(&self) -> Stated<'_> {
-        Stated { roles: &self.roles, id_path: self.id_path.as_ref(), time_path: self.time_path.as_ref() }
+    fn stated(&self) -> Stated<'_> {
+        Stated {
+            roles: &self.roles,
+            workload_roles: &[],
+            id_path: self.id_path.as_ref(),
+            time_path: self.time_path.as_ref(),
+        }
     }
 }
 

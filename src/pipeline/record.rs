@@ -37,7 +37,7 @@ pub fn run(inputs: Vec<String>, options: &Options) -> Run {
         horizon_days: scenario.horizon_days,
         time_path: scenario.time_path.as_ref().map(Path::to_string),
         id_path: scenario.id_path.as_ref().map(Path::to_string),
-        roles: scenario.roles.iter().map(|(path, role)| (path.to_string(), *role)).collect(),
+        roles: options.stated().all_roles().map(|(path, role)| (path.to_string(), *role)).collect(),
         capacity: workload.account.capacity,
         consistency: workload.account.consistency,
         regions: workload.account.regions,

@@ -41,6 +41,8 @@ pub struct Ranking {
     pub reasons: Vec<Reason>,
     /// The place of the key that another sample could put first.
     rival: Option<usize>,
+    /// The place of a key on another identifier that the workload cannot tell from the first.
+    toss_up: Option<usize>,
 }
 
 impl JudgedKey {
@@ -94,7 +96,8 @@ impl Ranking {
             0 if !keys[0].fails() => Reason::Recommended,
             _ => Reason::for_losing(&keys[rank], &standings[rank], &keys[0], &standings[0], near_tie),
         });
-        Self { reasons: reasons.collect(), rival: rival(&keys, inferences, conditions), keys }
+        let toss_up = toss_up(&keys, &standings, inferences, conditions);
+        Self { toss_up, reasons: reasons.collect(), rival: rival(&keys, inferences, conditions), keys }
     }
 
     /// The first key, unless it fails.
@@ -104,6 +107,10 @@ impl Ranking {
 
     pub fn rival(&self) -> Option<&JudgedKey> {
         self.rival.map(|rank| &self.keys[rank])
+    }
+
+    pub fn toss_up(&self) -> Option<&JudgedKey> {
+        self.toss_up.map(|rank| &self.keys[rank])
     }
 
     /// The keys after the first that do not fail.
@@ -130,6 +137,27 @@ impl Ranking {
                 && inferences.path(path).is_some_and(|path| path.role == Role::Identifier)
         })
     }
+}
+
+/// Sizes then decide between the two, and those change from sample to sample while saying nothing of what callers know.
+fn toss_up(
+    keys: &[JudgedKey],
+    standings: &[Standing],
+    inferences: &Inferences,
+    conditions: &Conditions,
+) -> Option<usize> {
+    let (best, workload) = (keys.first().filter(|best| !best.fails())?, &conditions.workload);
+    let rate = |key: &JudgedKey| workload.rate_pinning(&[key.evaluation.key.first_path()]) as f32;
+    (1..keys.len()).find(|&rank| {
+        let path = keys[rank].evaluation.key.first_path();
+        path != best.evaluation.key.first_path()
+            && inferences.path(path).is_some_and(|path| path.role == Role::Identifier)
+            && rate(&keys[rank]) == rate(best)
+            && rate(best) > 0.0
+            && workload.rate_pinning(&[path, best.evaluation.key.first_path()]) < f64::from(rate(best))
+            && standings[rank].tier == standings[0].tier
+            && standings[rank].ru <= standings[0].ru * standing::near_tie_ratio(conditions)
+    })
 }
 
 /// The key that would come first if the sample had flattered the best one, or had wronged the others.

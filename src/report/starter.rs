@@ -12,8 +12,10 @@ use crate::workload::{Operation, OperationKind, VERSION, Workload};
 #[template(path = "workload.toml.jinja", escape = "none")]
 struct Starter {
     version: u32,
-    /// The user overruled a guess.
+    /// The user named the id or the time path.
     has_statements: bool,
+    /// The lines of the table of roles.
+    roles: Vec<String>,
     /// Each has its SQL, which only a query uses.
     operations: Vec<(Operation, String)>,
     /// Paths to show in the commented examples.
@@ -37,7 +39,11 @@ pub fn starter_workload(masking: &Masking, stated: Stated) -> String {
     };
     let starter = Starter {
         version: VERSION,
-        has_statements: stated.paths().next().is_some(),
+        has_statements: stated.id_path.or(stated.time_path).is_some(),
+        roles: stated
+            .all_roles()
+            .map(|(path, role)| format!("{} = {}", quoted(path), serde_json::json!(role)))
+            .collect(),
         operations: operations.map(|operation| (operation.clone(), query(&operation, masking))).collect(),
         category: quoted(with_role(Role::Category)),
         group: quoted(group.unwrap_or(with_role(Role::Identifier))),

@@ -110,6 +110,8 @@ pub struct Input<'a> {
     pub best: Option<&'a Evaluation>,
     /// The key that another sample could put first.
     pub rival: Option<&'a Evaluation>,
+    /// A key on another identifier that the workload names as often.
+    pub toss_up: Option<&'a Evaluation>,
 }
 
 /// What is known when an audit has found documents that break a rule.

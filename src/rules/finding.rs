@@ -53,6 +53,8 @@ pub enum Setback {
     None,
     /// The key would fail, were our assumptions and guesses facts.
     Doubt,
+    /// The key puts nearly every document in one logical partition.
+    Lopsided,
     /// The key meets a limit of the service within the horizon.
     Limit,
 }

@@ -1,11 +1,13 @@
 //! Workload files: TOML, or plain SQL.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::{Busy, DEFAULT_RATE, Operation, OperationKind, Workload, sql};
 use crate::cosmos::account::Account;
 use crate::cosmos::price::Prices;
-use crate::data::{Path, Value};
+use crate::data::{Path, Role, Value};
 use crate::error::{Error, ErrorKind, Result};
 
 /// The newest format that this release reads. A file without `version` is version 1.
@@ -23,6 +25,8 @@ struct File {
     busy: Vec<BusyTable>,
     #[serde(default)]
     unique: Vec<UniqueTable>,
+    #[serde(default)]
+    roles: BTreeMap<PathText, Role>,
     #[serde(default)]
     account: Account,
     #[serde(default)]
@@ -57,7 +61,7 @@ struct UniqueTable {
     paths: Vec<PathText>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(try_from = "String")]
 struct PathText(Path);
 
@@ -149,6 +153,7 @@ impl Workload {
             is_assumed: false,
             busy,
             unique,
+            roles: file.roles.into_iter().map(|(path, role)| (path.0, role)).collect(),
             prices: file.prices,
             account: file.account,
         };

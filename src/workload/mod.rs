@@ -12,7 +12,7 @@ pub(crate) use filter::{Branch, Filter, Lookup, Term};
 
 use crate::cosmos::account::Account;
 use crate::cosmos::price::Prices;
-use crate::data::{Path, Value};
+use crate::data::{Path, Role, Value};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Requests a second, when none is given.
@@ -30,6 +30,8 @@ pub struct Workload {
     pub(crate) busy: Vec<Busy>,
     /// Sets of paths whose values must be unique across the container.
     pub(crate) unique: Vec<Vec<Path>>,
+    /// What some paths are for, if the guesses are wrong.
+    pub(crate) roles: Vec<(Path, Role)>,
     pub(crate) prices: Prices,
     /// How throughput is bought.
     pub account: Account,

@@ -34,4 +34,5 @@ mod scanner;
 mod snapshots;
 mod stories;
 mod support;
+mod whole_tables;
 mod workloads;

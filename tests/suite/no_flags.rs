@@ -201,3 +201,39 @@ fn a_series_with_no_id_gets_its_source_and_its_time() {
     });
     assert_eq!(advise(&readings, &["--size", "500GB"]).best(), "/where,/at");
 }
+
+#[test]
+fn two_identifiers_that_nothing_tells_apart_are_a_toss_up_until_a_query_settles_it() {
+    let parts = generate(
+        1,
+        3000,
+        |rng, _| json!({"filmId": rng.random_range(1..900), "actorId": rng.random_range(1..900)}),
+    );
+    let toss_up = finding(&advise(&parts, &[]).0, "unstable-ranking").clone();
+    assert_holds_all_of(&toss_up, &json!({"severity": "warning", "rests_on": ["workload"]}));
+    assert_says(&toss_up["message"], "Will more of your queries name");
+    let settled = advise(&parts, &["-q", "SELECT * FROM c WHERE c.actorId = @a"]);
+    assert!(settled.best() == "/actorId" && finding(&settled.0, "unstable-ranking").is_null());
+}
+
+#[test]
+fn a_place_in_the_document_counts_only_where_no_name_does_and_is_said_to() {
+    let usage = |owner: &str| {
+        generate(1, 3000, |rng, _| json!({"used": rng.random_range(1..700), owner: rng.random_range(1..300)}))
+    };
+    let named = advise(&usage("lineId"), &[]);
+    assert_eq!((named.best(), &named.path("/used")["role"]), ("/lineId", &json!("measure")));
+    assert_says(
+        &advise(&usage("other"), &[]).0["recommendation"]["assumptions"],
+        "/used is an identifier, partly because",
+    );
+}
+
+#[test]
+fn a_log_that_names_nothing_is_keyed_by_its_day_and_not_by_a_kind_that_nearly_all_share() {
+    let tremors = generate(1, 3000, |rng, number| {
+        let kind = if number % 50 == 0 { "blast" } else { "quake" };
+        json!({"date": time(i64::from(number) * DAY / 3)[..10], "kind": kind, "depth": rng.random::<f64>()})
+    });
+    assert_eq!(advise(&tremors, &[]).best(), "/date");
+}

@@ -24,7 +24,7 @@ fn weighings() -> Vec<Value> {
 fn each_guess_gives_its_evidence() {
     let report = advise(&weighings(), &[]);
     assert_eq!((report.best(), &report.path("/weight")["role"]), ("/customerId", &json!("measure")));
-    assert_says(&report.path("/weight")["evidence"], "its name");
+    assert_says(&report.path("/weight")["evidence"], "Its name");
     assert_says(&report.path("/contact")["evidence"], "e-mail");
     let assumptions = &report.0["assumptions"];
     assert_holds_all_of(assumptions, &json!({"id_path": "/ticketId", "time_path": "/createdAt"}));
@@ -40,7 +40,7 @@ fn stated_roles_change_the_advice_and_the_starter_workload() {
     assert_holds_all_of(report.path("/weight"), &json!({"role": "identifier", "evidence": "You stated it."}));
     let starter = Folder::of(&weighings()).run(&[&["init", "data"][..], &flags].concat()).stdout;
     assert!(starter.contains("c.weight = @weight") && !starter.contains("c.customerId"), "{starter}");
-    assert_says(starter, "Give them again on each run");
+    assert_says(starter, "[roles]\n\"/weight\" = \"identifier\"");
 }
 
 #[test]
@@ -157,4 +157,23 @@ fn a_personal_object_and_a_personal_time_are_masked() {
 fn a_busy_value_on_a_misspelt_path_is_masked() {
     let workload = "busy = [{ path = '/Contact', value = '123-45-6789', share = 0.2 }]";
     assert_eq!(advise_for(&weighings(), workload, &[]).0["assumptions"]["busy"][0]["value"], "***");
+}
+
+#[test]
+fn a_workload_declares_roles_that_a_flag_overrules_and_why_shows_the_signs() {
+    let roles = "[roles]\n'/weight' = 'identifier'\n'/customerId' = 'personal'\n";
+    let report = advise_for(&weighings(), roles, &["--role", "/customerId=category"]);
+    assert_eq!(
+        [&report.path("/weight")["role"], &report.path("/customerId")["role"]],
+        ["identifier", "category"]
+    );
+
+    let folder = Folder::of(&weighings());
+    assert_says(
+        folder.run(&["data", "--why", "/weight"]).stdout,
+        "/weight is taken for a measure. Its name suggests",
+    );
+    let starter = folder.run(&["init", "data", "--role", "/weight=identifier", "-o", "w.toml"]);
+    assert_eq!(starter.status, 0, "{}", starter.stderr);
+    assert_eq!(folder.report(&["data", "-w", "w.toml"]).path("/weight")["evidence"], "You stated it.");
 }

@@ -149,3 +149,31 @@ fn the_files_that_a_release_stored_open_whole() {
     let report = "released/566870c/report.json";
     assert_holds_all_of(&Folder::new().report(&["show", &path(report)]).0, &load(report));
 }
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn the_corpus_gets_good_keys_and_its_identifiers_are_found() {
+    let labels = load("corpus/labels.json");
+    let has = |list: &Json, item: &Json| list.as_array().unwrap().contains(item);
+    let (mut good, mut found, mut missed, mut false_finds) = (0, 0, 0, 0);
+    for set in labels["sets"].as_array().unwrap() {
+        let (file, rows) =
+            (path(&format!("corpus/data/{}", set["file"].as_str().unwrap())), set["full_rows"].to_string());
+        let is_sample = set["full_rows"] != set["rows"];
+        let plain = Folder::new().report(&[&file, "--documents", &rows][..if is_sample { 3 } else { 1 }]);
+        for report in [&plain, &Folder::new().report(&[&file, "--size", "500GB"])] {
+            let first = &report.keys()[0]["paths"][0];
+            let is_sound = has(&set["good"], first) || has(&set["defensible"], first);
+            assert!(is_sound && report.0["recommendation"]["key"].is_string(), "{file}: {first}");
+        }
+        good += usize::from(has(&set["good"], &plain.keys()[0]["paths"][0]));
+        let said = plain.0["paths"].as_array().unwrap().iter().filter(|path| path["role"] == "identifier");
+        let said = Vec::from_iter(said.map(|path| &path["path"]).filter(|path| !has(&set["unsure"], path)));
+        let right = said.iter().filter(|path| has(&set["identifiers"], path)).count();
+        found += right;
+        false_finds += said.len() - right;
+        missed += set["identifiers"].as_array().unwrap().len() - right;
+    }
+    println!("{good} good keys; identifiers: {found} found, {missed} missed, {false_finds} false");
+    assert!(good >= 47 && 20 * missed <= found + missed && 50 * false_finds <= found);
+}

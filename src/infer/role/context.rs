@@ -1,12 +1,15 @@
-//! The roles that only a path's context shows. With no help from the name, identifiers are told by coming
-//! first in a document, being dense, and having things follow from them.
+//! The signs that only a path's context shows. With no help from its name or its values, an identifier is told by being
+//! dense, by having things follow from it, and last by coming early in a document.
 
 use std::ops::Range;
 
-use super::{Clues, FEW_VALUES, Guess, InferredPath, Role, RoleEvidence, evident};
+use super::signs::{self, NAME_WEIGHT, PLAIN_WEIGHT};
+use super::{Clues, FEW_VALUES, InferredPath, Role, Sign, own};
 use crate::infer::{Hint, Shape, dependency};
 use crate::profile::Sample;
 
+/// Two values are a flag.
+const LEAST_VALUES: u64 = 3;
 /// Percentages, ages and levels have at most this many values.
 const SMALL_SCALE: u64 = 101;
 /// An e-mail address or a phone number this close to unique means that each document is a person.
@@ -35,6 +38,8 @@ pub struct Table<'a> {
     sample: &'a Sample,
     /// Each document is a person, whose other properties describe them.
     is_person_table: bool,
+    /// Some path other than the id is named as an identifier, so one that is not named so is unlikely to be one.
+    names_its_identifiers: bool,
 }
 
 /// What comes before a path in a document.
@@ -50,16 +55,20 @@ impl<'a> Table<'a> {
         let is_person_table = paths.iter().any(|path| {
             path.shape() == Shape::Contact && path.distinct_share() > PERSON_TABLE_DISTINCT_SHARE
         });
-        Self { paths, sample, is_person_table }
+        let names_its_identifiers =
+            paths.iter().any(|path| path.hint.is_identifier() && !path.facts.path.is_spelt_like_id());
+        Self { paths, sample, is_person_table, names_its_identifiers }
     }
 
     pub fn guess_roles(&self) -> Vec<InferredPath> {
         let has_clear_group = self.paths.iter().any(is_clear_group);
         let mut preceding = Preceding { paths: Vec::new(), is_leading: true, has_repeated_identifier: false };
         for clues in self.paths {
-            let guess = evident::role(clues, preceding.paths.is_empty())
-                .unwrap_or_else(|| self.guess(clues, &preceding));
-            let path = InferredPath::new(clues, guess, preceding.is_leading);
+            let mut signs = own::signs(clues, preceding.paths.is_empty());
+            if signs.iter().all(|sign| sign.weight().1 < NAME_WEIGHT) {
+                self.add_signs(clues, &preceding, &mut signs);
+            }
+            let path = InferredPath::new(clues, signs, preceding.is_leading);
             preceding.has_repeated_identifier |= path.is_repeated_identifier();
             // A log line starts with its time, and only then says what it is about.
             let is_opening_time =
@@ -74,88 +83,72 @@ impl<'a> Table<'a> {
         preceding.paths
     }
 
-    fn guess(&self, path: &Clues, preceding: &Preceding) -> Guess {
-        if let Some(evidence) = self.sign_of_identifier(path, preceding) {
-            return Role::Identifier.because(evidence);
+    fn add_signs(&self, path: &Clues, preceding: &Preceding, signs: &mut Vec<Sign>) {
+        let is_count =
+            path.shape() == Shape::Integer && (path.appearance.least < 0.0 || path.values() < LEAST_VALUES);
+        if path.shape() == Shape::Name && path.is_mostly_distinct() {
+            signs.push(if self.is_person_table { Sign::NamesOfPeople } else { Sign::NamesOfThings });
+        } else if !is_count {
+            signs.extend(self.signs_in_values(path, preceding));
+            // Comparing paths takes time, so it is done only where it could tip the balance.
+            if (1..=PLAIN_WEIGHT).contains(&signs::total(signs, Role::Identifier)) && !path.is_unique() {
+                signs.extend(self.signs_in_relations(path, preceding));
+            }
         }
-        let is_own_name = path.shape() == Shape::Name && path.is_mostly_distinct();
-        if is_own_name && self.is_person_table {
-            return Role::Personal.because(RoleEvidence::DescribesPerson);
-        }
-        let role = if is_own_name {
-            Role::Text
-        } else if path.shape() == Shape::Integer && path.values() >= FEW_VALUES {
-            Role::Measure
-        } else {
-            Role::Category
+    }
+
+    fn signs_in_values(&self, path: &Clues, preceding: &Preceding) -> impl Iterator<Item = Sign> {
+        let (shape, has_many) = (path.shape(), path.values() >= FEW_VALUES);
+        let is_integer = shape == Shape::Integer;
+        // A person's codes and numbers are postcodes and the like.
+        let may_group = !self.is_person_table && !path.is_unique();
+        let has_many_codes = match shape {
+            Shape::Code => path.is_unique() || (has_many && !self.is_person_table),
+            Shape::Handle => path.is_mostly_distinct(),
+            _ => false,
         };
-        role.because(RoleEvidence::NoSignOfIdentifier(path.shape()))
-    }
-
-    fn sign_of_identifier(&self, path: &Clues, preceding: &Preceding) -> Option<RoleEvidence> {
-        let has_many_values = path.values() >= FEW_VALUES;
-        let by_values = RoleEvidence::Values(path.shape());
-        match path.shape() {
-            Shape::Integer => self.sign_in_integers(path, preceding),
-            // A person's codes are postcodes and the like, unless they lead or never repeat.
-            Shape::Code if self.is_person_table => {
-                (path.is_unique() || (preceding.is_leading && has_many_values)).then_some(by_values)
-            }
-            Shape::Code if has_many_values || path.is_unique() => Some(by_values),
-            Shape::Handle if path.is_mostly_distinct() => Some(by_values),
-            Shape::Handle if preceding.is_leading && path.values() > SMALL_SCALE => {
-                Some(RoleEvidence::LeadsAndRepeats)
-            }
-            Shape::Code | Shape::Handle => self.sign_of_parent(path, preceding),
-            _ if has_many_values && !preceding.has_repeated_identifier => {
-                self.sign_of_parent(path, preceding)
-            }
-            _ => None,
-        }
-    }
-
-    fn sign_in_integers(&self, path: &Clues, preceding: &Preceding) -> Option<RoleEvidence> {
-        if path.appearance.least < 0.0 || path.values() < 3 {
-            return None;
-        }
         // A count or an amount of this many digits would not be the same to the last one in two documents.
-        if path.appearance.least >= LONG_NUMBER
-            && path.groups_documents()
-            && path.values() >= FEW_VALUES
-            && !path.appearance.has_round_numbers
-        {
-            return Some(RoleEvidence::LongNumbersRepeat);
-        }
-        if path.is_unique() {
-            return preceding.is_leading.then_some(RoleEvidence::LeadsAndIsUnique);
-        }
-        if !preceding.is_leading {
-            let is_dense = path.appearance.most < MOST_SPARSENESS * path.values() as f64;
-            let may_be_serial = path.values() > SMALL_SCALE && is_dense && !self.is_person_table;
-            return (may_be_serial && self.has_attributes(path)).then_some(RoleEvidence::HasAttributes);
-        }
-        if path.values() > FEW_VALUES {
-            let is_first_group = !preceding.has_repeated_identifier && !self.is_person_table;
-            if is_first_group && path.distinct_share() < MOST_DISTINCT_SHARE_OF_A_GROUP {
-                return Some(RoleEvidence::LeadsAndRepeats);
-            } else if self.has_parent(path, preceding) {
-                return Some(RoleEvidence::HasParent);
-            } else if self.has_attributes(path) {
-                return Some(RoleEvidence::HasAttributes);
+        let has_long_numbers =
+            is_integer && path.appearance.least >= LONG_NUMBER && !path.appearance.has_round_numbers;
+        let groups = match shape {
+            Shape::Integer => {
+                may_group
+                    && path.values() > FEW_VALUES
+                    && !preceding.has_repeated_identifier
+                    && !self.names_its_identifiers
+                    && path.distinct_share() < MOST_DISTINCT_SHARE_OF_A_GROUP
             }
-        }
-        self.sign_of_parent(path, preceding)
+            Shape::Handle => path.values() > SMALL_SCALE,
+            shape => shape == Shape::Code && has_many,
+        };
+        let is_dense =
+            path.values() > SMALL_SCALE && path.appearance.most < MOST_SPARSENESS * path.values() as f64;
+        let is_late_name = shape == Shape::Name && (!has_many || preceding.has_repeated_identifier);
+        let signs = [
+            has_many_codes.then_some(Sign::ManyCodes),
+            (has_long_numbers && has_many && path.groups_documents()).then_some(Sign::LongNumbersRepeat),
+            (preceding.is_leading && !is_late_name).then_some(Sign::Leads),
+            (is_integer && path.is_unique()).then_some(Sign::IsUnique),
+            // Most measures repeat too, so this says something only of a path that leads.
+            (groups && preceding.is_leading).then_some(Sign::Groups),
+            (is_integer && is_dense && may_group && !preceding.is_leading).then_some(Sign::IsDense),
+        ];
+        signs.into_iter().flatten()
     }
 
-    /// A parent leads the document, and follows from a path with more than twice its values.
-    fn sign_of_parent(&self, path: &Clues, preceding: &Preceding) -> Option<RoleEvidence> {
-        if !preceding.is_leading || path.values() < 3 {
-            return None;
-        }
+    fn signs_in_relations(&self, path: &Clues, preceding: &Preceding) -> impl Iterator<Item = Sign> {
+        let is_serial = path.shape() == Shape::Integer && path.values() > FEW_VALUES;
+        let signs = [
+            (is_serial && self.has_attributes(path)).then_some(Sign::HasAttributes),
+            (is_serial && self.has_parent(path, preceding)).then_some(Sign::HasParent),
+            (path.values() >= LEAST_VALUES && self.has_children(path)).then_some(Sign::HasChildren),
+        ];
+        signs.into_iter().flatten()
+    }
+
+    fn has_children(&self, path: &Clues) -> bool {
         let mut groupings = self.paths.iter().filter(|other| other.groups_documents()).take(COMPARED_PATHS);
-        let has_children =
-            groupings.any(|child| child.values() > 2 * path.values() && self.determines(child, path));
-        has_children.then_some(RoleEvidence::HasChildren)
+        groupings.any(|child| child.values() > 2 * path.values() && self.determines(child, path))
     }
 
     fn has_parent(&self, path: &Clues, preceding: &Preceding) -> bool {
@@ -188,8 +181,7 @@ impl<'a> Table<'a> {
     fn promote_a_counter(&self, inferred: &mut [InferredPath]) {
         let mut measures = inferred.iter_mut().zip(self.paths).filter(|(path, _)| path.role == Role::Measure);
         if let Some((counter, _)) = measures.find(|(_, clues)| self.is_counter(clues)) {
-            counter.role = Role::Identifier;
-            counter.evidence = RoleEvidence::CountsUp;
+            counter.add(Sign::CountsUp);
         }
     }
 

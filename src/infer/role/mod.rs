@@ -1,23 +1,24 @@
 //! What each path is for. A key has to be something that callers know and never change, and the paths that
 //! spread best (prices, readings, text) are neither.
 //!
-//! Most roles are evident from a path's own values or name. The others are judged by their context: where
-//! the path stands in the document, and what follows from it.
+//! `own` finds the signs in a path's name and values. Where those say little, `context` finds more in what follows from
+//! the path and where it stands in the document. `signs` weighs them all.
 
 mod context;
-mod evident;
+mod own;
+mod signs;
 
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+
+pub use signs::Sign;
 
 use super::calendar::PathCalendar;
 use super::names::Naming;
 use super::shape::{Appearance, Shape};
 use super::{Hint, Stated, id, names};
-use crate::data::Path;
+use crate::data::{Path, Role};
 use crate::profile::{PathProfile, Sample};
 use crate::units::{DAY_SECONDS, YEAR_DAYS};
 use context::Table;
@@ -27,82 +28,13 @@ const FEW_VALUES: u64 = 8;
 /// A date of expiry may be some years from a document's other dates, but seldom this many.
 const FAR_SECONDS: f64 = 5.0 * YEAR_DAYS * DAY_SECONDS;
 
-/// What a path is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Role {
-    /// Names one thing: a customer, a device, the document itself.
-    Identifier,
-    /// One of a set of labels: a status, a country.
-    Category,
-    /// A date or a time.
-    Time,
-    /// An e-mail address, a person's name, a phone number.
-    Personal,
-    /// Prose, a title or a URL.
-    Text,
-    /// A price, a count or a reading.
-    Measure,
-    /// Assigned by the database.
-    System,
-}
-
-impl Role {
-    /// Whether callers can be expected to know such a value.
-    pub(crate) fn suits_a_key(self) -> bool {
-        matches!(self, Self::Identifier | Self::Category)
-    }
-}
-
-/// Why a path has its role.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RoleEvidence {
-    Stated,
-    /// Databases give a property of this name a meaning of their own.
-    ReservedName,
-    /// It is named and numbered as a message broker's partitions are, though an application may do the same.
-    BrokersPartition,
-    /// The words in its name.
-    Name,
-    /// What its values look like.
-    Values(Shape),
-    /// Its numbers are in the range of recent Unix times.
-    UnixTimes,
-    /// It is among the document's first properties, and no value repeats.
-    LeadsAndIsUnique,
-    /// It is among the document's first properties, and has many values that repeat.
-    LeadsAndRepeats,
-    /// Its numbers have nine digits or more, and repeat.
-    LongNumbersRepeat,
-    /// An identifier with fewer values follows from it.
-    HasParent,
-    /// A name or a code follows from it.
-    HasAttributes,
-    /// It follows from a path with many more values.
-    HasChildren,
-    /// Its integers count up from a round number, and nothing else groups the documents.
-    CountsUp,
-    /// Each type of document fills it from an identifier of its own.
-    FilledByType,
-    /// Its values are names, and each document is a person.
-    DescribesPerson,
-    /// Nothing marks it as an identifier, so its values' shape decides.
-    NoSignOfIdentifier(Shape),
-}
-
-/// A role, and the reason for it.
-#[derive(Clone, Copy)]
-struct Guess {
-    role: Role,
-    evidence: RoleEvidence,
-}
-
 /// A path's measurements, and beside them what we take it to be.
 #[derive(Clone, Debug)]
 pub struct InferredPath {
     pub facts: PathProfile,
     pub role: Role,
-    pub evidence: RoleEvidence,
+    /// What its role was weighed from.
+    pub signs: Vec<Sign>,
     pub hint: Hint,
     /// Its name or some of its values look personal. [`super::Inferences::is_personal`] adds what the user has stated.
     pub(super) looks_personal: bool,
@@ -144,20 +76,15 @@ pub(super) fn assign(paths: &[&PathProfile], sample: &Sample, stated: Stated) ->
     inferred
 }
 
-impl Role {
-    fn because(self, evidence: RoleEvidence) -> Guess {
-        Guess { role: self, evidence }
-    }
-}
-
 impl InferredPath {
-    fn new(clues: &Clues, guess: Guess, is_leading: bool) -> Self {
+    fn new(clues: &Clues, signs: Vec<Sign>, is_leading: bool) -> Self {
+        let role = signs::weigh(&signs);
         Self {
             facts: clues.facts.clone(),
-            role: guess.role,
-            evidence: guess.evidence,
+            role,
+            signs,
             hint: clues.hint,
-            looks_personal: guess.role == Role::Personal
+            looks_personal: role == Role::Personal
                 || clues.hint == Hint::Personal
                 || clues.appearance.has_contacts
                 || names::says_handle(&clues.facts.path),
@@ -179,19 +106,37 @@ impl InferredPath {
             hint: Hint::of(&facts.path),
             is_far_from_dates: false,
         };
-        Self::new(&clues, Role::Category.because(RoleEvidence::Values(Shape::Empty)), false)
+        Self::new(&clues, vec![Sign::Values(Shape::Empty)], false)
     }
 
     pub(super) fn of_filled(facts: &PathProfile, sample: &Sample) -> Self {
-        Self::new(&Clues::new(facts, sample), Role::Identifier.because(RoleEvidence::FilledByType), false)
+        Self::new(&Clues::new(facts, sample), vec![Sign::FilledByType], false)
     }
 
     /// A property that is filled from identifiers is one, and is there to be asked by.
     pub(super) fn take_for_shared_property(&mut self) {
-        if !self.is_stated() {
-            (self.role, self.evidence, self.hint) =
-                (Role::Identifier, RoleEvidence::FilledByType, Hint::Owner);
+        self.add(Sign::FilledByType);
+        if self.role == Role::Identifier {
+            self.hint = Hint::Owner;
         }
+    }
+
+    pub(super) fn add(&mut self, sign: Sign) {
+        if !self.signs.contains(&sign) {
+            self.signs.push(sign);
+        }
+        self.role = signs::weigh(&self.signs);
+    }
+
+    pub(super) fn forget_position(&mut self) {
+        self.signs.retain(|&sign| sign != Sign::Leads);
+        self.role = signs::weigh(&self.signs);
+    }
+
+    /// Whether it would have another role if it stood later in the document.
+    pub fn rests_on_position(&self) -> bool {
+        let others = Vec::from_iter(self.signs.iter().copied().filter(|&sign| sign != Sign::Leads));
+        signs::weigh(&others) != self.role
     }
 
     fn obey(&mut self, stated: Stated) {
@@ -209,11 +154,12 @@ impl InferredPath {
 
     /// The user's word outranks the name's too. Values that look personal stay masked whatever the role.
     fn overrule(&mut self, role: Role) {
-        self.evidence = RoleEvidence::Stated;
-        if role == self.role {
+        let guessed = self.role;
+        self.signs = vec![Sign::Stated(role)];
+        self.role = role;
+        if role == guessed {
             return;
         }
-        self.role = role;
         if role != Role::Identifier {
             self.hint = Hint::None;
         } else if !self.hint.is_identifier() {
@@ -231,7 +177,7 @@ impl InferredPath {
     }
 
     pub fn is_stated(&self) -> bool {
-        self.evidence == RoleEvidence::Stated
+        matches!(self.signs[0], Sign::Stated(_))
     }
 
     /// Whether it names something that several documents belong to.

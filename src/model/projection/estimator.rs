@@ -86,7 +86,8 @@ impl<'a> Estimator<'a> {
     /// Whether a value is as large in the input as it will ever be.
     pub fn is_complete(&self, value: SampledValue) -> bool {
         let ended_in_window = *self.sampling == Sampling::Window && value.lifetime.ends();
-        self.is_lone_document(value) || self.observed.has_whole_values || ended_in_window
+        let ended_in_table = self.observed.is_whole_table && value.lifetime == Lifetime::Bounded;
+        self.is_lone_document(value) || self.observed.has_whole_values || ended_in_window || ended_in_table
     }
 
     /// A repeated id is a duplicate, not a group. But documents that lack an id do pile up.

@@ -33,6 +33,8 @@ pub struct Observed {
     pub leaders: Vec<Leader>,
     /// The grouping includes the documents' id. If it is unique, that is by design and not by luck.
     pub includes_id: bool,
+    /// No rows were left out of the input, so a value that has ended is as large as it gets.
+    pub is_whole_table: bool,
     /// The sample has every document of the values that it has at all.
     pub has_whole_values: bool,
     /// How many values of the path that it was sampled by the input has, if it was sampled so.
@@ -231,13 +233,15 @@ fn stored_bytes_if_lasting(
     largest_stored_bytes: Estimate,
 ) -> Option<f64> {
     let scale = estimator.scale;
-    let Observed { lifetimes, includes_id, .. } = estimator.observed;
+    let Observed { lifetimes, includes_id, is_whole_table, .. } = estimator.observed;
     let may_be_unique_by_luck = estimator.is_unique && !lifetimes.overall.ends() && scale.factor > 1.0;
     let may_last = !includes_id && (lifetimes.may_last || may_be_unique_by_luck);
-    // Only a window has left such values as it found them.
-    may_last.then_some(match estimator.sampling {
-        Sampling::Window => scale.stored(top.bytes as f64, top.documents as f64) * scale.factor,
-        Sampling::Random | Sampling::Groups(_) => largest_stored_bytes.high as f64,
+    // Only a window and a whole table have left such values as they found them.
+    let is_as_found = *estimator.sampling == Sampling::Window
+        || (*is_whole_table && lifetimes.overall == Lifetime::Bounded);
+    may_last.then_some(match is_as_found {
+        true => scale.stored(top.bytes as f64, top.documents as f64) * scale.factor,
+        false => largest_stored_bytes.high as f64,
     })
 }
 

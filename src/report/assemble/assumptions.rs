@@ -23,6 +23,7 @@ pub fn assemble(conditions: &Conditions, masking: &Masking) -> Assumptions {
         documents: nearest_integer(scale.documents),
         stored_bytes: nearest_integer(scale.stored_bytes()),
         size_assumed: scale.is_assumed,
+        whole_table: conditions.completeness.is_some(),
         size_implied: scale.is_implied,
         workload_assumed: workload.is_assumed,
         operations: workload.operations.iter().map(operation).collect(),

@@ -78,7 +78,7 @@ fn recommendation(ranking: &Ranking, conditions: &Conditions, masking: &Masking)
             .filter_map(|(_, key)| wording::reasons::deadline(&key.evaluation, conditions, masking))
             .collect(),
         reasons: best.map(|best| wording::reasons::merits(best, conditions, masking)).unwrap_or_default(),
-        assumptions: wording::assumptions::sentences(conditions, best),
+        assumptions: wording::assumptions::sentences(conditions, best, masking.inferences),
         would_change: best
             .map(|best| wording::reasons::would_change(best, ranking, masking.inferences))
             .unwrap_or_default(),

@@ -13,7 +13,7 @@ pub fn assemble(inferences: &Inferences) -> Vec<PathAdvice> {
         inferences.paths.par_iter().filter(|path| path.path().by_type().is_none()).map(|path| PathAdvice {
             path: path.path().to_string(),
             role: path.role,
-            evidence: Some(evidence::of_role(path.evidence)),
+            evidence: Some(evidence::of_role(path)),
             missing: path.facts.missing,
             null: path.facts.count(ValueKind::Null),
             non_scalar: path.facts.count(ValueKind::NonScalar),

@@ -6,8 +6,10 @@ use std::fmt;
 use super::safe_text::shown;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT};
 use crate::data::SYNTHETIC_PROPERTY;
+use crate::report::wording::evidence;
 use crate::report::{
-    AtHorizon, Audit, AuditFinding, Estimate, Filling, KeyAdvice, Report, Role, Route, Severity, Verdict,
+    AtHorizon, Audit, AuditFinding, Estimate, Filling, KeyAdvice, PathAdvice, Report, Role, Route, Severity,
+    Verdict,
 };
 use crate::units::{YEAR_DAYS, bytes, count, dollars, list, number, percent, period, plural, short_count};
 
@@ -279,4 +281,13 @@ pub fn types_table(key: &KeyAdvice) -> Option<Table> {
         None => format!("The documents already fill the key according to their {}", by_type.path),
     };
     Some(Table { heading, columns: vec!["Type", "Share", "Filled from"], rows: known.chain(other).collect() })
+}
+
+/// The role of each of a key's paths, and why.
+pub fn roles(report: &Report, key: &KeyAdvice) -> Vec<String> {
+    let paths = key.paths.iter().filter_map(|name| report.paths.iter().find(|path| path.path == *name));
+    let role = |path: &PathAdvice| {
+        Some(format!("{} is taken for {}. {}", path.path, evidence::noun(path.role), path.evidence.as_ref()?))
+    };
+    paths.filter_map(role).collect()
 }

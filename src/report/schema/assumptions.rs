@@ -18,6 +18,9 @@ pub struct Assumptions {
     pub stored_bytes: u64,
     /// No size was given or implied, and the input is under 100 GB.
     pub size_assumed: bool,
+    /// The input was taken for a whole table, and not for a random sample.
+    #[serde(default)]
+    pub whole_table: bool,
     /// No size was given, and the full size is what the growth and the time to live come to.
     #[serde(default)]
     pub size_implied: bool,

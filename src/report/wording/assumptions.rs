@@ -1,6 +1,7 @@
 //! What the ranking took to be true.
 
-use crate::infer::{Lifetime, Sampling};
+use super::evidence;
+use crate::infer::{Inferences, Lifetime, Sampling};
 use crate::model::{Conditions, Evaluation, Growth, GrowthBasis, Life, MOST_BYTES, Pace, Scale};
 use crate::units::{YEAR_DAYS, bytes, count, number, percent, period, plural, short_count};
 use crate::workload::Workload;
@@ -10,8 +11,30 @@ const WHOLE_INPUT_FACTOR: f64 = 1.001;
 /// Faster growth than this would read as thousands of percent a month.
 const FAST_DAILY_FACTOR: f64 = 1.05;
 
-pub fn sentences(conditions: &Conditions, recommended: Option<&Evaluation>) -> Vec<String> {
-    let mut sentences = vec![size(conditions.scale, &conditions.sampling), workload(&conditions.workload)];
+pub fn sentences(
+    conditions: &Conditions,
+    recommended: Option<&Evaluation>,
+    inferences: &Inferences,
+) -> Vec<String> {
+    let mut sentences = vec![size(conditions)];
+    if let Some(sign) =
+        conditions.completeness.as_ref().filter(|_| conditions.scale.factor > WHOLE_INPUT_FACTOR)
+    {
+        sentences.push(format!(
+            "No rows were left out of the input, because {}. So more data makes more orders and the like, and larger customers and the \
+             like. If it is a sample, give --sampling random.",
+            evidence::of_completeness(sign)
+        ));
+    }
+    sentences.push(workload(&conditions.workload));
+    let paths =
+        recommended.into_iter().flat_map(|best| best.key.paths()).filter_map(|path| inferences.path(path));
+    sentences.extend(paths.filter(|path| path.rests_on_position()).map(|path| {
+        format!(
+            "{} is an identifier, partly because it comes early in each document. If not, give --role.",
+            path.path()
+        )
+    }));
     sentences.push(match conditions.life {
         Some(life) => growth(life, conditions.scale),
         None => "Growth: none is known, so a pass holds only at that size. Give --growth or --writes.".into(),
@@ -40,10 +63,12 @@ pub fn sentences(conditions: &Conditions, recommended: Option<&Evaluation>) -> V
     sentences
 }
 
-fn size(scale: Scale, sampling: &Sampling) -> String {
+fn size(conditions: &Conditions) -> String {
+    let Conditions { scale, ref sampling, .. } = *conditions;
     let size = bytes(scale.bytes);
     let drawn = match sampling {
         _ if scale.is_read_in_blocks() => "blocks spread over it".into(),
+        Sampling::Random if conditions.completeness.is_some() => "a whole table".into(),
         Sampling::Random => "a random sample".into(),
         Sampling::Window => "one stretch of its history".into(),
         Sampling::Groups(by) => format!("some whole values of {by}"),

@@ -1,35 +1,67 @@
 //! Why each guess was made.
 
-use crate::infer::{IdEvidence, RoleEvidence, Shape, TimeEvidence};
+use std::cmp::Reverse;
+
+use crate::infer::{Completeness, IdEvidence, InferredPath, Role, Shape, Sign, TimeEvidence};
 
 const STATED: &str = "You stated it.";
 
-pub fn of_role(evidence: RoleEvidence) -> String {
-    match evidence {
-        RoleEvidence::Stated => STATED.into(),
-        RoleEvidence::ReservedName => "The database gives a property of this name its meaning.".into(),
-        RoleEvidence::Name => "The words in its name suggest it, and its values do not say otherwise.".into(),
-        RoleEvidence::Values(shape) => format!("All or many of its values are {}.", values(shape)),
-        RoleEvidence::BrokersPartition => "It is named and numbered as a message broker's partitions are.".into(),
-        RoleEvidence::UnixTimes => "Its numbers read as recent dates or Unix times.".into(),
-        RoleEvidence::LeadsAndIsUnique => "It is among the first properties, and no value repeats.".into(),
-        RoleEvidence::LeadsAndRepeats => {
-            "It is among the first properties, and has many values that repeat.".into()
-        }
-        RoleEvidence::HasParent => "An identifier with fewer values follows from it.".into(),
-        RoleEvidence::HasAttributes => "A name or a code follows from it.".into(),
-        RoleEvidence::LongNumbersRepeat => "Its numbers have nine digits or more, and repeat exactly.".into(),
-        RoleEvidence::HasChildren => "It follows from a path that has many more values.".into(),
-        RoleEvidence::CountsUp => {
-            "Its integers count up from a round number, and no other path looks as if it groups the documents.".into()
-        }
-        RoleEvidence::FilledByType => "Each type of document fills it from an identifier of its own.".into(),
-        RoleEvidence::DescribesPerson => {
-            "Its values are names, and each document seems to be a person.".into()
-        }
-        RoleEvidence::NoSignOfIdentifier(shape) => {
-            format!("All or many of its values are {}, and nothing marks it as an identifier.", values(shape))
-        }
+/// The signs that speak for a path's role, the weightiest first, and then those that they outweigh.
+pub fn of_role(path: &InferredPath) -> String {
+    let mut signs = path.signs.clone();
+    signs.sort_by_key(|sign| Reverse(sign.weight().1));
+    let (own, other): (Vec<Sign>, Vec<Sign>) =
+        signs.into_iter().partition(|sign| sign.weight().0 == path.role);
+    // Plain values say nothing that is worth outweighing.
+    let against = other.into_iter().filter(|sign| !sign.is_plain());
+    let against = against.map(|sign| format!("it counts for less that {}", clause(sign)));
+    let sentence = |clause: String| format!("{}{}.", clause[..1].to_uppercase(), &clause[1..]);
+    Vec::from_iter(own.into_iter().map(clause).chain(against).map(sentence)).join(" ")
+}
+
+pub fn noun(role: Role) -> &'static str {
+    match role {
+        Role::Identifier => "an identifier",
+        Role::Category => "a category",
+        Role::Time => "a time",
+        Role::Personal => "personal data",
+        Role::Text => "text",
+        Role::Measure => "a measure",
+        Role::System => "a system property",
+    }
+}
+
+fn clause(sign: Sign) -> String {
+    let text = match sign {
+        Sign::Name(role) => return format!("its name suggests {}", noun(role)),
+        Sign::Values(shape) => return format!("all or many of its values are {}", values(shape)),
+        Sign::FewValues(shape) => return format!("it has only a few different {}", values(shape)),
+        Sign::Stated(_) => "you stated it",
+        Sign::ReservedName(_) => "the database gives a property of this name its meaning",
+        Sign::FilledByType => "each type of document fills it from an identifier of its own",
+        Sign::BrokersPartition => "it is named and numbered as a message broker's partitions are",
+        Sign::UnixTimes => "its numbers read as recent dates or Unix times",
+        Sign::NamesOfPeople => "its values seem to be people's names",
+        Sign::NamesOfThings => "its values are names that seldom repeat",
+        Sign::ManyCodes => "it has many different codes",
+        Sign::LongNumbersRepeat => "its numbers have nine digits or more and repeat exactly",
+        Sign::CountsUp => "its integers count up from a round number, and no other path groups the documents",
+        Sign::NamesASeries => "it and the time together tell the documents apart",
+        Sign::Leads => "it is among the first properties",
+        Sign::IsUnique => "no value repeats",
+        Sign::Groups => "it has many values that repeat",
+        Sign::IsDense => "its numbers leave few gaps",
+        Sign::HasAttributes => "a name or a code follows from it",
+        Sign::HasParent => "an identifier with fewer values follows from it",
+        Sign::HasChildren => "it follows from a path that has many more values",
+    };
+    text.into()
+}
+
+pub fn of_completeness(completeness: &Completeness) -> String {
+    match completeness {
+        Completeness::NoGaps(path) => format!("the numbers in {path} have hardly a gap"),
+        Completeness::LineNumbers { group, line } => format!("every {group} has its first {line}"),
     }
 }
 

@@ -1,9 +1,10 @@
 //! A path of the key is something that callers do not know, or that changes.
 
 use crate::data::Path;
-use crate::infer::{InferredPath, Role, RoleEvidence};
+use crate::infer::{InferredPath, Role, Sign};
 use crate::rules::check::{Check, KeyLevel, ValueNames};
 use crate::rules::{Finding, Setback, Severity};
+use crate::units::percent;
 
 #[derive(Clone, Debug)]
 pub struct UnsuitableKey {
@@ -13,10 +14,12 @@ pub struct UnsuitableKey {
     is_stated: bool,
     /// Its role is only a guess from a name that applications use too.
     is_brokers: bool,
+    /// The share of the documents that its commonest value has, if that is nearly all.
+    lopsided_share: Option<f64>,
 }
 
 impl Check for UnsuitableKey {
-    const MEANING: &str = "The path looks like a measure, a time, text, personal data or a system property. \
+    const MEANING: &str = "The path looks like a measure, a time, text, personal data, a system property, or a category that is nearly all one value. \
         Such paths spread well, but callers do not know them, or they change. This is a guess from the \
         values and the name, so it is a warning, which ranks the key behind the sound ones. It is an \
         error for a system property, and if the data has no identifier or category at all.";
@@ -28,26 +31,46 @@ impl Check for UnsuitableKey {
         level.key.levels()[level.depth].plain_path()?;
         let found = level.found?;
         let is_pinned = !level.workload.is_assumed && level.workload.rate_pinning(&[level.path]) > 0.0;
-        let is_brokers = found.evidence == RoleEvidence::BrokersPartition;
+        let is_brokers = found.signs.contains(&Sign::BrokersPartition);
         let severity = match found.role {
             Role::System if !is_brokers => Severity::Error,
             _ if is_pinned => return None,
             Role::Identifier => return None,
             // As a later level, a time only divides what the earlier levels have placed.
             Role::Time if level.depth > 0 => return None,
-            Role::Category => Severity::Note,
+            Role::Category if found.divides_documents() || level.depth > 0 => Severity::Note,
+            Role::Category => Severity::Warning,
+            Role::Time if level.workload.rate_pinning(&[level.path]) > 0.0 => Severity::Warning,
             // Where nothing suits, a warning would leave this key recommended for want of a better one.
             _ if !level.inferences.paths.iter().any(may_be_a_key) => Severity::Error,
             // The user may know better than our guess, so it stops no audit.
             Role::Time | Role::Measure | Role::Text | Role::Personal | Role::System => Severity::Warning,
         };
-        let facts =
-            Self { path: level.path.clone(), role: found.role, is_stated: found.is_stated(), is_brokers };
-        let setback = if severity == Severity::Note { Setback::None } else { Setback::Doubt };
+        let lopsided_share =
+            (found.role == Role::Category && severity == Severity::Warning).then_some(found.facts.top_share);
+        let facts = Self {
+            path: level.path.clone(),
+            role: found.role,
+            is_stated: found.is_stated(),
+            is_brokers,
+            lopsided_share,
+        };
+        let setback = match severity {
+            Severity::Note => Setback::None,
+            _ if lopsided_share.is_some() => Setback::Lopsided,
+            _ => Setback::Doubt,
+        };
         Some(Finding::new(severity, facts).with_setback(setback))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
+        if let Some(share) = self.lopsided_share {
+            return format!(
+                "{} is a category, and one value has {} of the documents.",
+                self.path,
+                percent(share)
+            );
+        }
         let verb = if self.is_stated || (self.role == Role::System && !self.is_brokers) {
             "is"
         } else {

@@ -95,6 +95,7 @@ fn account(page: &mut Page, report: &Report, rank: usize) {
     }
     page.paragraph("  ", &key.why);
     page.findings("Findings", key.findings.iter().chain(&report.findings));
+    page.section("What its paths are taken for", cells::roles(report, key));
     types(page, Some(key));
     tables::facts(page, report, key);
     tables::largest_values(page, key, usize::MAX);
