@@ -163,11 +163,14 @@ impl FromStr for Key {
     /// `/partitionKey by /type`.
     fn from_str(text: &str) -> Result<Self> {
         let invalid = |problem| Error::new(ErrorKind::InvalidOptions, problem);
-        if let Some(rest) = text.trim().strip_prefix(&format!("/{SYNTHETIC_PROPERTY}{FILLED_BY}")) {
+        if let Some((property, rest)) = text.trim().split_once(FILLED_BY)
+            && let Some(name) = property.strip_prefix('/')
+            && name.trim_end_matches(|c: char| c.is_ascii_digit()) == SYNTHETIC_PROPERTY
+        {
             let mut paths = Path::parse_key(rest).map_err(invalid)?;
             let discriminator = std::mem::take(&mut paths[0]);
             paths[0] =
-                Path::filled(ByType { discriminator, sources: Vec::new(), otherwise: Path::default() });
+                Path::filled(name, ByType { discriminator, sources: Vec::new(), otherwise: Path::default() });
             return Ok(Self::plain(&paths));
         }
         let mut cuts = text.match_indices(JOINER).map(|(at, _)| (&text[..at], &text[at + JOINER.len()..]));

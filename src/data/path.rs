@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rapidhash::v3::rapidhash_v3;
 use serde::{Deserialize, Serialize};
 
-use super::{ByType, SYNTHETIC_PROPERTY, mix};
+use super::{ByType, mix};
 use crate::cosmos::limits::{KEY_LEVELS, SYSTEM_PROPERTIES};
 
 /// A path is offered as a correction if up to three letters in ten differ. One with the same name under another
@@ -40,9 +40,9 @@ impl Path {
     }
 
     /// The path of a new property. Its id depends on how it is filled, so it is never taken for one of the data's own.
-    pub(crate) fn filled(by_type: ByType) -> Self {
+    pub(crate) fn filled(name: &str, by_type: ByType) -> Self {
         let names = by_type.sources.iter().map(|&(name, _)| name);
-        let plain = Self::top(SYNTHETIC_PROPERTY);
+        let plain = Self::top(name);
         let id = by_type.inputs().map(Self::id).chain(names).fold(plain.id, |id, next| mix(id) ^ next);
         Self { id, by_type: Some(Arc::new(by_type)), ..plain }
     }
@@ -58,7 +58,7 @@ impl Path {
 
     /// The path as a container definition writes it, with no word of how it is filled.
     pub(crate) fn stored(&self) -> Self {
-        Self { by_type: None, ..self.clone() }
+        self.by_type().map_or(self.clone(), |_| Self::top(self.name()))
     }
 
     pub(crate) fn child_id(parent: u64, name: &[u8]) -> u64 {

@@ -60,13 +60,12 @@ impl Inferences {
             lifetimes.overall = Lifetime::Bounded;
             lifetimes.listed.fill(Lifetime::Bounded);
             // The documents that lack the path pile up, and would be the largest value.
-            lifetimes.may_last = grouping
-                .plain_paths()
-                .any(|path| self.path(path).is_none_or(|path| path.facts.filled_share() < 1.0));
+            lifetimes.may_last =
+                grouping.plain_paths().any(|path| self.path(path).is_none_or(|path| path.facts.has_gaps()));
         }
     }
 
-    /// The share of the numbers between a path's least and greatest that it holds, if its values all end in one.
+    /// The share of the numbers between a path's least and greatest that it holds, if its values are all serial numbers.
     fn share_present(&self, path: &InferredPath) -> Option<f64> {
         let serials = self.serial_numbers(path.path(), 0..self.sample.rows())?;
         let (least, most) = extremes(&serials);

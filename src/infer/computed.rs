@@ -13,7 +13,9 @@ impl Inferences {
     pub fn complete_key(&self, key: &Key) -> Option<Key> {
         let first = key.first_path();
         if let Some(by_type) = first.by_type() {
-            let filled = self.filled_by(&by_type.discriminator).filter(|_| !key.is_joined())?;
+            let filled = self
+                .filled_by(&by_type.discriminator)
+                .filter(|filled| filled.name() == first.name() && !key.is_joined())?;
             return Some(Key::plain([filled].into_iter().chain(key.paths().into_iter().skip(1))));
         }
         let computed = match *key.levels() {

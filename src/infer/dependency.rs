@@ -10,6 +10,8 @@ const LEAST_PAIRS: usize = 3;
 const MOST_PAIRS: usize = 600;
 /// Real data has a few exceptions. They are weighed against how often two rows differ anyway.
 const EXCEPTIONS: f64 = 0.03;
+/// Where this many pairs would agree by chance, it is no accident that none does.
+const LEAST_CHANCE_AGREEMENTS: usize = 10;
 /// Dependencies are listed among only this many of the first paths, because each pair costs time.
 const RELATED_PATHS: usize = 40;
 
@@ -20,10 +22,7 @@ impl Inferences {
         if !cause.is_repeated_identifier() || related.iter().all(|path| path.path() != cause.path()) {
             return Vec::new();
         }
-        let others = related
-            .iter()
-            .filter(|other| other.values() > 1 && other.path().by_type().is_none())
-            .map(InferredPath::path);
+        let others = related.iter().filter(|other| other.values() > 1).map(InferredPath::path);
         let mut effects: Vec<&Path> =
             others.filter(|&other| other != cause.path() && self.determines(cause.path(), other)).collect();
         effects.sort_by_cached_key(|path| path.to_string());
@@ -45,4 +44,14 @@ pub fn determines(sample: &Sample, cause: &Path, effect: &Path) -> bool {
         differing_by_chance += f64::from(effect_in(first) != effect_in(first + 1));
     }
     differing <= EXCEPTIONS * differing_by_chance
+}
+
+/// Whether rows that share a value of `group` never share one of `sequence`, though unrelated rows often do.
+pub fn numbers(sample: &Sample, sequence: &Path, group: &Path) -> bool {
+    let Some(sequence) = sample.column(sequence) else { return false };
+    let number_in = |row: u32| sequence.cell(row as usize % sample.rows()).map(|cell| cell.hash);
+    let pairs = &sample.repeats(group).pairs;
+    let by_chance = || pairs.iter().filter(|&&(first, _)| number_in(first) == number_in(first + 1)).count();
+    pairs.iter().all(|&(first, second)| number_in(first) != number_in(second))
+        && by_chance() >= LEAST_CHANCE_AGREEMENTS
 }

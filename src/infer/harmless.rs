@@ -31,17 +31,21 @@ const JOINS: [char; 5] = ['#', '|', '_', '/', ':'];
 impl Inferences {
     pub fn is_harmless(&self, path: &Path, value: &Value) -> bool {
         // The value does not say which type it came from.
-        if let Some(property) = self.mixture.as_ref().and_then(|mixture| mixture.property(path))
-            && path.by_type().is_some()
-        {
-            return property.sources.iter().all(|source| self.is_harmless(source, value));
+        if path.by_type().is_some() {
+            return self.copied_paths(path).all(|source| self.is_harmless(source, value));
         }
+        let is_sensitive = |path| self.path(path).is_some_and(|found| found.naming == Naming::Sensitive);
         let Some(found) = self.path(path) else { return false };
         let is_timeline = self.timeline.as_ref().is_some_and(|timeline| timeline.path == *path);
         let is_harmless_time =
             |seconds| is_timeline || (found.hint == Hint::Time && seconds >= FIRST_HARMLESS_SECONDS);
         match value {
-            _ if self.is_personal(path) || found.naming == Naming::Sensitive => false,
+            _ if self.is_personal(path)
+                || is_sensitive(path)
+                || self.copied_paths(path).any(is_sensitive) =>
+            {
+                false
+            }
             Value::Bool(_) => true,
             _ if time::parse(value, DateOrder::Unknown).is_some_and(is_harmless_time) => true,
             _ => is_harmless_text(&value.text(), found),

@@ -24,7 +24,7 @@ pub const IDENTIFIERS: Words =
     Words("id uid uuid guid key pk sk sku isbn vin arn clave identificador identifiant");
 /// These make an identifier only of a noun that is nothing else: `orderNumber`, but not `zipCode`.
 pub const LABELS: Words =
-    Words("code no nr num number ref serial login handle username codigo numero nummer");
+    Words("code no nr num number ref serial login handle username isin symbol ticker codigo numero nummer");
 pub const CATEGORIES: Words = Words(
     "brand browser category channel city class color colour country currency district error firmware flag gender genre \
     kind lang language level locale method mode model os plan platform postal postcode priority province region role segment \
@@ -75,6 +75,8 @@ pub const ACTORS: Words = Words(
     "agent approver assignee author cashier clerk editor operator reviewer salesperson sender staff teller autor cajero \
     vendedor sachbearbeiter auteur",
 );
+/// These own a timesheet, and only handle what has a customer.
+pub const STAFF: Words = Words("employee empleado mitarbeiter");
 /// Things that gather what several people write.
 pub const THREADS: Words =
     Words("chat conversation dialog dialogue discussion issue post thread conversacion hilo unterhaltung");

@@ -1,6 +1,6 @@
 //! The identifiers that callers probably ask for documents by.
 
-use super::{Inferences, InferredPath, Role, Sign, names};
+use super::{Hint, Inferences, InferredPath, Role, Sign, names};
 use crate::data::Path;
 
 /// No more are guessed once there are this many. Those that the user states are all looked up.
@@ -29,6 +29,9 @@ impl Inferences {
         // A clerk takes an order, and it is the customer's.
         if asked_by.iter().any(|path| !names::says_actor(path.path())) {
             asked_by.retain(|path| path.is_stated() || !names::says_actor(path.path()));
+        }
+        if asked_by.iter().any(|path| path.hint == Hint::Owner && !names::says_staff(path.path())) {
+            asked_by.retain(|path| path.is_stated() || !names::says_staff(path.path()));
         }
         if asked_by.is_empty() {
             asked_by.extend(self.last_resort(&candidates).or_else(|| self.day_of_a_log()));

@@ -103,6 +103,8 @@ pub struct Inferences {
     pub timeline: Option<Timeline>,
     /// The types of document, if there are several that differ in their identifiers.
     pub mixture: Option<Mixture>,
+    /// The property that we would add for those types. It is no path of the data.
+    offered: Option<InferredPath>,
     /// This is empty unless the files hold different tables.
     pub tables: Vec<mixed::Table>,
     /// The rows that the guesses are made from.
@@ -150,6 +152,7 @@ impl Inferences {
             timeline: Timeline::find(&paths, &profile.sample, stated.time_path),
             paths,
             mixture: None,
+            offered: None,
             tables: Vec::new(),
             sample: profile.sample.clone(),
             documents: profile.totals.weight.documents,
@@ -172,13 +175,13 @@ impl Inferences {
             path.is_unique = false;
         }
         // What was worked out rests on the guesses that are now in doubt.
-        wary.paths.iter_mut().for_each(|path| path.calendar = Default::default());
+        wary.paths.iter_mut().chain(&mut wary.offered).for_each(|path| path.calendar = Default::default());
         wary
     }
 
     /// This is `None` for a path that no document has.
     pub fn path(&self, path: &Path) -> Option<&InferredPath> {
-        self.paths.iter().chain(&self.non_scalar_paths).find(|known| known.path().id() == path.id())
+        self.key_paths().chain(&self.non_scalar_paths).find(|known| known.path().id() == path.id())
     }
 
     /// Whether this path holds only objects and arrays.
@@ -186,9 +189,10 @@ impl Inferences {
         self.non_scalar_paths.iter().any(|known| known.path() == path)
     }
 
-    /// Whether this path looks personal, or the user has said that it is, or that an object around it is.
+    /// Whether this path looks personal, or the user has said that it is, or an object around it, or a path
+    /// that it copies.
     pub fn is_personal(&self, path: &Path) -> bool {
-        path.inputs().into_iter().any(|input| {
+        [path].into_iter().chain(self.copied_paths(path)).any(|input| {
             self.path(input).is_some_and(|input| input.looks_personal)
                 || self.stated_personal.iter().any(|personal| input.is_within(personal))
         })

@@ -44,7 +44,7 @@ impl Hint {
 }
 
 /// What a name says of whether its values may be shown. Each kind allows more than the one before.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Naming {
     /// A secret, or a number that a state or a bank gives a person.
     Sensitive,
@@ -111,6 +111,10 @@ pub fn says_partition_number(path: &Path) -> bool {
 pub fn says_actor(path: &Path) -> bool {
     let words = words_with_parent(path);
     lexicon::ACTORS.has_any(&words) || (words.len() > 1 && words[words.len() - 1] == "by")
+}
+
+pub fn says_staff(path: &Path) -> bool {
+    lexicon::STAFF.has_any(&words_with_parent(path))
 }
 
 /// Whether it names something that people read whole, as they do a chat.

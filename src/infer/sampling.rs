@@ -114,7 +114,7 @@ impl Inferences {
             .then(|| SortedHead::ByTime { path: timeline.path.clone(), days })
     }
 
-    /// The digits that end each of these rows' value, if every one ends in some.
+    /// The number in each of these rows' value, if every one is a number after any letters or marks.
     pub(super) fn serial_numbers(&self, path: &Path, rows: impl Iterator<Item = usize>) -> Option<Vec<f64>> {
         let column = self.sample.column(path)?;
         let serial = |row: usize| {

@@ -3,7 +3,7 @@
 //! Documents are written, and each identifier is looked up by a caller who also knows its parents: the
 //! coarser identifiers that follow from it, such as a user's tenant or an order's customer.
 
-use super::{Hint, Inferences, InferredPath, names};
+use super::{Hint, Inferences, InferredPath, Role, Shape, dependency, names};
 use crate::data::Path;
 use crate::units::list;
 use crate::workload::{DEFAULT_RATE, Operation, OperationKind, Workload};
@@ -28,10 +28,11 @@ impl Inferences {
         lookups.retain(|lookup| {
             self.mixture.as_ref().is_none_or(|mixture| mixture.property(lookup.path()).is_none())
         });
+        let stream = self.stream(&lookups);
         let mut operations = vec![Operation::new("write".into(), OperationKind::Create, DEFAULT_RATE)];
         for lookup in &lookups {
             let known = self.with_parents(lookup.path(), &lookups);
-            let rate = if is_home(lookup, &lookups) { OWNER_RATE } else { DEFAULT_RATE };
+            let rate = if is_home(lookup, &lookups, stream) { OWNER_RATE } else { DEFAULT_RATE };
             operations.push(Operation::knowing(
                 format!("list by {}", list(&known)),
                 OperationKind::Query,
@@ -52,6 +53,22 @@ impl Inferences {
         operations
     }
 
+    /// A path whose documents are numbered in turn, and which several owners write to, as they do to an event stream.
+    fn stream<'a>(&self, lookups: &[&'a InferredPath]) -> Option<&'a Path> {
+        let owners = Vec::from_iter(lookups.iter().filter(|path| path.hint == Hint::Owner));
+        let is_shared = |path: &&Path| {
+            !owners.is_empty() && owners.iter().all(|owner| !self.determines(path, owner.path()))
+        };
+        let is_numbered = |path: &&Path| {
+            let mut integers = self
+                .paths
+                .iter()
+                .filter(|other| other.shape == Shape::Integer && other.role != Role::Identifier);
+            integers.any(|sequence| dependency::numbers(&self.sample, sequence.path(), path))
+        };
+        lookups.iter().map(|lookup| lookup.path()).filter(is_shared).find(is_numbered)
+    }
+
     fn with_parents(&self, child: &Path, lookups: &[&InferredPath]) -> Vec<Path> {
         // Some systems number each tenant's users from 1, so the tenant need not follow from the user.
         let parents = lookups.iter().filter(|parent| {
@@ -63,10 +80,12 @@ impl Inferences {
 
 /// Whether documents belong to this path's values. A message belongs to its chat, and not to the user who wrote it. With
 /// no owner, an invoice's lines belong to the invoice, and not to their products.
-fn is_home(lookup: &InferredPath, lookups: &[&InferredPath]) -> bool {
+fn is_home(lookup: &InferredPath, lookups: &[&InferredPath], stream: Option<&Path>) -> bool {
     let has = |is: fn(&InferredPath) -> bool| lookups.iter().any(|other| is(other));
     if has(|other| names::says_thread(other.path())) {
         names::says_thread(lookup.path()) || lookup.hint == Hint::Tenant
+    } else if let Some(stream) = stream {
+        lookup.path() == stream || lookup.hint == Hint::Tenant
     } else if has(|other| other.hint.is_owner()) {
         lookup.hint.is_owner()
     } else {

@@ -31,12 +31,8 @@ impl Measured {
             Disclosure::Impersonal => Withholding::Personal { named },
             Disclosure::Nothing => Withholding::AllData { named },
         };
-        let mut inferences = Inferences::new(&profile, options.stated(), withholding);
-        if let Some(mixture) = inferences.find_mixture(&options.workload) {
-            let offered = mixture.offered().and_then(|property| profile.fill(&property.path));
-            inferences.sample = profile.sample.clone();
-            inferences.add_mixture(mixture, offered.as_ref());
-        }
+        let inferences = Inferences::new(&profile, options.stated(), withholding)
+            .with_mixture(&mut profile, &options.workload);
         let conditions = conditions(&profile, &inferences, reach, options);
         let shortlist = shortlist(&inferences, &conditions, options);
         Self { profile, inferences, conditions, shortlist }
@@ -46,7 +42,8 @@ impl Measured {
     pub fn refined(mut self, partial: Partial, options: &Options) -> Result<Self> {
         self.profile.extend(partial)?;
         let reach = self.conditions.scale.reach;
-        Ok(if self.inferences.mixture.is_some() { Self::new(self.profile, reach, options) } else { self })
+        let has_filled = self.inferences.mixture.as_ref().is_some_and(|mixture| mixture.offered().is_some());
+        Ok(if has_filled { Self::new(self.profile, reach, options) } else { self })
     }
 
     /// The keys that would be worth measuring if a survey has been misled by seeing only a short stretch.

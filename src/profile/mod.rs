@@ -45,7 +45,7 @@ pub struct Profile {
     pub is_settled: bool,
     partitions: BTreeMap<Grouping, Arc<LogicalPartitions>>,
     /// The properties that a pass has filled by type.
-    filled_paths: Vec<PathProfile>,
+    filled_paths: BTreeMap<Path, PathProfile>,
 }
 
 impl Profile {
@@ -76,7 +76,7 @@ impl Profile {
             sample: Arc::new(sample),
             is_settled,
             partitions: BTreeMap::new(),
-            filled_paths: Vec::new(),
+            filled_paths: BTreeMap::new(),
         };
         profile.add_filled_paths(filled_paths);
         profile.add_partitions(groupings);
@@ -98,14 +98,14 @@ impl Profile {
         for mut facts in counters.finish(self.totals.weight.documents) {
             Arc::make_mut(&mut self.sample).fill(&facts.path);
             facts.measure_repeats(&self.sample);
-            self.filled_paths.push(facts);
+            self.filled_paths.insert(facts.path.clone(), facts);
         }
     }
 
     /// Gives the sample a column for a property that is filled by type. Until a pass has counted it, its facts are
     /// those of the sample alone, which serve to plan that pass.
     pub fn fill(&mut self, path: &Path) -> Option<PathProfile> {
-        if let Some(counted) = self.filled_paths.iter().find(|facts| facts.path == *path) {
+        if let Some(counted) = self.filled_paths.get(path) {
             return Some(counted.clone());
         }
         Arc::make_mut(&mut self.sample).fill(path);

@@ -106,7 +106,7 @@ impl Sink for Partial {
             self.sample.add(batch, &document_hashes);
         }
         let sources = self.levels.iter().map(|hashed| hashed.level.source());
-        let filled: Vec<Path> = sources.filter(|path| path.by_type().is_some()).cloned().collect();
+        let filled: BTreeSet<Path> = sources.filter(|path| path.by_type().is_some()).cloned().collect();
         batch.with_filled(&filled, |whole| {
             if !filled.is_empty() {
                 self.filled_paths

@@ -39,6 +39,11 @@ impl PathProfile {
         self.scalars() as f64 / self.documents() as f64
     }
 
+    /// Whether some document holds no scalar here.
+    pub fn has_gaps(&self) -> bool {
+        self.scalars() < self.documents()
+    }
+
     pub fn is_mostly_filled(&self) -> bool {
         self.filled_share() > 0.5
     }

@@ -10,6 +10,7 @@ use crate::model::{Conditions, Evaluation, Route};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TieBreak {
     FansOutMore,
+    HasGaps,
     MayFill,
     HasIdleLevel,
     EndsWithId,
@@ -47,6 +48,7 @@ pub const TIE_BREAKS: &[Entry] = &[
         measure: |key| key.evaluation.share_routed(Route::FanOut),
         slack: ROUNDING,
     },
+    Entry { name: TieBreak::HasGaps, measure: |key| key.has_gaps().into(), slack: 0.0 },
     // Room under the limit is worth giving up transactions for, but not at a size that we made up.
     Entry { name: TieBreak::MayFill, measure: |key| key.may_fill().into(), slack: 0.0 },
     Entry { name: TieBreak::HasIdleLevel, measure: |key| key.has_idle_level().into(), slack: 0.0 },
@@ -107,6 +109,12 @@ impl Contender<'_> {
                 || (needs_proof && worst.high as f64 > LOGICAL_PARTITION_BYTES))
     }
 
+    /// Whether some documents have no value for one of its levels.
+    fn has_gaps(&self) -> bool {
+        let mut paths = self.evaluation.key.paths().into_iter().filter_map(|path| self.inferences.path(path));
+        paths.any(|path| path.facts.has_gaps())
+    }
+
     fn is_near_limit(&self) -> bool {
         self.largest_stored_bytes() > WARNING_SHARE * LOGICAL_PARTITION_BYTES
     }
@@ -117,7 +125,9 @@ impl Contender<'_> {
         let (key, workload) = (&self.evaluation.key, &self.conditions.workload);
         let paths = key.paths();
         let is_idle = |place: usize| {
-            workload.rate_pinning(&paths[..=place]) == 0.0
+            // The assumed read knows every identifier, which does not make a driver a part of a rider.
+            let is_natural = || dividers::is_parent(paths[place - 1], paths[place], self.inferences);
+            (workload.rate_pinning(&paths[..=place]) == 0.0 || (workload.is_assumed && !is_natural()))
                 && !dividers::after(&paths[..place], self.inferences).contains(&paths[place])
         };
         key.is_hierarchical() && (1..paths.len()).any(is_idle)

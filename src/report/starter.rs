@@ -27,8 +27,7 @@ struct Starter {
 pub fn starter_workload(masking: &Masking, stated: Stated) -> String {
     let inferences = masking.inferences;
     let operations = inferences.complete_workload(&Workload::default()).operations.into_iter();
-    let group =
-        inferences.lookups().into_iter().map(InferredPath::path).find(|path| path.by_type().is_none());
+    let group = inferences.lookups().first().map(|path| path.path());
     let placeholder = Path::top("property");
     let with_role = |role| {
         inferences
@@ -70,9 +69,12 @@ fn query(operation: &Operation, masking: &Masking) -> String {
     });
     let types = masking.inferences.mixture.as_ref().and_then(|mixture| {
         let path = &mixture.discriminator;
-        let names =
-            Vec::from_iter(operation.filter.literals(path).map(|name| masking.json(path, name).to_string()));
-        (!names.is_empty()).then(|| format!("{} IN ({})", property(path), names.join(", ")))
+        let names = Vec::from_iter(operation.filter.literals(path));
+        // A masked name would match nothing, so the query then names no type.
+        let are_shown =
+            !names.is_empty() && names.iter().all(|name| masking.json(path, name) == name.to_json());
+        let names = Vec::from_iter(names.iter().map(|name| name.to_json().to_string()));
+        are_shown.then(|| format!("{} IN ({})", property(path), names.join(", ")))
     });
     format!("SELECT * FROM c WHERE {}", Vec::from_iter(pins.chain(types)).join(" AND "))
 }

@@ -167,3 +167,71 @@ fn different_tables_get_no_key_unless_one_is_named_or_their_documents_say_their_
     let emitted = folder.run(&["db", "--emit", "bicep"]);
     assert!(emitted.stdout.is_empty() && emitted.status != 0);
 }
+
+#[test]
+fn no_copy_of_a_personal_value_is_shown_whichever_type_it_comes_from() {
+    let mut documents = blog();
+    documents[..40]
+        .iter_mut()
+        .for_each(|untyped| *untyped = json!({"id": "Margaret Quist", "n": untyped["id"]}));
+    assert!(!advise(&documents, &["--role", "/id=personal", "-k", FILLED]).0.to_string().contains("Quist"));
+
+    let mut documents = blog();
+    documents.iter_mut().for_each(|document| document["pk"] = by_post(document));
+    let report = advise(&documents, &["--role", "/postId=personal", "-k", "/pk"]);
+    assert_eq!(report.key("/pk")["largest"]["label"], "***");
+}
+
+#[test]
+fn a_transaction_decides_a_source_before_a_query_does_and_a_taken_name_is_not_used() {
+    let mut documents = blog();
+    documents.iter_mut().for_each(|document| document["partitionKey"] = json!("old"));
+    let workload = query("given", 500, "c.type = 'like' AND c.userId = @u")
+        + &query("profile", 500, "c.type = 'user' AND c.id = @u")
+        + "[[operation]]\nkind = 'transaction'\nshares = ['/postId']\n";
+    let name = "/partitionKey2 by /type";
+    let report = advise_for(&documents, &workload, &["-k", name]);
+    assert_eq!(report.key(name)["by_type"]["sources"]["like"], "/postId");
+    assert_ne!(report.key(name)["verdict"], "fail");
+    assert_eq!(report.0["load_plan"]["key_paths"], json!(["/partitionKey2"]));
+}
+
+#[test]
+fn a_level_that_some_types_lack_loses_and_ids_that_overlap_are_not_called_duplicates() {
+    let workload = reads() + &query("own", 50, "c.postId = @p AND c.userId = @u");
+    let report = advise_for(&blog(), &workload, &["--size", "20TB"]);
+    assert_eq!(report.best(), format!("{FILLED},/id"));
+
+    let numbered = lines(&blog()).replace("\"p3", "\"u").replace("\"p4", "\"u1");
+    let report = Folder::new().with("data", numbered).report(&["data", "-k", FILLED]);
+    assert_says(&finding(report.key(FILLED), "duplicate-id")["remedy"], "ids overlap");
+}
+
+#[test]
+fn a_starter_workload_names_the_types_and_gives_the_same_key() {
+    let typed = lines(&blog()).replace("\"type\"", "\"Discriminator\"").replace("\"like\"", "\"ThumbsUp\"");
+    let folder = Folder::new().with("data", typed);
+    folder.run(&["init", "data", "-o", "w.toml"]);
+    assert_says(folder.read("w.toml"), "ThumbsUp");
+    assert_eq!(folder.report(&["data", "-w", "w.toml"]).best(), "/partitionKey by /Discriminator");
+}
+
+#[test]
+fn files_are_one_table_in_any_order_and_one_container_however_its_types_are_divided() {
+    let table = |header: &str| {
+        (0..9).fold(format!("{header}\n"), |text, n| {
+            format!("{text}{n}{}\n", ",7".repeat(header.matches(',').count()))
+        })
+    };
+    let folder = Folder::new()
+        .with("drift/1", table("id,a,b,c"))
+        .with("drift/2", table("id,c,d,e,f"))
+        .with("drift/3", table("id,a,b,c,d,e,f"))
+        .with("split/users", lines(&blog()[..300]))
+        .with("split/rest", lines(&blog()[300..]))
+        .with("case/1", table("id,a,b,c"))
+        .with("case/2", table("ID,A,B,C"));
+    assert!(finding(&folder.report(&["drift"]).0, "several-tables").is_null());
+    assert_eq!(folder.report(&["split"]).best(), FILLED);
+    assert_says(finding(folder.report(&["case", "-k", "/ID"]).key("/ID"), "missing-key"), "case-sensitive");
+}

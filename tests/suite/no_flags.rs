@@ -237,3 +237,31 @@ fn a_log_that_names_nothing_is_keyed_by_its_day_and_not_by_a_kind_that_nearly_al
     });
     assert_eq!(advise(&tremors, &[]).best(), "/date");
 }
+
+#[test]
+fn a_stream_beats_its_writers_and_an_unrelated_identifier_is_no_second_level() {
+    let events = generate(1, 6000, |rng, number| {
+        let id = format!("{:032x}", rng.random::<u128>());
+        json!({"id": id, "userId": rng.random_range(1..200), "aggregateId": format!("a{}", number % 600), "seq": number / 600})
+    });
+    assert_eq!(advise(&events, &[]).best(), "/aggregateId");
+
+    let rides = generate(1, 6000, |rng, _| {
+        let (customer, other) = (skewed(rng, 300), rng.random_range(1..90));
+        json!({"id": format!("{:032x}", rng.random::<u128>()), "customerId": customer, "queueId": other, "employeeId": other % 9})
+    });
+    assert_eq!(advise(&rides, &["--size", "500GB"]).best(), "/customerId,/id");
+}
+
+#[test]
+fn a_code_of_capitals_that_is_named_as_an_id_is_no_persons_name() {
+    let code = |number: u32| {
+        String::from_iter([number / 26, number % 26, 7, 8, 9].map(|letter| char::from(b'A' + letter as u8)))
+    };
+    let firms = generate(
+        1,
+        90,
+        |_, number| json!({"CustomerID": code(number), "PostalCode": format!("Z{}", number % 80)}),
+    );
+    assert_eq!(advise(&firms, &[]).best(), "/CustomerID");
+}

@@ -12,9 +12,10 @@ mod types;
 pub use tables::Table;
 pub use types::DocumentType;
 
+use super::names::{self, Naming};
 use super::{Inferences, InferredPath};
 use crate::data::Path;
-use crate::profile::PathProfile;
+use crate::profile::Profile;
 use crate::workload::Workload;
 
 #[derive(Clone, Debug)]
@@ -39,6 +40,10 @@ impl Mixture {
         self.properties.iter().find(|property| property.path == *path)
     }
 
+    pub(super) fn all_have(&self, path: &Path) -> bool {
+        self.types.iter().all(|one| one.has(path))
+    }
+
     /// The property that we would add.
     pub fn offered(&self) -> Option<&SharedProperty> {
         self.properties.last().filter(|property| property.path.by_type().is_some())
@@ -46,22 +51,46 @@ impl Mixture {
 }
 
 impl Inferences {
-    /// `stated` is the user's workload, whose queries say what each type is looked up by.
-    pub fn find_mixture(&self, stated: &Workload) -> Option<Mixture> {
-        let (discriminator, types) = self.document_types()?;
+    /// Finds the types, and gives the profile's sample a column for any property that we offer. `stated` is the user's
+    /// workload, whose queries say what each type is looked up by.
+    pub fn with_mixture(mut self, profile: &mut Profile, stated: &Workload) -> Self {
+        let Some((discriminator, types)) = self.document_types() else { return self };
         let mut mixture = Mixture { discriminator, types, properties: Vec::new() };
         mixture.properties = self.shared_properties(&mixture);
         mixture.properties.extend(self.property_to_offer(&mixture, stated));
-        Some(mixture)
+
+        let facts = mixture.offered().and_then(|property| profile.fill(&property.path));
+        self.sample = profile.sample.clone();
+        self.offered = facts.map(|facts| InferredPath::of_filled(&facts, &self.sample));
+        for path in self.paths.iter_mut().chain(&mut self.offered) {
+            if mixture.property(path.path()).is_some() {
+                path.take_for_shared_property();
+            } else if *path.path() == mixture.discriminator && names::says_type(path.path()) {
+                path.naming = path.naming.max(Naming::Kind);
+            }
+        }
+        Self { mixture: Some(mixture), ..self }
     }
 
-    /// `offered` is what is known of the offered property, which the sample must have a column for by now.
-    pub fn add_mixture(&mut self, mixture: Mixture, offered: Option<&PathProfile>) {
-        self.paths.extend(offered.map(|facts| InferredPath::of_filled(facts, &self.sample)));
-        for path in self.paths.iter_mut().filter(|path| mixture.property(path.path()).is_some()) {
-            path.take_for_shared_property();
-        }
-        self.mixture = Some(mixture);
+    /// The paths of the data, and the property that we offer.
+    pub fn key_paths(&self) -> impl Iterator<Item = &InferredPath> {
+        self.paths.iter().chain(&self.offered)
+    }
+
+    /// Those of them that the types fill in different ways.
+    pub fn shared_paths(&self) -> impl Iterator<Item = &InferredPath> {
+        self.mixture
+            .iter()
+            .flat_map(|mixture| &mixture.properties)
+            .filter_map(|property| self.path(&property.path))
+    }
+
+    /// The paths that a value of this one may have been copied from.
+    pub(super) fn copied_paths(&self, path: &Path) -> impl Iterator<Item = &Path> {
+        let property = self.mixture.as_ref().and_then(|mixture| mixture.property(path));
+        property.into_iter().flat_map(|property| {
+            property.sources.iter().chain(property.path.by_type().map(|by_type| &by_type.otherwise))
+        })
     }
 
     /// The property that a key's name stands for, if it says to fill one by this discriminator.

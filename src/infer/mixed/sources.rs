@@ -1,10 +1,10 @@
 //! The path that each type of document fills a shared key property from.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{DocumentType, Mixture, SharedProperty};
-use crate::data::{ByType, Path};
+use crate::data::{ByType, Path, SYNTHETIC_PROPERTY};
 use crate::infer::{Hint, Inferences, InferredPath, Role, Shape, names};
 use crate::workload::Workload;
 
@@ -14,6 +14,27 @@ const COMPARED_ROWS: usize = 32;
 const LEAST_REFERENCES: usize = 3;
 /// Each try at a property compares it with every identifier of every type.
 const MOST_TRIES: usize = 8;
+
+/// What a source is, the best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Thread,
+    Owner,
+    Episode,
+    NamedIdentifier,
+    OwnId,
+    Code,
+    Actor,
+}
+
+/// A path that some types are keyed by, and that may hold the ids of another.
+struct Reference<'a> {
+    path: &'a Path,
+    /// How many types are keyed by it.
+    types: usize,
+    /// The hashes of its values. Small numbers are the ids of every type at once, so none are kept of those.
+    values: HashSet<u64>,
+}
 
 impl Inferences {
     /// The properties that hold a copy of one path in some types and of another in the rest, as `partitionKey` often does.
@@ -27,7 +48,10 @@ impl Inferences {
         let shared = candidates.into_iter().take(MOST_TRIES).filter_map(|property| {
             let path = property.path();
             let sources = mixture.types.iter().map(|one| {
-                let copied = self.identifiers().filter(|source| {
+                // A personal path has to be found too, so that its copies are masked.
+                let may_be_copied =
+                    self.paths.iter().filter(|path| matches!(path.role, Role::Identifier | Role::Personal));
+                let copied = may_be_copied.filter(|source| {
                     source.path() != path && one.has(source.path()) && self.holds(path, source.path(), one)
                 });
                 copied
@@ -60,14 +84,18 @@ impl Inferences {
             .zip(&asked)
             .map(|(one, asked)| asked.or_else(|| usual(one)))
             .collect::<Option<_>>()?;
-        let sources =
-            mixture.types.iter().zip(&asked).zip(&first_choices).map(|((one, asked), first_choice)| {
-                asked
-                    .or_else(|| self.id_as_parent(one, mixture, &first_choices))
-                    .unwrap_or(first_choice)
-                    .clone()
-            });
-        let sources: Vec<Path> = sources.collect();
+        let references = BTreeSet::from_iter(first_choices.iter().copied().filter(|path| !self.is_id(path)));
+        let references =
+            Vec::from_iter(references.into_iter().map(|path| self.reference(path, &first_choices)));
+        let source = |place: usize| {
+            let (one, own) = (&mixture.types[place], first_choices[place]);
+            let mut of_others =
+                references.iter().filter(|reference| reference.path != own || reference.types > 1);
+            asked[place]
+                .or_else(|| of_others.find_map(|reference| self.target_of(reference, one)))
+                .unwrap_or(own)
+        };
+        let sources: Vec<Path> = (0..mixture.types.len()).map(source).cloned().collect();
 
         let serves_as_well = |path: &Path| {
             mixture
@@ -79,13 +107,17 @@ impl Inferences {
         if sources.iter().chain(mixture.properties.iter().map(|known| &known.path)).any(serves_as_well) {
             return None;
         }
-        // A type that the sample missed is keyed by its id, which fills no partition.
+        // A type that the sample missed is keyed by its id, which fills no partition, or else as the commonest is.
         let otherwise = self.id_path().unwrap_or(&sources[0]).clone();
         let own = mixture.types.iter().zip(&sources).filter(|(_, source)| **source != otherwise);
         let mut own: Vec<(u64, Path)> = own.map(|(one, source)| (one.hash, source.clone())).collect();
         own.sort();
         let by_type = ByType { discriminator: mixture.discriminator.clone(), sources: own, otherwise };
-        Some(SharedProperty { path: Path::filled(by_type), sources })
+        let mut names = [SYNTHETIC_PROPERTY.into()]
+            .into_iter()
+            .chain((2..).map(|copy| format!("{SYNTHETIC_PROPERTY}{copy}")));
+        let name: String = names.find(|name| self.path(&Path::top(name)).is_none())?;
+        Some(SharedProperty { path: Path::filled(&name, by_type), sources })
     }
 
     /// Whether, in this type, a path has the value of `source`, alone or after a prefix such as `USER#`.
@@ -107,6 +139,9 @@ impl Inferences {
         let rate = |path: &Path| -> f64 {
             requests.iter().filter(|request| request.pins(path)).map(|request| request.per_second).sum()
         };
+        let splits_a_transaction = |path: &Path| {
+            requests.iter().any(|request| !request.shares.is_empty() && !request.shares.contains(path))
+        };
         let usable = self.paths.iter().filter(|path| {
             let is_changed = stated.operations.iter().any(|operation| operation.changes(path.path()));
             *path.path() != mixture.discriminator
@@ -117,7 +152,12 @@ impl Inferences {
         // A status or a day may be named in every query of a type, and would still make a poor key.
         let order = |path: &&InferredPath| {
             let requests = Reverse((rate(path.path()) as f32).to_bits());
-            (path.role != Role::Identifier, requests, self.doubt_as_source(path, mixture))
+            (
+                splits_a_transaction(path.path()),
+                path.role != Role::Identifier,
+                requests,
+                self.doubt_as_source(path, mixture),
+            )
         };
         usable.min_by_key(order).map(InferredPath::path)
     }
@@ -137,55 +177,40 @@ impl Inferences {
     fn doubt_as_source(&self, source: &InferredPath, mixture: &Mixture) -> impl Ord + use<> {
         let path = source.path();
         let kind = match source.hint {
-            _ if names::says_actor(path) => 6,
-            _ if self.is_id(path) => 4,
-            _ if names::says_thread(path) => 0,
-            Hint::Tenant | Hint::Owner => 1,
-            _ if !source.is_asked_by() => 5,
-            _ if names::says_episode(path) => 2,
-            hint if hint.is_identifier() => 3,
-            _ => 5,
+            _ if names::says_actor(path) => Kind::Actor,
+            _ if self.is_id(path) => Kind::OwnId,
+            _ if names::says_thread(path) => Kind::Thread,
+            Hint::Tenant | Hint::Owner => Kind::Owner,
+            _ if !source.is_asked_by() => Kind::Code,
+            _ if names::says_episode(path) => Kind::Episode,
+            hint if hint.is_identifier() => Kind::NamedIdentifier,
+            _ => Kind::Code,
         };
         let types = mixture.types.iter().filter(|one| one.has(path)).count();
         (kind, Reverse(types), Reverse(source.values()), path.clone())
     }
 
-    /// A post stays with its comments. So if another type is keyed by a reference to this one, this gives what it refers to.
-    fn id_as_parent<'a>(
-        &'a self,
-        one: &DocumentType,
-        mixture: &Mixture,
-        chosen: &[&'a Path],
-    ) -> Option<&'a Path> {
+    fn reference<'a>(&self, path: &'a Path, chosen: &[&Path]) -> Reference<'a> {
+        let is_opaque = self.path(path).is_some_and(|path| path.shape != Shape::Integer);
+        let cells =
+            self.sample.column(path).filter(|_| is_opaque).into_iter().flat_map(|column| column.cells);
+        let types = chosen.iter().filter(|own| **own == path).count();
+        Reference { path, types, values: cells.map(|cell| cell.hash.0).collect() }
+    }
+
+    /// A post stays with its comments. So if a reference is to this type, this gives the path of it that is referred to.
+    fn target_of<'a>(&'a self, reference: &Reference<'a>, one: &DocumentType) -> Option<&'a Path> {
         let id = self.id_path().filter(|id| one.has(id));
-        let of_others = mixture.types.iter().zip(chosen).filter(|(other, _)| other.hash != one.hash);
-        of_others.map(|(_, reference)| *reference).filter(|reference| Some(*reference) != id).find_map(
-            |reference| {
-                let is_named_for_it = names::is_id_of(reference, &one.name.text());
-                match one.has(reference) {
-                    true => (is_named_for_it || id.is_some_and(|id| self.holds(reference, id, one)))
-                        .then_some(reference),
-                    false => id.filter(|id| is_named_for_it || self.refers_to(reference, id, one)),
-                }
-            },
-        )
-    }
-
-    /// Small numbers are the ids of every type at once, so they show nothing.
-    fn refers_to(&self, reference: &Path, id: &Path, one: &DocumentType) -> bool {
-        let Some((references, ids)) = self.sample.column(reference).zip(self.sample.column(id)) else {
-            return false;
-        };
-        let referred = HashSet::<u64>::from_iter(references.cells.iter().map(|cell| cell.hash.0));
-        let found =
-            one.rows.iter().filter_map(|&row| ids.cell(row)).filter(|cell| referred.contains(&cell.hash.0));
-        self.path(reference).is_some_and(|path| path.shape != Shape::Integer)
-            && found.count() >= LEAST_REFERENCES
-    }
-}
-
-impl Mixture {
-    pub(in crate::infer) fn all_have(&self, path: &Path) -> bool {
-        path.by_type().is_some() || self.types.iter().all(|one| one.has(path))
+        let is_named_for_it = names::is_id_of(reference.path, &one.name.text());
+        if one.has(reference.path) {
+            return (is_named_for_it || id.is_some_and(|id| self.holds(reference.path, id, one)))
+                .then_some(reference.path);
+        }
+        let ids = self.sample.column(id?)?;
+        let own = one.rows.iter().filter_map(|&row| ids.cell(row));
+        id.filter(|_| {
+            is_named_for_it
+                || own.filter(|cell| reference.values.contains(&cell.hash.0)).count() >= LEAST_REFERENCES
+        })
     }
 }

@@ -2,29 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::data::{Path, Place, ValueHash};
-use crate::infer::{Inferences, names};
-use crate::profile::Sample;
+use crate::data::{Path, Place};
+use crate::infer::{Inferences, InferredPath, names};
 
 /// With fewer sampled rows, a file may be one odd document.
 const LEAST_ROWS: usize = 3;
 /// A table that has gained columns keeps its old ones. But `id` and `name` are among the columns of most tables.
 const LEAST_COLUMNS_KEPT: usize = 3;
 
+type Columns = BTreeSet<String>;
+
+/// Files that are alike, or that are each like a third.
 #[derive(Clone, Debug)]
 pub struct Table {
     /// The first file of it, as an index among the input's parts.
     pub file: usize,
-    columns: BTreeSet<String>,
+    layouts: BTreeSet<Columns>,
+    /// Its rows of the sample.
+    rows: Vec<usize>,
 }
 
-impl Table {
-    fn is_like(&self, other: &Self) -> bool {
-        let shared = self.columns.intersection(&other.columns).count();
-        let (fewer, more) =
-            (self.columns.len().min(other.columns.len()), self.columns.len().max(other.columns.len()));
-        2 * shared > more || (shared == fewer && shared >= LEAST_COLUMNS_KEPT)
-    }
+fn are_alike(one: &Columns, other: &Columns) -> bool {
+    let shared = one.intersection(other).count();
+    let (fewer, more) = (one.len().min(other.len()), one.len().max(other.len()));
+    2 * shared > more || (shared == fewer && shared >= LEAST_COLUMNS_KEPT)
 }
 
 impl Inferences {
@@ -40,25 +41,49 @@ impl Inferences {
         }
         let mut tables: Vec<Table> = Vec::new();
         for (file, columns) in self.columns_by_file(&rows_by_file) {
-            let table = Table { file, columns };
-            if !tables.iter().any(|known| known.is_like(&table)) {
-                tables.push(table);
-            }
+            let is_alike = |table: &mut Table| table.layouts.iter().any(|layout| are_alike(layout, &columns));
+            let alike = Vec::from_iter(tables.extract_if(.., is_alike));
+            let own = Table { file, layouts: [columns].into(), rows: rows_by_file[&file].clone() };
+            tables.extend(alike.into_iter().chain([own]).reduce(|mut joined, table| {
+                joined.file = joined.file.min(table.file);
+                joined.layouts.extend(table.layouts);
+                joined.rows.extend(table.rows);
+                joined
+            }));
         }
-        let names_the_tables = |path: &Path| {
-            let names = tables.iter().map(|table| only_value(&self.sample, path, &rows_by_file[&table.file]));
-            names.collect::<Option<BTreeSet<u64>>>().is_some_and(|names| names.len() == tables.len())
+        tables.sort_by_key(|table| table.file);
+        let mut type_paths =
+            self.paths.iter().filter(|path| names::says_type(path.path()) && path.values() > 1);
+        let names_types =
+            |path: &InferredPath| tables.iter().all(|table| self.names_types_in(path.path(), table));
+        if tables.len() < 2 || type_paths.any(names_types) { Vec::new() } else { tables }
+    }
+
+    /// Accounts and payments may each have a `type` column of their own. It names the types of document only if a table
+    /// has one value of it, or has documents with different identifiers.
+    fn names_types_in(&self, path: &Path, table: &Table) -> bool {
+        let scalars = |path: &Path| {
+            let cells = self
+                .sample
+                .column(path)
+                .into_iter()
+                .flat_map(|column| table.rows.iter().filter_map(move |&row| column.cell(row)));
+            Vec::from_iter(cells.map(|cell| cell.hash).filter(|hash| hash.kind().is_scalar()))
         };
-        let mut type_paths = self.paths.iter().map(|path| path.path()).filter(|path| names::says_type(path));
-        if tables.len() < 2 || type_paths.any(names_the_tables) { Vec::new() } else { tables }
+        let names = scalars(path);
+        let is_in_some = |other: &InferredPath| {
+            let column = self.sample.column(other.path());
+            let present =
+                table.rows.iter().filter(|&&row| column.and_then(|column| column.cell(row)).is_some());
+            (1..table.rows.len()).contains(&present.count())
+        };
+        names.len() == table.rows.len()
+            && (names.iter().all(|name| *name == names[0]) || self.identifiers().any(is_in_some))
     }
 
     /// The top-level names that most of each file's rows have, whatever their letter case.
-    fn columns_by_file(
-        &self,
-        rows_by_file: &BTreeMap<usize, Vec<usize>>,
-    ) -> BTreeMap<usize, BTreeSet<String>> {
-        let mut columns = BTreeMap::<usize, BTreeSet<String>>::new();
+    fn columns_by_file(&self, rows_by_file: &BTreeMap<usize, Vec<usize>>) -> BTreeMap<usize, Columns> {
+        let mut columns = BTreeMap::<usize, Columns>::new();
         let paths = self.paths.iter().chain(&self.non_scalar_paths).map(|path| path.path());
         for column in paths.filter(|path| !path.is_system()).filter_map(|path| self.sample.column(path)) {
             let mut counts = BTreeMap::<usize, usize>::new();
@@ -73,12 +98,4 @@ impl Inferences {
         }
         columns
     }
-}
-
-/// The hash of the one scalar that all of these rows hold at a path.
-fn only_value(sample: &Sample, path: &Path, rows: &[usize]) -> Option<u64> {
-    let column = sample.column(path)?;
-    let hash = |row: &usize| column.cell(*row).map_or(ValueHash::ABSENT, |cell| cell.hash);
-    let first = hash(&rows[0]);
-    (first.kind().is_scalar() && rows.iter().all(|row| hash(row) == first)).then_some(first.0)
 }

@@ -41,8 +41,7 @@ impl DocumentType {
 impl Inferences {
     pub(super) fn document_types(&self) -> Option<(Path, Vec<DocumentType>)> {
         // Types that differ in no identifier are keyed as one type is. Most inputs end here, at no cost.
-        let is_partial = |path: &InferredPath| path.facts.scalars() < path.facts.documents();
-        if !self.identifiers().any(is_partial) {
+        if !self.identifiers().any(|path| path.facts.has_gaps()) {
             return None;
         }
         let mut candidates: Vec<&InferredPath> =

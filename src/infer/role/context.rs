@@ -64,11 +64,13 @@ impl<'a> Table<'a> {
         let has_clear_group = self.paths.iter().any(is_clear_group);
         let mut preceding = Preceding { paths: Vec::new(), is_leading: true, has_repeated_identifier: false };
         for clues in self.paths {
-            let mut signs = own::signs(clues, preceding.paths.is_empty());
-            if signs.iter().all(|sign| sign.weight().1 < NAME_WEIGHT) {
-                self.add_signs(clues, &preceding, &mut signs);
+            let mut path = InferredPath::new(clues, self.signs(clues, &preceding), preceding.is_leading);
+            if path.role == Role::Identifier && path.signs.contains(&Sign::Leads) {
+                preceding.is_leading = false;
+                path.signs_if_later =
+                    Some(self.signs(clues, &preceding)).filter(|signs| signs::weigh(signs) != path.role);
+                preceding.is_leading = true;
             }
-            let path = InferredPath::new(clues, signs, preceding.is_leading);
             preceding.has_repeated_identifier |= path.is_repeated_identifier();
             // A log line starts with its time, and only then says what it is about.
             let is_opening_time =
@@ -81,6 +83,14 @@ impl<'a> Table<'a> {
             self.promote_a_counter(&mut preceding.paths);
         }
         preceding.paths
+    }
+
+    fn signs(&self, path: &Clues, preceding: &Preceding) -> Vec<Sign> {
+        let mut signs = own::signs(path, preceding.paths.is_empty());
+        if signs.iter().all(|sign| sign.weight().1 < NAME_WEIGHT) {
+            self.add_signs(path, preceding, &mut signs);
+        }
+        signs
     }
 
     fn add_signs(&self, path: &Clues, preceding: &Preceding, signs: &mut Vec<Sign>) {

@@ -35,6 +35,8 @@ pub struct InferredPath {
     pub role: Role,
     /// What its role was weighed from.
     pub signs: Vec<Sign>,
+    /// The signs that it would have later in the document, if they would give it another role.
+    signs_if_later: Option<Vec<Sign>>,
     pub hint: Hint,
     /// Its name or some of its values look personal. [`super::Inferences::is_personal`] adds what the user has stated.
     pub(super) looks_personal: bool,
@@ -83,6 +85,7 @@ impl InferredPath {
             facts: clues.facts.clone(),
             role,
             signs,
+            signs_if_later: None,
             hint: clues.hint,
             looks_personal: role == Role::Personal
                 || clues.hint == Hint::Personal
@@ -125,18 +128,19 @@ impl InferredPath {
         if !self.signs.contains(&sign) {
             self.signs.push(sign);
         }
+        self.signs_if_later = None;
         self.role = signs::weigh(&self.signs);
     }
 
     pub(super) fn forget_position(&mut self) {
-        self.signs.retain(|&sign| sign != Sign::Leads);
-        self.role = signs::weigh(&self.signs);
+        if let Some(signs) = self.signs_if_later.take() {
+            (self.role, self.signs) = (signs::weigh(&signs), signs);
+        }
     }
 
     /// Whether it would have another role if it stood later in the document.
     pub fn rests_on_position(&self) -> bool {
-        let others = Vec::from_iter(self.signs.iter().copied().filter(|&sign| sign != Sign::Leads));
-        signs::weigh(&others) != self.role
+        self.signs_if_later.is_some()
     }
 
     fn obey(&mut self, stated: Stated) {
@@ -155,7 +159,7 @@ impl InferredPath {
     /// The user's word outranks the name's too. Values that look personal stay masked whatever the role.
     fn overrule(&mut self, role: Role) {
         let guessed = self.role;
-        self.signs = vec![Sign::Stated(role)];
+        (self.signs, self.signs_if_later) = (vec![Sign::Stated(role)], None);
         self.role = role;
         if role == guessed {
             return;

@@ -12,8 +12,10 @@ const MOST_BROKER_PARTITIONS: f64 = 1024.0;
 /// `is_first` says that the path is the first property of a document.
 pub fn signs(clues: &Clues, is_first: bool) -> Vec<Sign> {
     let path = &clues.facts.path;
-    let is_named_for_people =
-        clues.shape() == Shape::Name && clues.hint == Hint::Owner && clues.is_mostly_distinct();
+    let is_named_for_people = clues.shape() == Shape::Name
+        && clues.hint == Hint::Owner
+        && clues.is_mostly_distinct()
+        && !names::says_id(path);
     let signs = [
         (path.is_system() || path.name() == COUCHDB_REVISION).then_some(Sign::ReservedName(Role::System)),
         path.is_id().then_some(Sign::ReservedName(Role::Identifier)),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::data::Role;
 use crate::infer::Shape;
 
-/// A sign of this weight is not outweighed by anything that the other paths show.
+/// The weak signs never come to this much, so they are not looked for where a sign of this weight has been found.
 pub const NAME_WEIGHT: u32 = 30;
 /// Values that look like nothing in particular count for this much. No one weak sign outweighs them, but two can.
 pub const PLAIN_WEIGHT: u32 = 4;
@@ -65,7 +65,7 @@ impl Sign {
             Self::ReservedName(role) => (role, 200),
             Self::BrokersPartition => (System, 200),
 
-            // Telling values outweigh a name, unless the name says that they are personal.
+            // Telling values outweigh a name. One that says that they are personal outweighs all but the plainest.
             Self::Values(Shape::Bool | Shape::Empty) => (Category, 80),
             Self::Values(Shape::Contact) => (Personal, 80),
             Self::Name(Personal) => (Personal, 70),
@@ -96,7 +96,12 @@ impl Sign {
 
     /// Whether it says only that the values look like nothing in particular.
     pub fn is_plain(self) -> bool {
-        self.weight().1 == PLAIN_WEIGHT
+        match self {
+            Self::Values(shape) | Self::FewValues(shape) => {
+                matches!(shape, Shape::Integer | Shape::Code | Shape::Handle | Shape::Name)
+            }
+            _ => false,
+        }
     }
 }
 

@@ -125,11 +125,7 @@ impl Projection {
                 &listed,
                 LastingValue { index: top, stored_bytes: largest_stored_bytes },
             ),
-            stored_bytes_if_lasting: stored_bytes_if_lasting(
-                &estimator,
-                top_value.weight,
-                largest_stored_bytes,
-            ),
+            stored_bytes_if_lasting: stored_bytes_if_lasting(&estimator, largest_stored_bytes),
             top,
             listed,
             observed,
@@ -227,12 +223,9 @@ fn lasting_value(estimator: &Estimator, listed: &[FullSize], top: LastingValue) 
     Some(LastingValue { index, stored_bytes })
 }
 
-fn stored_bytes_if_lasting(
-    estimator: &Estimator,
-    top: Weight,
-    largest_stored_bytes: Estimate,
-) -> Option<f64> {
-    let scale = estimator.scale;
+fn stored_bytes_if_lasting(estimator: &Estimator, largest_stored_bytes: Estimate) -> Option<f64> {
+    // The input's heaviest value may be one that seems to have ended, and so not the largest at full size.
+    let (top, scale) = (estimator.listed_value(0).weight, estimator.scale);
     let Observed { lifetimes, includes_id, is_whole_table, .. } = estimator.observed;
     let may_be_unique_by_luck = estimator.is_unique && !lifetimes.overall.ends() && scale.factor > 1.0;
     let may_last = !includes_id && (lifetimes.may_last || may_be_unique_by_luck);

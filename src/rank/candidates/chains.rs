@@ -1,6 +1,6 @@
 //! Orders of levels in which each level helps to route some request.
 
-use super::{Chain, divides, has_unique_level, sort_by_falling};
+use super::{Chain, dividers, divides, has_unique_level, sort_by_falling};
 use crate::cosmos::limits::KEY_LEVELS;
 use crate::data::Path;
 use crate::infer::{Inferences, InferredPath};
@@ -27,7 +27,8 @@ pub fn that_route<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<Ch
     {
         chains.retain(|chain| {
             let is_in_family = chain[0] == best_first_level && !has_unique_level(chain, inferences);
-            chain.len() == 1 || (is_in_family && !skips_a_parent(chain, &pinned, inferences))
+            let is_natural = chain.windows(2).all(|pair| dividers::is_parent(pair[0], pair[1], inferences));
+            chain.len() == 1 || (is_in_family && is_natural && !skips_a_parent(chain, &pinned, inferences))
         });
     }
     chains
@@ -40,8 +41,7 @@ fn pinned_paths<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<&'a 
         mixture.is_some_and(|mixture| mixture.discriminator == *path && !mixture.properties.is_empty())
     };
     let mut pinned: Vec<&Path> = inferences
-        .paths
-        .iter()
+        .key_paths()
         .map(InferredPath::path)
         .filter(|path| workload.rate_pinning(&[path]) > 0.0 && !only_tells_sources_apart(path))
         .filter(|path| !workload.operations.iter().any(|operation| operation.changes(path)))

@@ -7,23 +7,32 @@ use crate::infer::{Hint, Inferences, InferredPath, Role};
 /// The next finer identifier under a chain, and the path that best tells documents apart.
 pub fn after<'a>(chain: &[&Path], inferences: &'a Inferences) -> Vec<&'a Path> {
     let child = inferences.lookups().into_iter().map(InferredPath::path).find(|path| {
-        path.by_type().is_none()
-            && divides(path, chain, inferences)
-            && chain.iter().all(|parent| is_parent(parent, path, inferences))
+        divides(path, chain, inferences) && chain.iter().all(|parent| is_parent(parent, path, inferences))
     });
-    child.into_iter().chain(finest(inferences)).filter(|last| !chain.contains(last)).collect()
+    child.into_iter().chain(finest(chain, inferences)).filter(|last| !chain.contains(last)).collect()
 }
 
 /// A tenant or a category can stand above any identifier. Another identifier has to follow from it.
-fn is_parent(parent: &Path, child: &Path, inferences: &Inferences) -> bool {
+pub fn is_parent(parent: &Path, child: &Path, inferences: &Inferences) -> bool {
     inferences
         .path(parent)
         .is_some_and(|parent| parent.role != Role::Identifier || parent.hint == Hint::Tenant)
         || inferences.determines(child, parent)
 }
 
-/// Without an id, the time tells the documents of a series apart.
-fn finest(inferences: &Inferences) -> Option<&Path> {
-    let time_path = inferences.timeline.as_ref().map(|timeline| &timeline.path);
-    inferences.id_path().or(time_path.filter(|path| !path.is_system()))
+/// Without an id, the time tells the documents of a series apart. If some have none, a sort key or the like may.
+fn finest<'a>(chain: &[&Path], inferences: &'a Inferences) -> Option<&'a Path> {
+    let time_path =
+        inferences.timeline.as_ref().map(|timeline| &timeline.path).filter(|path| !path.is_system());
+    let is_filled = |path: &&Path| inferences.path(path).is_some_and(|path| !path.facts.has_gaps());
+    let finest_identifier = || {
+        let identifiers =
+            inferences.paths.iter().filter(|path| path.role == Role::Identifier && !path.facts.has_gaps());
+        let dividing = identifiers.filter(|path| divides(path.path(), chain, inferences));
+        dividing.max_by_key(|path| (path.values(), path.path())).map(InferredPath::path)
+    };
+    inferences
+        .id_path()
+        .or(time_path.filter(is_filled))
+        .or_else(|| time_path.and_then(|time| finest_identifier().or(Some(time))))
 }

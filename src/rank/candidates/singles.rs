@@ -17,6 +17,7 @@ pub fn worth_trying<'a>(inferences: &'a Inferences, workload: &Workload) -> Vec<
     let mut chosen = named_by_workload(inferences, workload);
     chosen.extend(inferences.id_path().and_then(|id| inferences.path(id)));
     chosen.extend(inferences.lookups());
+    chosen.extend(inferences.shared_paths());
     chosen.extend(inferences.paths.iter().filter(|path| path.is_stated() && path.role == Role::Identifier));
     let has_identifier = chosen.iter().any(|path| path.role == Role::Identifier);
 

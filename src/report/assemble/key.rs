@@ -112,6 +112,7 @@ fn by_type(key: &Key, masking: &Masking) -> Option<KeyByType> {
         .map(|(number, one)| masking.numbered(&mixture.discriminator, &one.name, number));
     Some(KeyByType {
         path: mixture.discriminator.to_string(),
+        property: property.path.stored().to_string(),
         sources: names.clone().zip(texts(&property.sources)).collect(),
         shares: names.zip(mixture.types.iter().map(|one| significant_digits(one.share))).collect(),
         otherwise: property.path.by_type().map(|by_type| by_type.otherwise.to_string()),

@@ -5,7 +5,6 @@ use std::fmt;
 
 use super::safe_text::shown;
 use crate::cosmos::limits::{LOGICAL_PARTITION_BYTES, LOGICAL_PARTITION_TEXT};
-use crate::data::SYNTHETIC_PROPERTY;
 use crate::report::wording::evidence;
 use crate::report::{
     AtHorizon, Audit, AuditFinding, Estimate, Filling, KeyAdvice, PathAdvice, Report, Role, Route, Severity,
@@ -277,7 +276,7 @@ pub fn types_table(key: &KeyAdvice) -> Option<Table> {
     let other =
         by_type.otherwise.iter().map(|source| vec!["any other".into(), String::new(), source.clone()]);
     let heading = match by_type.otherwise {
-        Some(_) => format!("Add /{SYNTHETIC_PROPERTY} to every document, according to its {}", by_type.path),
+        Some(_) => format!("Add {} to every document, according to its {}", by_type.property, by_type.path),
         None => format!("The documents already fill the key according to their {}", by_type.path),
     };
     Some(Table { heading, columns: vec!["Type", "Share", "Filled from"], rows: known.chain(other).collect() })

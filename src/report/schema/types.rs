@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 pub struct KeyByType {
     /// The path that says which type a document is of.
     pub path: String,
+    /// The property that they fill.
+    pub property: String,
     /// By type: the path that fills the property.
     pub sources: BTreeMap<String, String>,
     /// By type: its share of the documents, in the row sample.

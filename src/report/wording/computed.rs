@@ -6,11 +6,15 @@ use crate::infer::{Mixture, SharedProperty};
 
 /// This is `None` unless the key is synthetic.
 pub fn expression(key: &Key, masking: &Masking) -> Option<String> {
-    let value = match shared_property(key, masking) {
-        Some((mixture, property)) => by_type(mixture, property, masking)?,
-        None => key.is_joined().then(|| Vec::from_iter(key.levels().iter().map(part)).join(" + \"-\" + "))?,
-    };
-    Some(format!("{SYNTHETIC_PROPERTY} = {value}"))
+    match shared_property(key, masking) {
+        Some((mixture, property)) => {
+            Some(format!("{} = {}", property.path.name(), by_type(mixture, property, masking)?))
+        }
+        None => {
+            let parts = Vec::from_iter(key.levels().iter().map(part));
+            key.is_joined().then(|| format!("{SYNTHETIC_PROPERTY} = {}", parts.join(" + \"-\" + ")))
+        }
+    }
 }
 
 /// The level of a key that each type fills from a path of its own, if there is one.
@@ -31,10 +35,9 @@ fn part(level: &Level) -> String {
 fn by_type(mixture: &Mixture, property: &SharedProperty, masking: &Masking) -> Option<String> {
     let otherwise = &property.path.by_type()?.otherwise;
     let mut cases: Vec<(&Path, Vec<String>)> = Vec::new();
-    for (one, source) in
-        mixture.types.iter().zip(&property.sources).filter(|(_, source)| *source != otherwise)
-    {
-        let name = masking.label(&mixture.discriminator, &one.name);
+    let types = (1..).zip(&mixture.types).zip(&property.sources);
+    for ((number, one), source) in types.filter(|(_, source)| *source != otherwise) {
+        let name = format!("\"{}\"", masking.numbered(&mixture.discriminator, &one.name, number));
         match cases.iter_mut().find(|(known, _)| *known == source) {
             Some((_, names)) => names.push(name),
             None => cases.push((source, vec![name])),

@@ -158,6 +158,7 @@ fn fanning_out(fan_out: FanOut) -> String {
 fn lost(tie_break: TieBreak) -> String {
     match tie_break {
         TieBreak::FansOutMore => "It sends more of the requests to every partition.".into(),
+        TieBreak::HasGaps => "Some documents have no value for it.".into(),
         TieBreak::MayFill => format!("It comes closer to the {LOGICAL_PARTITION_TEXT} limit."),
         TieBreak::HasIdleLevel => {
             "It has a level that routes no request, and that every read would have to know.".into()

@@ -1,7 +1,8 @@
 //! Documents have the same key and id as an earlier one.
 
 use crate::audit::{Comparison, Test};
-use crate::data::{Grouping, Level, Path};
+use crate::data::{Grouping, Key, Level, Path};
+use crate::infer::Inferences;
 use crate::rules::Finding;
 use crate::rules::check::{AuditCheck, Check, Constraints, ValueNames};
 
@@ -9,6 +10,10 @@ use crate::rules::check::{AuditCheck, Check, Constraints, ValueNames};
 pub enum DuplicateId {
     Sampled,
     Audited,
+    /// The types number their documents apart, so the documents that collide are different things.
+    AcrossTypes {
+        is_audited: bool,
+    },
 }
 
 impl Check for DuplicateId {
@@ -18,33 +23,66 @@ impl Check for DuplicateId {
     const REMEDY: &str = "Remove the duplicates, or make the id unique within each key value.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::Comparing(Comparison::RepeatedKeyAndId),
-        finding: |_| Finding::error(Self::Audited),
+        finding: |audited| match is_across_types(audited.key, audited.inferences) {
+            true => Finding::error(Self::AcrossTypes { is_audited: true }),
+            false => Finding::error(Self::Audited),
+        },
     });
 
     fn check_constraints(constraints: &Constraints) -> Option<Finding> {
-        let sample = &constraints.inferences.sample;
-        let id = Path::top("id");
-        let ids = sample.column(&id)?;
-        // The sample keeps the copies of a document as one row.
-        let has_copies = sample.documents() > sample.rows() as u64;
-        if sample.repeats(&id).pairs.is_empty() && !has_copies {
-            return None;
-        }
-        let hashes =
-            sample.hashes(&Grouping::new(&[constraints.key.levels(), &[Level::Path(id.clone())]].concat()));
-        let rows = ids.cells.iter().filter(|cell| cell.hash.kind().is_scalar()).map(|cell| cell.row as usize);
-        let commonest = sample.commonest_among(&hashes, rows);
-        (commonest.first()?.weight.documents > 1).then(|| Finding::warning(Self::Sampled))
+        let Constraints { key, inferences, .. } = constraints;
+        let facts = || {
+            if is_across_types(key, inferences) {
+                Self::AcrossTypes { is_audited: false }
+            } else {
+                Self::Sampled
+            }
+        };
+        has_repeats(key.levels(), inferences).then(|| Finding::warning(facts()))
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
         match self {
             Self::Sampled => "Some documents have the same key and id, which an audit refuses.".into(),
-            Self::Audited => {
+            Self::AcrossTypes { is_audited: false } => {
+                "Documents of different types have the same key and id, which an audit refuses.".into()
+            }
+            Self::Audited | Self::AcrossTypes { is_audited: true } => {
                 "the key and id repeat an earlier document's, which a load by upsert would overwrite.".into()
             }
         }
     }
+
+    fn remedy(&self) -> String {
+        match self {
+            Self::AcrossTypes { .. } => {
+                "They are not duplicates: the types' ids overlap. Put the type before each id and \
+                before each reference to it, as in user-7 and post-7."
+                    .into()
+            }
+            Self::Sampled | Self::Audited => Self::REMEDY.into(),
+        }
+    }
+}
+
+/// Whether two sampled documents agree on these levels and on their id.
+fn has_repeats(levels: &[Level], inferences: &Inferences) -> bool {
+    let (sample, id) = (&inferences.sample, Path::top("id"));
+    // The sample keeps the copies of a document as one row.
+    let has_copies = sample.documents() > sample.rows() as u64;
+    let Some(ids) = sample.column(&id).filter(|_| has_copies || !sample.repeats(&id).pairs.is_empty()) else {
+        return false;
+    };
+    let hashes = sample.hashes(&Grouping::new(&[levels, &[Level::Path(id.clone())]].concat()));
+    let rows = ids.cells.iter().filter(|cell| cell.hash.kind().is_scalar()).map(|cell| cell.row as usize);
+    sample.commonest_among(&hashes, rows).first().is_some_and(|commonest| commonest.weight.documents > 1)
+}
+
+fn is_across_types(key: &Key, inferences: &Inferences) -> bool {
+    inferences.mixture.as_ref().is_some_and(|mixture| {
+        let with_type = [key.levels(), &[Level::Path(mixture.discriminator.clone())]].concat();
+        has_repeats(key.levels(), inferences) && !has_repeats(&with_type, inferences)
+    })
 }
 
 #[cfg(test)]

@@ -28,6 +28,11 @@ pub enum MissingKey {
         null: u64,
         share: f64,
     },
+    /// Some documents have the path in other capitals.
+    OtherCase {
+        path: Path,
+        other: Path,
+    },
     Rarely {
         path: Path,
         absent: u64,
@@ -49,7 +54,8 @@ pub enum MissingKey {
 impl Check for MissingKey {
     const MEANING: &str = "Documents lack a path of the key. They are accepted, and all share one logical \
         partition with the usual 20 GB cap. An audit refuses even one. In a ranking they are a warning, and an \
-        error if half of the documents have no value at the first level. From 1%, nulls are counted with them.";
+        error if half of the documents have no value at the first level. From 1%, nulls are counted with them, and it \
+        is an error if others have the name in other capitals.";
     const REMEDY: &str = FILL_GAPS;
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::EachDocument(|batch| batch.rows_with_key_kind(ValueKind::Absent)),
@@ -80,6 +86,12 @@ impl Check for MissingKey {
         let severity =
             if share >= FATAL_SHARE && level.depth == 0 { Severity::Error } else { Severity::Warning };
         if share >= NOTABLE_SHARE {
+            let folded = |path: &Path| path.to_string().to_lowercase();
+            let mut others =
+                level.inferences.paths.iter().map(InferredPath::path).filter(|other| **other != path);
+            if let Some(other) = others.find(|other| absent > 0 && folded(other) == folded(&path)).cloned() {
+                return Some(Finding::error(Self::OtherCase { path, other }));
+            }
             return Some(Finding::new(severity, Self::Partly { path, absent, null, share }));
         }
         if absent > 0 {
@@ -106,6 +118,9 @@ impl Check for MissingKey {
                     percent(*share)
                 )
             }
+            Self::OtherCase { path, other } => {
+                format!("Some documents have {other} in place of {path}, and paths are case-sensitive.")
+            }
             Self::Rarely { path, absent } => {
                 format!(
                     "{path} is absent from {}, which an audit refuses.",
@@ -128,6 +143,7 @@ impl Check for MissingKey {
             Self::Audited { other_spelling: Some(other), .. } => {
                 format!("Some documents have {other} instead; paths are case-sensitive. Use one name in all.")
             }
+            Self::OtherCase { .. } => "Spell the name one way in every file.".into(),
             Self::InsideArray { .. } => {
                 "Choose a path outside arrays, or store each element as a document of its own.".into()
             }

@@ -16,6 +16,8 @@ use view::View;
 use world::{Event, World};
 
 const QUICK_SEEDS: Range<u64> = 0..24;
+/// Its heaviest value is a weekly importer that seems to have ended, beside a lighter one that lasts.
+const IMPORTER_SEED: u64 = 1021;
 const LIMIT_BYTES: f64 = 20.0 * GB;
 
 /// A key's name, and a number for its value given an event and the number of the event's month.
@@ -151,4 +153,9 @@ fn no_key_that_overflows_by_half_passes_and_few_that_stay_small_fail() {
     let unwarned =
         stories(&|trial| trial.is_recommended && trial.fullness > 1.0 && trial.verdict == Verdict::Pass);
     assert!(unwarned.is_empty(), "these overflow, and were recommended without a warning: {unwarned:#?}");
+}
+
+#[test]
+fn a_value_that_only_seems_to_end_is_allowed_for_though_another_is_larger_at_full_size() {
+    assert!(trials(IMPORTER_SEED).iter().all(|trial| trial.fullness < 1.0 || trial.verdict != Verdict::Pass));
 }
