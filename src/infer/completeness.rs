@@ -6,6 +6,7 @@
 use super::shape::extremes;
 use super::{Inferences, InferredPath, Lifetime, Lifetimes, Role, Shape, dependency, names};
 use crate::data::{Grouping, Level, Path};
+use crate::profile::LogicalPartitions;
 
 /// Fewer documents can lack a gap by chance.
 const LEAST_DOCUMENTS: u64 = 50;
@@ -16,6 +17,8 @@ const LEAST_EXPECTED_GAPS: f64 = 10.0;
 const FEWER_GAPS_BY: f64 = 4.0;
 /// Where groups are smaller than this, nearly every line is a first line in a sample too.
 const LEAST_LINES: f64 = 1.5;
+/// A value with more documents than this may be a job or an event that goes on, whatever it is called.
+const MOST_LINES: u64 = 100;
 /// Each try at a column of line numbers costs a walk through the sample.
 const MOST_TRIES: usize = 4;
 
@@ -55,8 +58,13 @@ impl Inferences {
     }
 
     /// In a whole table with no times to go by, the name of an order or the like shows that its values end.
-    pub fn end_episodes(&self, grouping: &Grouping, lifetimes: &mut Lifetimes) {
-        if lifetimes.overall == Lifetime::Unknown && grouping.plain_paths().any(names::says_episode) {
+    pub fn end_episodes(&self, partitions: &LogicalPartitions, lifetimes: &mut Lifetimes) {
+        let grouping = &partitions.grouping;
+        let are_small = partitions.listed.iter().all(|listed| listed.weight.documents <= MOST_LINES);
+        if lifetimes.overall == Lifetime::Unknown
+            && are_small
+            && grouping.plain_paths().any(names::says_episode)
+        {
             lifetimes.overall = Lifetime::Bounded;
             lifetimes.listed.fill(Lifetime::Bounded);
             // The documents that lack the path pile up, and would be the largest value.

@@ -35,15 +35,16 @@ pub const TIMES: Words = Words(
     ano anio creado dia fecha hora mes datum zeit jour",
 );
 pub const MEASURES: Words = Words(
-    "age amount balance battery bytes cents cost count delay distance duration fee height humidity lat latency \
-    latitude length lng lon longitude milliseconds ms percent points pressure price qty quantity rate rating reading score seconds \
-    size speed sum tax temp temperature total value views weight width bateria cantidad centimos edad humedad importe lectura monto \
+    "age altitude amount area balance battery bytes cents cost count delay depth distance duration fee height humidity income lat latency \
+    latitude length lng lon longitude milliseconds ms percent points population pressure price qty quantity rate rating reading score seconds \
+    size speed sum tax temp temperature total value views volume weight width bateria cantidad centimos edad humedad importe lectura monto \
     precio puntos saldo temperatura valor betrag menge preis montant prix",
 );
 pub const TEXTS: Words = Words(
     "body comment content description label message name note notes subject summary text title uri url \
     comentario descripcion mensaje nombre texto titulo beschreibung nom",
 );
+pub const NAMES: Words = Words("name nom nombre");
 pub const PERSONAL: Words = Words(
     "address birth birthdate birthday dob email firstname fullname iban ip lastname mail mobile passport \
     password phone secret ssn street surname telephone token apellido apellidos correo direccion dni telefono adresse nachname \

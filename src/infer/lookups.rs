@@ -9,7 +9,7 @@ const MOST_LOOKUPS: usize = 4;
 pub(super) const LEAST_FILLED_SHARE: f64 = 0.8;
 /// An identifier with fewer values than this, all of a size, is a site or a district: a way to sort
 /// documents into groups, and rarely how a caller asks for them.
-const MANY_VALUES: u64 = 50;
+pub(super) const MANY_VALUES: u64 = 50;
 /// Customers differ in size, where sites do not. That shows from this many values on, when the commonest has
 /// this multiple of an even share.
 const LEAST_UNEVEN_VALUES: u64 = 5;
@@ -56,7 +56,7 @@ impl Inferences {
     }
 
     /// A small table may have one document for each customer, and the customer is still how they are asked for. Failing
-    /// that, a small code has to serve.
+    /// that, a small code has to serve, unless it is tiny and there is an id.
     fn last_resort<'a>(&'a self, candidates: &[&'a InferredPath]) -> Option<&'a InferredPath> {
         let is_own_owner =
             |path: &&InferredPath| path.role == Role::Identifier && path.hint.is_owner() && path.is_unique;
@@ -66,7 +66,9 @@ impl Inferences {
         }
         let plausible =
             candidates.iter().copied().rev().filter(|path| path.is_leading || path.hint.is_identifier());
-        plausible.max_by_key(|path| path.values())
+        plausible
+            .max_by_key(|path| path.values())
+            .filter(|path| self.id.is_none() || path.values() >= LEAST_UNEVEN_VALUES)
     }
 
     /// Those that the user stated come first, and then those whose names are the most telling.

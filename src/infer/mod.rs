@@ -162,7 +162,7 @@ impl Inferences {
             let path = &inferences.paths[place];
             inferences.paths[place].is_unique = path.is_unique && !inferences.is_unique_by_luck(path.path());
         }
-        inferences.mark_source_of_series();
+        inferences.promote_a_label();
         inferences.tables = inferences.different_tables();
         inferences
     }

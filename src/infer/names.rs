@@ -98,8 +98,24 @@ impl Naming {
     }
 }
 
+/// The last noun says what a thing is, so an order's store is no order.
 pub fn says_episode(path: &Path) -> bool {
-    lexicon::EPISODES.has_any(&words_with_parent(path))
+    nouns(path).last().is_some_and(|noun| lexicon::EPISODES.has(noun))
+}
+
+/// The words of a name, other than those such as "id" and "number".
+fn nouns(path: &Path) -> Vec<String> {
+    let mut nouns = words_with_parent(path);
+    nouns.retain(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::LABELS.has(word));
+    nouns
+}
+
+pub fn says_category(path: &Path) -> bool {
+    lexicon::CATEGORIES.has_any(&words(path.name()))
+}
+
+pub fn says_name(path: &Path) -> bool {
+    lexicon::NAMES.has_any(&words(path.name()))
 }
 
 pub fn says_partition_number(path: &Path) -> bool {
@@ -140,8 +156,7 @@ pub fn says_status(path: &Path) -> bool {
 
 /// Whether it is named as the id of this kind of thing, as `postId` is for a post and for a `BlogPost`.
 pub fn is_id_of(path: &Path, kind: &str) -> bool {
-    let mut nouns = words_with_parent(path);
-    nouns.retain(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::LABELS.has(word));
+    let nouns = nouns(path);
     let kind = words(kind).concat();
     !nouns.is_empty()
         && [&kind[..], kind.trim_end_matches('s')].iter().any(|kind| kind.ends_with(&nouns.concat()))

@@ -80,7 +80,7 @@ impl Measured {
         let partitions = self.profile.partitions(grouping)?;
         let mut lifetimes = self.inferences.lifetimes(partitions);
         if completeness.is_some() {
-            self.inferences.end_episodes(grouping, &mut lifetimes);
+            self.inferences.end_episodes(partitions, &mut lifetimes);
         }
         let mut leaders = self.inferences.leaders(grouping, &lifetimes, &workload.busy);
         let ttl_days = outlook.ttl_days.filter(|_| !lifetimes.overall.ends());

@@ -235,3 +235,25 @@ fn files_are_one_table_in_any_order_and_one_container_however_its_types_are_divi
     assert_eq!(folder.report(&["split"]).best(), FILLED);
     assert_says(finding(folder.report(&["case", "-k", "/ID"]).key("/ID"), "missing-key"), "case-sensitive");
 }
+
+#[test]
+fn a_parent_joins_the_transaction_of_its_children_and_a_tenant_comes_before_a_thread() {
+    let workload = query("by author", 500, "c.type = 'post' AND c.authorId = @a")
+        + "[[operation]]\nkind = 'transaction'\nshares = ['/postId']\n";
+    assert_eq!(
+        advise_for(&blog(), &workload, &["-k", FILLED]).key(FILLED)["by_type"]["sources"]["post"],
+        "/id"
+    );
+
+    let mut documents = blog();
+    documents
+        .iter_mut()
+        .enumerate()
+        .for_each(|(number, document)| document["tenantId"] = json!(format!("t{}", number % 60)));
+    documents.extend((0..60).map(|number| json!({"id": format!("t{number}"), "type": "tenant"})));
+    let sources = advise(&documents, &[]).keys()[0]["by_type"]["sources"].clone();
+    assert_eq!(
+        [&sources["comment"], &sources["post"], &sources["tenant"]],
+        ["/tenantId", "/tenantId", "/id"]
+    );
+}

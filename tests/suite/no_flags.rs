@@ -265,3 +265,34 @@ fn a_code_of_capitals_that_is_named_as_an_id_is_no_persons_name() {
     );
     assert_eq!(advise(&firms, &[]).best(), "/CustomerID");
 }
+
+#[test]
+fn a_flag_or_a_tiny_code_owns_nothing_and_a_table_of_only_labels_still_gets_a_key() {
+    let notices = generate(
+        1,
+        3000,
+        |_, number| json!({"notice_id": number * 7, "needs_organization": number % 2, "party_code": number % 3}),
+    );
+    assert_eq!(advise(&notices, &[]).best(), "/notice_id");
+
+    let visits = generate(
+        1,
+        3000,
+        |rng, number| json!({"shop_name": format!("The Old Shop on Street {}", rng.random_range(0..300)), "weekend": number % 90 == 0}),
+    );
+    assert_eq!(advise(&visits, &[]).best(), "/shop_name");
+
+    let colleges = generate(
+        1,
+        3000,
+        |_, number| json!({"unitId": number % 400, "name": format!("College {}", number % 400)}),
+    );
+    assert_eq!(advise(&colleges, &[]).best(), "/unitId");
+
+    let sales = generate(
+        1,
+        3000,
+        |_, number| json!({"city": format!("Town {}", number % 20), "year": 1990 + number / 100}),
+    );
+    assert_eq!(advise(&sales, &["--size", "500GB"]).best(), "/city,/year");
+}

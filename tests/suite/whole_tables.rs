@@ -60,3 +60,13 @@ fn customers_and_months_still_grow_in_a_whole_table() {
     assert!(finding(&report.0, "sample-bias").is_null());
     assert!(!finding(&run(&orders[..1000], "--size 500GB").0, "sample-bias").is_null());
 }
+
+#[test]
+fn an_orders_store_and_a_job_of_many_rows_are_not_taken_to_end() {
+    for (name, values) in [("orderStoreId", 150), ("jobId", 12)] {
+        let table =
+            generate(1, 4321, |rng, number| json!({"id": number + 1, name: rng.random_range(0..values)}));
+        let report = run(&table, &format!("--size 5TB -k /{name}"));
+        assert_eq!(report.key(&format!("/{name}"))["verdict"], "fail", "{name}");
+    }
+}

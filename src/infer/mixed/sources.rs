@@ -18,10 +18,11 @@ const MOST_TRIES: usize = 8;
 /// What a source is, the best first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
+    Tenant,
     Thread,
     Owner,
     Episode,
-    NamedIdentifier,
+    ClearIdentifier,
     OwnId,
     Code,
     Actor,
@@ -70,8 +71,21 @@ impl Inferences {
 
     /// This is `None` if a path that the documents already have would serve as well.
     pub(super) fn property_to_offer(&self, mixture: &Mixture, stated: &Workload) -> Option<SharedProperty> {
-        let asked: Vec<Option<&Path>> =
-            mixture.types.iter().map(|one| self.most_asked(one, mixture, stated)).collect();
+        // An order is in the transaction that writes its lines, though it holds their `orderId` as its id.
+        let shared = stated.operations.iter().flat_map(|operation| &operation.shares);
+        let shared =
+            Vec::from_iter(shared.filter_map(|path| Some(self.reference(self.path(path)?.path(), &[]))));
+        let in_transaction = |one: &DocumentType| {
+            shared
+                .iter()
+                .filter(|shared| !one.has(shared.path))
+                .find_map(|shared| self.target_of(shared, one))
+        };
+        let asked: Vec<Option<&Path>> = mixture
+            .types
+            .iter()
+            .map(|one| in_transaction(one).or_else(|| self.most_asked(one, mixture, stated)))
+            .collect();
         let has_common_path =
             !mixture.properties.is_empty() || self.has_lookup_where(|path| mixture.all_have(path));
         if has_common_path && asked.iter().all(Option::is_none) {
@@ -179,11 +193,14 @@ impl Inferences {
         let kind = match source.hint {
             _ if names::says_actor(path) => Kind::Actor,
             _ if self.is_id(path) => Kind::OwnId,
+            Hint::Tenant => Kind::Tenant,
             _ if names::says_thread(path) => Kind::Thread,
-            Hint::Tenant | Hint::Owner => Kind::Owner,
+            Hint::Owner => Kind::Owner,
             _ if !source.is_asked_by() => Kind::Code,
             _ if names::says_episode(path) => Kind::Episode,
-            hint if hint.is_identifier() => Kind::NamedIdentifier,
+            hint if hint.is_identifier() || matches!(source.shape, Shape::Guid | Shape::Reference) => {
+                Kind::ClearIdentifier
+            }
             _ => Kind::Code,
         };
         let types = mixture.types.iter().filter(|one| one.has(path)).count();

@@ -6,6 +6,8 @@ use crate::infer::{Hint, Shape, names};
 
 /// CouchDB's revision, which changes with every write.
 const COUCHDB_REVISION: &str = "_rev";
+/// With more values than there are countries, a `unitId` is the id of a thing and not of a kind.
+const MOST_KINDS: u64 = 300;
 /// A number past this is more likely the application's own.
 const MOST_BROKER_PARTITIONS: f64 = 1024.0;
 
@@ -22,6 +24,7 @@ pub fn signs(clues: &Clues, is_first: bool) -> Vec<Sign> {
         is_brokers_partition(clues).then_some(Sign::BrokersPartition),
         role_by_name(clues).map(Sign::Name),
         Some(of_values(clues)),
+        is_flag(clues).then_some(Sign::IsFlag),
         holds_unix_times(clues, is_first).then_some(Sign::UnixTimes),
         is_named_for_people.then_some(Sign::NamesOfPeople),
     ];
@@ -33,6 +36,14 @@ fn is_brokers_partition(clues: &Clues) -> bool {
     names::says_partition_number(&clues.facts.path)
         && clues.shape() == Shape::Integer
         && clues.appearance.most < MOST_BROKER_PARTITIONS
+}
+
+/// Two tenants may be numbered 0 and 1 too, but then the name says that they are ids.
+fn is_flag(clues: &Clues) -> bool {
+    let is_zero_or_one = clues.shape() == Shape::Integer
+        && clues.values() == 2
+        && (clues.appearance.least, clues.appearance.most) == (0.0, 1.0);
+    is_zero_or_one && !names::says_id(&clues.facts.path)
 }
 
 fn of_values(clues: &Clues) -> Sign {
@@ -55,6 +66,9 @@ fn role_by_name(clues: &Clues) -> Option<Role> {
     let is_label = matches!(clues.shape(), Shape::Code | Shape::Handle | Shape::Name);
     Some(match clues.hint {
         Hint::Tenant | Hint::Owner | Hint::Identifier => Role::Identifier,
+        Hint::Category if names::says_id(&clues.facts.path) && clues.values() > MOST_KINDS => {
+            Role::Identifier
+        }
         Hint::Personal => Role::Personal,
         Hint::Time if !is_label => Role::Time,
         Hint::Measure if !is_label => Role::Measure,

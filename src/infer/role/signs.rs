@@ -39,6 +39,10 @@ pub enum Sign {
     CountsUp,
     /// It and the time together tell apart documents that have no id.
     NamesASeries,
+    /// It is a name with many values that repeat, in documents that have no identifier.
+    NamesAGroup,
+    /// It holds only 0 and 1.
+    IsFlag,
     /// Only identifiers come before it in a document.
     Leads,
     /// No value repeats.
@@ -71,12 +75,14 @@ impl Sign {
             Self::Name(Personal) => (Personal, 70),
             Self::Values(Shape::Date | Shape::TimeOfDay) => (Time, 60),
             Self::UnixTimes => (Time, 55),
+            Self::NamesAGroup => (Identifier, 55),
             Self::Values(Shape::Fraction) => (Measure, 50),
             Self::Values(Shape::Text) => (Text, 50),
             Self::FewValues(Shape::Text) => (Category, 50),
             Self::Values(Shape::Guid | Shape::Reference) => (Identifier, 50),
             Self::NamesOfPeople => (Personal, 50),
             Self::NamesASeries => (Identifier, 40),
+            Self::IsFlag => (Category, 40),
             Self::Name(role) => (role, NAME_WEIGHT),
 
             Self::ManyCodes | Self::LongNumbersRepeat | Self::CountsUp => (Identifier, 5),

@@ -20,19 +20,23 @@ pub fn is_parent(parent: &Path, child: &Path, inferences: &Inferences) -> bool {
         || inferences.determines(child, parent)
 }
 
-/// Without an id, the time tells the documents of a series apart. If some have none, a sort key or the like may.
+/// Without an id, the time tells the documents of a series apart. Failing that, a sort key, a year or a label may.
 fn finest<'a>(chain: &[&Path], inferences: &'a Inferences) -> Option<&'a Path> {
     let time_path =
         inferences.timeline.as_ref().map(|timeline| &timeline.path).filter(|path| !path.is_system());
     let is_filled = |path: &&Path| inferences.path(path).is_some_and(|path| !path.facts.has_gaps());
-    let finest_identifier = || {
-        let identifiers =
-            inferences.paths.iter().filter(|path| path.role == Role::Identifier && !path.facts.has_gaps());
-        let dividing = identifiers.filter(|path| divides(path.path(), chain, inferences));
-        dividing.max_by_key(|path| (path.values(), path.path())).map(InferredPath::path)
+    let finest_other = || {
+        let usable = inferences
+            .paths
+            .iter()
+            .filter(|path| matches!(path.role, Role::Identifier | Role::Time | Role::Category));
+        let dividing =
+            usable.filter(|path| !path.facts.has_gaps() && divides(path.path(), chain, inferences));
+        dividing
+            .max_by_key(|path| {
+                (path.role == Role::Identifier, path.role == Role::Time, path.values(), path.path())
+            })
+            .map(InferredPath::path)
     };
-    inferences
-        .id_path()
-        .or(time_path.filter(is_filled))
-        .or_else(|| time_path.and_then(|time| finest_identifier().or(Some(time))))
+    inferences.id_path().or(time_path.filter(is_filled)).or_else(finest_other).or(time_path)
 }

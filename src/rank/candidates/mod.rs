@@ -39,7 +39,16 @@ pub fn shortlist(listed: &[Key], inferences: &Inferences, conditions: &Condition
     let chains = chains::that_route(inferences, workload);
 
     let mut keys = listed.to_vec();
-    keys.extend(singles::worth_trying(inferences, workload).into_iter().map(|path| Key::plain([path])));
+    let singles = singles::worth_trying(inferences, workload);
+    keys.extend(singles.iter().map(|&path| Key::plain([path])));
+    // With no request to route and no id to fall back on, the likeliest path still needs a way to make room.
+    if chains.is_empty() && inferences.id.is_none() {
+        keys.extend(divided_keys(
+            &Vec::from_iter(singles.first().map(|&first| vec![first])),
+            inferences,
+            workload,
+        ));
+    }
     let hierarchies = chains.iter().filter(|chain| chain.len() > 1).take(MOST_ROUTING_KEYS);
     keys.extend(hierarchies.map(|chain| Key::plain(chain.iter().copied())));
     keys.extend(divided_keys(&chains, inferences, workload));

@@ -62,6 +62,7 @@ fn categories<'a>(paths: &[&'a InferredPath], has_identifier: bool) -> Vec<&'a I
     if has_identifier {
         categories.truncate(MOST_CATEGORIES);
     } else {
+        categories.retain(|path| path.divides_documents());
         categories.sort_by_key(|path| Reverse(path.values().ilog2()));
         categories.truncate(MOST_CATEGORIES_WITHOUT_IDENTIFIER);
     }

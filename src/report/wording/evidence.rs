@@ -47,6 +47,8 @@ fn clause(sign: Sign) -> String {
         Sign::LongNumbersRepeat => "its numbers have nine digits or more and repeat exactly",
         Sign::CountsUp => "its integers count up from a round number, and no other path groups the documents",
         Sign::NamesASeries => "it and the time together tell the documents apart",
+        Sign::NamesAGroup => "it is a name that many documents share, and they have no other identifier",
+        Sign::IsFlag => "it holds only 0 and 1",
         Sign::Leads => "it is among the first properties",
         Sign::IsUnique => "no value repeats",
         Sign::Groups => "it has many values that repeat",

@@ -5,7 +5,7 @@ use crate::data::{Level, Path, ValueKind};
 use crate::infer::{Inferences, InferredPath};
 use crate::rules::check::{AuditCheck, AuditContext, Blamed, Check, KeyLevel, ValueNames};
 use crate::rules::finer_key::FILL_GAPS;
-use crate::rules::{Finding, Severity};
+use crate::rules::{Finding, Setback, Severity};
 use crate::units::{percent, plural};
 
 use super::unknown_path::spelling_advice;
@@ -92,7 +92,11 @@ impl Check for MissingKey {
             if let Some(other) = others.find(|other| absent > 0 && folded(other) == folded(&path)).cloned() {
                 return Some(Finding::error(Self::OtherCase { path, other }));
             }
-            return Some(Finding::new(severity, Self::Partly { path, absent, null, share }));
+            // A first level with gaps may still be what callers know. A later one can simply be another path.
+            let setback = if level.depth > 0 && absent > 0 { Setback::Doubt } else { Setback::None };
+            return Some(
+                Finding::new(severity, Self::Partly { path, absent, null, share }).with_setback(setback),
+            );
         }
         if absent > 0 {
             return Some(Finding::warning(Self::Rarely { path, absent }));
