@@ -60,10 +60,10 @@ def _one_pass(dataframe: DataFrame, plan: bytes, parts: int, head_rows: int | No
     def merge(batches: Iterator[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
         yield _as_row(_merged(plan, (partial.as_py() for batch in batches for partial in batch.column(0))))
 
-    partials = dataframe.mapInArrow(profile, _SCHEMA)  # type: ignore[arg-type]
+    partials = dataframe.mapInArrow(profile, _SCHEMA)
     while parts > _FAN_IN:
         parts = -(-parts // _FAN_IN)
-        partials = partials.repartition(parts).mapInArrow(merge, _SCHEMA)  # type: ignore[arg-type]
+        partials = partials.repartition(parts).mapInArrow(merge, _SCHEMA)
     return _merged(plan, (bytes(row[0]) for row in partials.collect())).partial()
 
 
