@@ -26,6 +26,10 @@ impl Grouping {
         Self(vec![Level::Path(path.clone())])
     }
 
+    pub fn of_paths(paths: &[&Path]) -> Self {
+        Self::new(&Vec::from_iter(paths.iter().map(|&path| Level::Path(path.clone()))))
+    }
+
     /// What has to be measured to evaluate these keys: every prefix of each, once.
     pub fn behind<'a>(keys: impl IntoIterator<Item = &'a Key>) -> Vec<Self> {
         let distinct: BTreeSet<Self> =

@@ -3,9 +3,10 @@
 //! It matters for values that end. In a sample, an order with three lines stands for a far larger one. In a whole table it
 //! has three lines, and a larger container has more orders.
 
+use super::sampling::density;
 use super::shape::extremes;
 use super::{Inferences, InferredPath, Lifetime, Lifetimes, Role, Shape, dependency, names};
-use crate::data::{Grouping, Level, Path};
+use crate::data::{Grouping, Path};
 use crate::profile::LogicalPartitions;
 
 /// Fewer documents can lack a gap by chance.
@@ -33,6 +34,9 @@ pub enum Completeness {
 
 impl Inferences {
     pub fn completeness(&self) -> Option<Completeness> {
+        if self.documents < LEAST_DOCUMENTS {
+            return None;
+        }
         // A data frame numbers its rows afresh after it is sampled, and gives that column no telling name.
         let id =
             self.id_path().and_then(|id| self.path(id)).filter(|id| id.is_unique && id.hint.is_identifier());
@@ -40,9 +44,6 @@ impl Inferences {
             .paths
             .iter()
             .filter(|path| path.is_repeated_identifier() && names::says_episode(path.path()));
-        if self.documents < LEAST_DOCUMENTS {
-            return None;
-        }
         let by_id = id.filter(|id| self.share_present(id).is_some_and(|share| share > LEAST_SHARE_PRESENT));
         let by_episode = |group: &InferredPath| {
             let no_gaps =
@@ -76,8 +77,7 @@ impl Inferences {
     /// The share of the numbers between a path's least and greatest that it holds, if its values are all serial numbers.
     fn share_present(&self, path: &InferredPath) -> Option<f64> {
         let serials = self.serial_numbers(path.path(), 0..self.sample.rows())?;
-        let (least, most) = extremes(&serials);
-        Some(path.values() as f64 / (most - least + 1.0)).filter(|&share| share * LEAST_SHARE_PRESENT < 1.0)
+        Some(density(path.values(), &serials)).filter(|&share| share * LEAST_SHARE_PRESENT < 1.0)
     }
 
     /// If a sample has `m` rows of each order on average, it has none of about one in `e^m`.
@@ -98,11 +98,13 @@ impl Inferences {
             let (first, _) = extremes(&numbers);
             let first_share =
                 numbers.iter().filter(|&&number| number == first).count() as f64 / numbers.len() as f64;
-            let levels = [group.path(), line.path()].map(|path| Level::Path(path.clone()));
             first <= 1.0
                 && first_share * self.documents as f64 > LEAST_SHARE_PRESENT * groups
                 && !dependency::determines(&self.sample, group.path(), line.path())
-                && self.sample.commonest(&Grouping::new(&levels))[0].weight.documents == 1
+                && self.sample.commonest(&Grouping::of_paths(&[group.path(), line.path()]))[0]
+                    .weight
+                    .documents
+                    == 1
         };
         let integers = self.paths.iter().filter(|line| {
             line.shape == Shape::Integer

@@ -36,7 +36,7 @@ impl Inferences {
         if !self.is_unique(source) {
             return None;
         }
-        let all_bytes: u64 = self.sample.weights.iter().map(|weight| weight.bytes).sum();
+        let all_bytes = self.sample.bytes();
         let all_documents = self.sample.documents() as f64;
         let most_share = |value: SampledGroup| {
             let documents = value.weight.documents as f64;

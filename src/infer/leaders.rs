@@ -114,7 +114,7 @@ impl Inferences {
         let rows = column.cells.iter().filter(outlasts).map(|cell| cell.row as usize);
         let commonest =
             self.sample.commonest_among(&self.sample.hashes(grouping), rows).into_iter().next()?;
-        let all_bytes: u64 = self.sample.weights.iter().map(|weight| weight.bytes).sum();
+        let all_bytes = self.sample.bytes();
         let (levels, share) = (grouping.levels().to_vec(), commonest.weight.bytes as f64 / all_bytes as f64);
         Some(Leader {
             value: KeyValue { values: self.sample.values(&levels, commonest.row), levels },

@@ -106,8 +106,12 @@ pub fn says_episode(path: &Path) -> bool {
 /// The words of a name, other than those such as "id" and "number".
 fn nouns(path: &Path) -> Vec<String> {
     let mut nouns = words_with_parent(path);
-    nouns.retain(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::LABELS.has(word));
+    nouns.retain(|word| names_a_thing(word));
     nouns
+}
+
+fn names_a_thing(word: &str) -> bool {
+    !lexicon::IDENTIFIERS.has(word) && !lexicon::LABELS.has(word)
 }
 
 pub fn says_category(path: &Path) -> bool {
@@ -209,8 +213,7 @@ impl Name {
 
     /// English puts the noun last, apart from an "id" or a "code". Spanish puts it first.
     fn noun_class(&self) -> Option<Hint> {
-        let last_noun =
-            self.words.iter().rfind(|word| !lexicon::IDENTIFIERS.has(word) && !lexicon::LABELS.has(word));
+        let last_noun = self.words.iter().rfind(|word| names_a_thing(word));
         let class_of =
             |word: &str| NOUN_CLASSES.iter().find(|(words, _)| words.has(word)).map(|&(_, hint)| hint);
         class_of(last_noun.map_or(self.last(), String::as_str)).or_else(|| class_of(self.first()))

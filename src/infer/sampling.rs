@@ -74,7 +74,7 @@ impl Inferences {
             return None;
         }
         let serials = self.id_path().and_then(|id| self.serial_numbers(id, input_order.iter().copied()));
-        let density = serials.as_deref().map(|serials| self.density(serials));
+        let density = serials.as_deref().map(|serials| density(self.documents, serials));
         if density.is_some_and(|density| density < SPARSE_SERIALS) && serials.as_deref().is_some_and(rises) {
             return None;
         }
@@ -125,12 +125,6 @@ impl Inferences {
         rows.map(serial).collect()
     }
 
-    /// The share of the numbers between the least and the greatest of these that are in the input.
-    fn density(&self, serials: &[f64]) -> f64 {
-        let (least, most) = extremes(serials);
-        self.documents as f64 / (most - least + 1.0)
-    }
-
     /// The head of a list sorted by GUID has only those that start with the lowest digits. These reach from
     /// the first quarter of the digits to the last.
     fn spans_all_guids(&self, path: &Path) -> bool {
@@ -143,6 +137,12 @@ impl Inferences {
         let digits: Option<BTreeSet<u32>> = column.cells.iter().map(first_digit).collect();
         digits.is_some_and(|digits| digits.first() < Some(&0x4) && digits.last() >= Some(&0xc))
     }
+}
+
+/// The share that `count` numbers are of all those between the least and the greatest of `serials`.
+pub(super) fn density(count: u64, serials: &[f64]) -> f64 {
+    let (least, most) = extremes(serials);
+    count as f64 / (most - least + 1.0)
 }
 
 fn rises(numbers: &[f64]) -> bool {

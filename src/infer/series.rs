@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::lookups::{LEAST_FILLED_SHARE, MANY_VALUES};
 use super::{Hint, Inferences, InferredPath, Role, Shape, Sign, names};
-use crate::data::{Grouping, Level, Path};
+use crate::data::{Grouping, Path};
 
 /// A clock that counts whole seconds gives some readings of one source the same time.
 const LEAST_DISTINCT_READINGS: f64 = 0.9;
@@ -16,8 +16,11 @@ impl Inferences {
     /// Where the documents have no id and no sure identifier, a label may be what they belong to. It displaces a reading
     /// that passed for an identifier only by coming first.
     pub(super) fn promote_a_label(&mut self) {
+        if self.id.is_some() {
+            return;
+        }
         let rivals = Vec::from_iter(self.lookups().into_iter().filter(|path| path.role == Role::Identifier));
-        if self.id.is_some() || !rivals.iter().all(|rival| rival.rests_on_position()) {
+        if !rivals.iter().all(|rival| rival.rests_on_position()) {
             return;
         }
         let rivals = Vec::from_iter(rivals.into_iter().map(InferredPath::path));
@@ -72,8 +75,7 @@ impl Inferences {
 
     /// How many different values these paths have together, for each row of the sample.
     fn distinct_share(&self, paths: &[&Path]) -> f64 {
-        let levels = Vec::from_iter(paths.iter().map(|&path| Level::Path(path.clone())));
-        HashSet::<u64>::from_iter(self.sample.hashes(&Grouping::new(&levels))).len() as f64
+        HashSet::<u64>::from_iter(self.sample.hashes(&Grouping::of_paths(paths))).len() as f64
             / self.sample.rows() as f64
     }
 }

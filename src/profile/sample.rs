@@ -110,6 +110,10 @@ impl Sample {
         self.weights.iter().map(|weight| weight.documents).sum()
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.weights.iter().map(|weight| weight.bytes).sum()
+    }
+
     pub fn column(&self, path: &Path) -> Option<Column<'_>> {
         let column = self.columns.get(&path.id())?;
         Some(Column { path: &column.path, cells: &column.cells, values: self })

@@ -139,7 +139,8 @@ impl Ranking {
     }
 }
 
-/// Sizes then decide between the two, and those change from sample to sample while saying nothing of what callers know.
+/// A key on another identifier that requests name as often as the first. Only sizes then decide between the two, and
+/// those change from sample to sample while saying nothing of what callers know.
 fn toss_up(
     keys: &[JudgedKey],
     standings: &[Standing],

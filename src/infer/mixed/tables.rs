@@ -62,15 +62,9 @@ impl Inferences {
     /// Accounts and payments may each have a `type` column of their own. It names the types of document only if a table
     /// has one value of it, or has documents with different identifiers.
     fn names_types_in(&self, path: &Path, table: &Table) -> bool {
-        let scalars = |path: &Path| {
-            let cells = self
-                .sample
-                .column(path)
-                .into_iter()
-                .flat_map(|column| table.rows.iter().filter_map(move |&row| column.cell(row)));
-            Vec::from_iter(cells.map(|cell| cell.hash).filter(|hash| hash.kind().is_scalar()))
-        };
-        let names = scalars(path);
+        let Some(column) = self.sample.column(path) else { return false };
+        let hashes = table.rows.iter().filter_map(|&row| column.cell(row)).map(|cell| cell.hash);
+        let names = Vec::from_iter(hashes.filter(|hash| hash.kind().is_scalar()));
         let is_in_some = |other: &InferredPath| {
             let column = self.sample.column(other.path());
             let present =

@@ -23,22 +23,14 @@ impl Check for DuplicateId {
     const REMEDY: &str = "Remove the duplicates, or make the id unique within each key value.";
     const AUDIT: Option<AuditCheck> = Some(AuditCheck {
         test: Test::Comparing(Comparison::RepeatedKeyAndId),
-        finding: |audited| match is_across_types(audited.key, audited.inferences) {
-            true => Finding::error(Self::AcrossTypes { is_audited: true }),
-            false => Finding::error(Self::Audited),
+        finding: |audited| match sampled(audited.key, audited.inferences) {
+            Some(Self::AcrossTypes { .. }) => Finding::error(Self::AcrossTypes { is_audited: true }),
+            _ => Finding::error(Self::Audited),
         },
     });
 
     fn check_constraints(constraints: &Constraints) -> Option<Finding> {
-        let Constraints { key, inferences, .. } = constraints;
-        let facts = || {
-            if is_across_types(key, inferences) {
-                Self::AcrossTypes { is_audited: false }
-            } else {
-                Self::Sampled
-            }
-        };
-        has_repeats(key.levels(), inferences).then(|| Finding::warning(facts()))
+        sampled(constraints.key, constraints.inferences).map(Finding::warning)
     }
 
     fn message(&self, _: &dyn ValueNames) -> String {
@@ -78,11 +70,15 @@ fn has_repeats(levels: &[Level], inferences: &Inferences) -> bool {
     sample.commonest_among(&hashes, rows).first().is_some_and(|commonest| commonest.weight.documents > 1)
 }
 
-fn is_across_types(key: &Key, inferences: &Inferences) -> bool {
-    inferences.mixture.as_ref().is_some_and(|mixture| {
-        let with_type = [key.levels(), &[Level::Path(mixture.discriminator.clone())]].concat();
-        has_repeats(key.levels(), inferences) && !has_repeats(&with_type, inferences)
-    })
+/// What the row sample shows, if it has any repeats under this key.
+fn sampled(key: &Key, inferences: &Inferences) -> Option<DuplicateId> {
+    if !has_repeats(key.levels(), inferences) {
+        return None;
+    }
+    let is_across_types = inferences.mixture.as_ref().is_some_and(|mixture| {
+        !has_repeats(&[key.levels(), &[Level::Path(mixture.discriminator.clone())]].concat(), inferences)
+    });
+    Some(if is_across_types { DuplicateId::AcrossTypes { is_audited: false } } else { DuplicateId::Sampled })
 }
 
 #[cfg(test)]
