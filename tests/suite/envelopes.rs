@@ -252,3 +252,9 @@ fn replies_of_mongodb_oracle_laravel_and_fhir_give_their_records() {
         assert_eq!(report.0["input"]["documents"], documents, "{reply}");
     }
 }
+
+#[test]
+fn an_index_in_the_place_to_unwrap_is_named_as_the_cause() {
+    let folder = Folder::new().with("data", json!({"results": [{"items": [{"id": "a"}]}]}).to_string());
+    assert_says(folder.refusal(&["data", "--unwrap", "/results/0/items"]), "no index");
+}

@@ -119,6 +119,12 @@ pub fn describe(block: &Block, record: usize, syntax: Syntax, can_be_skipped: bo
     if lines_back > 0 {
         cause.message += &format!(", {} into the record", crate::units::plural(lines_back as f64, "line"));
     }
-    let mend = if syntax.problem == Problem::Utf8 { "save the file as UTF-8" } else { "mend the record" };
+    let mend = match syntax.problem {
+        Problem::Utf8 => "save the file as UTF-8",
+        Problem::NoRecord => {
+            "name the place with --unwrap, by its members and with no index such as /0; or mend the record"
+        }
+        _ => "mend the record",
+    };
     block.fault(at, cause.help(format!("{mend}{skip}")))
 }
